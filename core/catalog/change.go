@@ -1,0 +1,204 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	json "github.com/goccy/go-json"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+)
+
+// Additions do nothing where the very same thing is there already. That is how transactions that both add it merge.
+
+// with returns the catalog with some definitions replaced. One without a name is dropped.
+func (c *Catalog) with(changed ...*Definition) *Catalog {
+	next := &Catalog{definitions: slices.Clone(c.definitions), byName: maps.Clone(c.byName)}
+	for _, d := range changed {
+		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
+			next.definitions = append(next.definitions, make([]*Definition, missing)...)
+		}
+		if old := next.definitions[d.ID]; old != nil && next.byName[old.Name] == d.ID {
+			delete(next.byName, old.Name)
+		}
+		if next.definitions[d.ID] = nil; d.Name != "" {
+			next.definitions[d.ID], next.byName[d.Name] = d, d.ID
+		}
+	}
+	next.types = make([]atomic.Pointer[Type], len(next.definitions))
+	return next
+}
+
+func (c *Catalog) edit(id TypeID, change func(d *Definition)) *Catalog {
+	d := *c.existing(id).Definition
+	d.Properties, d.Indexes, d.Guests = slices.Clone(d.Properties), slices.Clone(d.Indexes), slices.Clone(d.Guests)
+	change(&d)
+	return c.with(&d)
+}
+
+func (c *Catalog) existing(id TypeID) *Type {
+	t := c.Type(id)
+	if t == nil {
+		fault.Raise(fault.Schema, "the type was dropped")
+	}
+	return t
+}
+
+// CheckName refuses what cannot be the name of a type, property or index.
+func CheckName(what, name string) {
+	if name == "" || strings.ContainsRune(name, 0) || !utf8.ValidString(name) {
+		fault.Raise(fault.Schema, "%q cannot be the name of a %s: it must be text that is not empty and has no NUL", name, what)
+	}
+}
+
+// WithType adds a type.
+func (c *Catalog) WithType(id TypeID, name string, kind Kind, parents []TypeID) *Catalog {
+	CheckName("type", name)
+	if t := c.Find(name); t != nil {
+		if t.ID != id || t.Kind != kind || !slices.Equal(t.Parents, parents) {
+			fault.Raise(fault.Schema, "type %q already exists", name)
+		}
+		return c
+	}
+	declared := map[value.Name]*Rule{}
+	for _, id := range parents {
+		parent := c.existing(id)
+		if parent.Kind != kind {
+			fault.Raise(fault.Schema, "%s type %q cannot extend %s type %q", kind, name, parent.Kind, parent.Name)
+		}
+		for _, rule := range parent.Rules {
+			if other := declared[rule.Column]; other != nil && other.Type != rule.Type {
+				fault.Raise(fault.Schema, "type %q cannot inherit both %s, which is %s, and %s, which is %s",
+					name, other, other.Type, rule, rule.Type)
+			}
+			declared[rule.Column] = rule
+		}
+	}
+	return c.with(&Definition{ID: id, Name: name, Kind: kind, Parents: parents})
+}
+
+// WithoutType drops a type that has no subtypes.
+func (c *Catalog) WithoutType(id TypeID) *Catalog {
+	if t := c.existing(id); len(t.Family) > 1 {
+		fault.Raise(fault.Schema, "type %q cannot be dropped while %q extends it", t.Name, c.Type(t.Family[1]).Name)
+	}
+	return c.with(&Definition{ID: id})
+}
+
+// WithGuest notes that a bucket other than the type's own holds records of it.
+func (c *Catalog) WithGuest(id TypeID, bucket int32) *Catalog {
+	if id == bucket || slices.Contains(c.existing(id).Guests, bucket) {
+		return c
+	}
+	return c.edit(id, func(d *Definition) { d.Guests = append(d.Guests, bucket) })
+}
+
+// WithProperty declares a property.
+func (c *Catalog) WithProperty(id TypeID, p Property) *Catalog {
+	CheckName("property", p.Name)
+	t := c.existing(id)
+	if !slices.Contains(value.DataTypeNames(), string(p.Type)) {
+		fault.Raise(fault.Schema, "%s is not a data type%s", p.Type, fault.Suggest(string(p.Type), value.DataTypeNames()))
+	}
+	added := newRule(t.Name, &p)
+	for _, member := range t.Family {
+		switch rule := c.Type(member).Rule(added.Column); {
+		case rule == nil:
+		case member == id && rule.Same(&p):
+			return c
+		case member == id || rule.Type != p.Type:
+			fault.Raise(fault.Schema, "property %s already exists, as %s", rule, rule.Type)
+		}
+	}
+	return c.edit(id, func(d *Definition) { d.Properties = append(d.Properties, p) })
+}
+
+// WithoutProperty removes a property's declaration; records keep their values.
+func (c *Catalog) WithoutProperty(id TypeID, name string) *Catalog {
+	t := c.existing(id)
+	at := slices.IndexFunc(t.Properties, func(p Property) bool { return p.Name == name })
+	if at < 0 {
+		fault.Raise(fault.Schema, "type %q declares no property %q%s", t.Name, name, fault.Suggest(name, t.PropertyNames()))
+	}
+	for _, member := range t.Family {
+		for _, ix := range c.Type(member).Indexes {
+			if slices.Contains(ix.Properties, name) {
+				fault.Raise(fault.Schema, "property %s.%s is used by index %s; drop that first", t.Name, name, ix.Name)
+			}
+		}
+	}
+	return c.edit(id, func(d *Definition) { d.Properties = slices.Delete(d.Properties, at, at+1) })
+}
+
+// PropertyNames lists the type's declared properties, inherited ones included.
+func (t *Type) PropertyNames() (names []string) {
+	for _, rule := range t.Rules {
+		names = append(names, rule.Name)
+	}
+	return names
+}
+
+// WithIndex declares an index.
+func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
+	CheckName("index", ix.Name)
+	if known := c.FindIndex(ix.Name); known != nil {
+		if known.Owner != id || !known.Same(&ix) {
+			fault.Raise(fault.Schema, "index %s already exists", ix.Name)
+		}
+		return c
+	}
+	return c.edit(id, func(d *Definition) { d.Indexes = append(d.Indexes, ix) })
+}
+
+// WithoutIndex drops an index.
+func (c *Catalog) WithoutIndex(name string) *Catalog {
+	ix := c.FindIndex(name)
+	if ix == nil {
+		var names []string
+		for t := range c.Types() {
+			for _, known := range t.Indexes {
+				names = append(names, known.Name)
+			}
+		}
+		fault.Raise(fault.Schema, "index %s does not exist%s", name, fault.Suggest(name, names))
+	}
+	return c.edit(ix.Owner, func(d *Definition) {
+		d.Indexes = slices.DeleteFunc(d.Indexes, func(known IndexDef) bool { return known.Name == name })
+	})
+}
+
+// Diff returns, as JSON, the definitions that turn an older catalog into this one. It is empty if there are none.
+func (c *Catalog) Diff(older *Catalog) []byte {
+	var changed []*Definition
+	for id := 0; c != older && id < len(c.definitions); id++ {
+		switch d := c.definitions[id]; {
+		case d == older.definition(TypeID(id)):
+		case d == nil:
+			changed = append(changed, &Definition{ID: TypeID(id)})
+		default:
+			changed = append(changed, d)
+		}
+	}
+	if changed == nil {
+		return nil
+	}
+	data, err := json.Marshal(changed)
+	fault.Check(err)
+	return data
+}
+
+// Patch applies a Diff.
+func (c *Catalog) Patch(diff []byte) *Catalog {
+	if len(diff) == 0 {
+		return c
+	}
+	var changed []*Definition
+	if err := json.Unmarshal(diff, &changed); err != nil {
+		fault.Raise(fault.Corruption, "the stored schema cannot be read: %v", err)
+	}
+	return c.with(changed...)
+}

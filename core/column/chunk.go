@@ -1,0 +1,160 @@
+package column
+
+import (
+	"arcadedb/core/value"
+	"arcadedb/core/wire"
+)
+
+// Chunk is an encoded, immutable column. Rows are read in place, in any order; nothing is decoded up front but a
+// dictionary.
+//
+//	kind byte | flags byte | rows varint | [states Packed] | [distinct varint] items | [codes Packed]
+//
+// Items are one per row, or one per distinct value when there are codes. For a word kind they are one Packed. For
+// strings, and for Mixed values in their stored form, they are a Packed of end offsets and then the bytes.
+type Chunk struct {
+	Kind value.Kind
+	Rows int
+	// Items are the words themselves in a chunk made by EncodeInts.
+	Items Packed
+
+	flags  byte
+	states Packed
+	codes  Packed
+	bytes  []byte
+	words  []int64  // a dictionary
+	texts  []string // a dictionary
+}
+
+const (
+	hasStates = 1 << iota
+	hasCodes
+)
+
+// maxChunkRows is far above what any writer puts in a chunk; it bounds what a malformed one can claim.
+const maxChunkRows = 1 << 24
+
+// ParseChunk reads a chunk's header. The chunk, and the strings read from it, alias data.
+func ParseChunk(data []byte) *Chunk {
+	r := wire.Reader{Data: data}
+	c := &Chunk{Kind: value.Kind(r.Byte()), flags: r.Byte(), Rows: int(r.Int())}
+	if uint(c.Rows) > maxChunkRows || c.Kind > value.String && c.Kind != Mixed {
+		wire.Malformed()
+	}
+	if c.flags&hasStates != 0 {
+		c.states = readPacked(&r, c.Rows)
+	}
+	items := c.Rows
+	if c.flags&hasCodes != 0 {
+		if items = int(r.Int()); uint(items) > uint(c.Rows) {
+			wire.Malformed()
+		}
+	}
+	c.Items = readPacked(&r, items)
+	if !c.Kind.IsWord() && items > 0 {
+		c.bytes = r.Take(int(c.Items.At(items - 1)))
+	}
+	if c.flags&hasCodes == 0 {
+		return c
+	}
+	c.codes = readPacked(&r, c.Rows)
+	if c.Kind.IsWord() {
+		c.words = make([]int64, items)
+		c.Items.Unpack(c.words, 0, 0)
+		return c
+	}
+	c.texts = make([]string, items)
+	for i := range c.texts {
+		c.texts[i] = wire.Text(c.item(i))
+	}
+	return c
+}
+
+// Overhead returns the bytes that the parsed chunk takes beside its data.
+func (c *Chunk) Overhead() int { return 256 + 8*len(c.words) + 16*len(c.texts) }
+
+func (c *Chunk) item(i int) []byte {
+	if i == 0 {
+		return c.bytes[:c.Items.At(0)]
+	}
+	return c.bytes[c.Items.At(i-1):c.Items.At(i)]
+}
+
+// Text returns a row of a String chunk.
+func (c *Chunk) Text(row int) string {
+	if c.texts != nil {
+		return c.texts[c.codes.At(row)]
+	}
+	return wire.Text(c.item(row))
+}
+
+// At returns one row.
+func (c *Chunk) At(row int) value.Value {
+	if c.flags&hasStates != 0 {
+		if state := State(c.states.At(row)); state != HasValue {
+			return missing(state)
+		}
+	}
+	switch {
+	case c.words != nil:
+		return value.OfWord(c.Kind, c.words[c.codes.At(row)])
+	case c.Kind.IsWord():
+		return value.OfWord(c.Kind, c.Items.At(row))
+	case c.Kind == value.String:
+		return value.OfString(c.Text(row))
+	}
+	return value.Read(&wire.Reader{Data: c.item(row)})
+}
+
+// AppendRange adds n rows to out, from row from on.
+func (c *Chunk) AppendRange(out *Vector, from, n int) {
+	c.appendTo(out, &selection{origin: int64(from), n: n})
+}
+
+// AppendRows adds the rows ids[i] - origin to out.
+func (c *Chunk) AppendRows(out *Vector, ids []int64, origin int64) {
+	c.appendTo(out, &selection{ids: ids, origin: origin, n: len(ids)})
+}
+
+func (c *Chunk) appendTo(out *Vector, s *selection) {
+	from := out.Len()
+	if c.Kind == Mixed || c.Kind == value.Absent || !out.Extend(c.Kind, s.n) {
+		for i := range s.n {
+			out.Append(c.At(s.row(i)))
+		}
+		return
+	}
+	switch {
+	case c.words != nil:
+		words, dictionary := out.Words[from:], c.words
+		c.codes.pick(words, s)
+		for i, code := range words {
+			words[i] = dictionary[code]
+		}
+	case c.Kind.IsWord():
+		c.Items.pick(out.Words[from:], s)
+	default:
+		texts := out.Texts[from:]
+		for i := range texts {
+			texts[i] = c.Text(s.row(i))
+		}
+	}
+	if c.flags&hasStates != 0 {
+		c.readStates(out.EditStates()[from:], s)
+	}
+}
+
+func (c *Chunk) readStates(states []State, s *selection) {
+	var buffer [256]int64
+	for at := 0; at < len(states); at += len(buffer) {
+		part := selection{origin: s.origin + int64(at), n: min(len(buffer), len(states)-at)}
+		if s.ids != nil {
+			part.ids, part.origin = s.ids[at:at+part.n], s.origin
+		}
+		c.states.pick(buffer[:part.n], &part)
+		dst := states[at : at+part.n]
+		for i, state := range buffer[:len(dst)] {
+			dst[i] = State(state)
+		}
+	}
+}

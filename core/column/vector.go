@@ -1,0 +1,296 @@
+// Package column holds values a column at a time: decoded in a Vector, which is how data moves through the engine,
+// and encoded in a Chunk, which is how it is stored.
+package column
+
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"arcadedb/core/value"
+)
+
+// Mixed is the Kind of a vector or chunk whose values differ in kind, or are of a kind with no array of its own.
+const Mixed value.Kind = 255
+
+// State says whether a row has a value.
+type State = uint8
+
+// The three states of a property.
+const (
+	HasValue State = iota
+	IsNull
+	IsAbsent
+)
+
+// Vector is a column of values. Kind says which one array holds them. The zero Vector is empty.
+type Vector struct {
+	// Kind is Absent until a row has a value.
+	Kind   value.Kind
+	Words  []int64       // if Kind.IsWord()
+	Texts  []string      // if Kind is String
+	Values []value.Value // if Kind is Mixed
+	// States is empty when every row has a value. Otherwise it has a state for each row, and the array holds
+	// something meaningless for the rows without one.
+	States []State
+	// Consecutive promises that each word is one more than the last. Any change clears it.
+	Consecutive bool
+	n           int
+}
+
+// Len returns the number of rows.
+func (v *Vector) Len() int { return v.n }
+
+// Floats views Words as floats.
+func (v *Vector) Floats() []float64 {
+	return unsafe.Slice((*float64)(unsafe.Pointer(unsafe.SliceData(v.Words))), len(v.Words))
+}
+
+// Clear empties the vector and keeps its memory.
+func (v *Vector) Clear() {
+	v.Kind, v.n, v.Consecutive = value.Absent, 0, false
+	v.Words, v.Texts, v.Values, v.States = v.Words[:0], v.Texts[:0], v.Values[:0], v.States[:0]
+}
+
+// Reset makes the vector n rows of a word kind and returns Words for the caller to fill.
+func (v *Vector) Reset(kind value.Kind, n int) []int64 {
+	v.Clear()
+	v.Extend(kind, n)
+	return v.Words
+}
+
+// Adopt makes the vector a view of words, which are all of one kind.
+func (v *Vector) Adopt(kind value.Kind, words []int64) {
+	v.Clear()
+	v.Kind, v.Words, v.n = kind, words, len(words)
+}
+
+// IsNull reports whether row i is null or absent.
+func (v *Vector) IsNull(i int) bool { return len(v.States) != 0 && v.States[i] != HasValue }
+
+// At returns row i.
+func (v *Vector) At(i int) value.Value {
+	switch {
+	case v.IsNull(i):
+		return missing(v.States[i])
+	case v.Kind.IsWord():
+		return value.OfWord(v.Kind, v.Words[i])
+	case v.Kind == value.String:
+		return value.OfString(v.Texts[i])
+	}
+	return v.Values[i]
+}
+
+func missing(state State) value.Value {
+	if state == IsNull {
+		return value.Nil
+	}
+	return value.Value{}
+}
+
+func grow[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+
+// Extend adds n rows of a kind, for the caller to fill in that kind's array. If the vector holds another kind it
+// adds nothing and returns false; the caller then uses Append.
+func (v *Vector) Extend(kind value.Kind, n int) bool {
+	if kind != v.Kind && kind != value.Absent {
+		if v.Kind != value.Absent {
+			return false
+		}
+		v.retype(kind)
+	}
+	switch {
+	case v.Kind.IsWord():
+		v.Words = grow(v.Words, n)
+	case v.Kind == value.String:
+		v.Texts = grow(v.Texts, n)
+	default:
+		v.Values = grow(v.Values, n)
+	}
+	if len(v.States) != 0 {
+		v.States = grow(v.States, n)
+		clear(v.States[v.n:])
+	}
+	v.n += n
+	v.Consecutive = false
+	return true
+}
+
+// retype moves the rows to the array of kind, which is Mixed unless no row has a value yet.
+func (v *Vector) retype(kind value.Kind) {
+	switch kind {
+	case Mixed:
+		v.Values = grow(v.Values[:0], v.n)
+		for i := range v.n {
+			v.Values[i] = v.At(i)
+		}
+		v.Words, v.Texts = v.Words[:0], v.Texts[:0]
+	case value.String:
+		v.Texts, v.Words = grow(v.Texts[:0], v.n), v.Words[:0]
+		clear(v.Texts)
+	}
+	v.Kind = kind
+}
+
+// EditStates returns a state for every row, for the caller to change.
+func (v *Vector) EditStates() []State {
+	if len(v.States) == 0 {
+		v.States = grow(v.States, v.n)
+		clear(v.States)
+	}
+	return v.States
+}
+
+// AppendMissing adds n rows that are null or absent.
+func (v *Vector) AppendMissing(state State, n int) {
+	if n == 0 {
+		return
+	}
+	from := v.n
+	v.Extend(value.Absent, n)
+	states := v.EditStates()
+	for i := from; i < v.n; i++ {
+		states[i] = state
+	}
+	switch {
+	case v.Kind.IsWord():
+		clear(v.Words[from:])
+	case v.Kind == value.String:
+		clear(v.Texts[from:])
+	default:
+		clear(v.Values[from:])
+	}
+}
+
+// Append adds one row.
+func (v *Vector) Append(x value.Value) {
+	kind := x.Kind()
+	switch {
+	case kind == value.Null:
+		v.AppendMissing(IsNull, 1)
+		return
+	case kind == value.Absent:
+		v.AppendMissing(IsAbsent, 1)
+		return
+	case kind == v.Kind || v.Kind == Mixed:
+	case v.Kind == value.Absent && kind <= value.String:
+		v.retype(kind)
+	default:
+		v.retype(Mixed)
+	}
+	switch {
+	case v.Kind.IsWord():
+		v.Words = append(v.Words, x.Word())
+	case v.Kind == value.String:
+		v.Texts = append(v.Texts, x.Text())
+	default:
+		v.Values = append(v.Values, x)
+	}
+	if len(v.States) != 0 {
+		v.States = append(v.States, HasValue)
+	}
+	v.n++
+	v.Consecutive = false
+}
+
+// Fill makes the vector n copies of x.
+func (v *Vector) Fill(x value.Value, n int) {
+	v.Clear()
+	if kind := x.Kind(); kind.IsWord() && !x.IsNull() {
+		words := v.Reset(kind, n)
+		for i := range words {
+			words[i] = x.Word()
+		}
+		return
+	}
+	for range n {
+		v.Append(x)
+	}
+}
+
+// AppendRange adds the rows of src from lo up to hi.
+func (v *Vector) AppendRange(src *Vector, lo, hi int) {
+	from := v.n
+	if src.Kind == value.Absent || !v.Extend(src.Kind, hi-lo) {
+		for i := lo; i < hi; i++ {
+			v.Append(src.At(i))
+		}
+		return
+	}
+	switch {
+	case v.Kind.IsWord():
+		copy(v.Words[from:], src.Words[lo:hi])
+	case v.Kind == value.String:
+		copy(v.Texts[from:], src.Texts[lo:hi])
+	default:
+		copy(v.Values[from:], src.Values[lo:hi])
+	}
+	if len(src.States) != 0 {
+		copy(v.EditStates()[from:], src.States[lo:hi])
+	}
+}
+
+// Take makes the vector the given rows of src, which is another vector.
+func (v *Vector) Take(src *Vector, rows []int32) {
+	v.Clear()
+	v.Extend(src.Kind, len(rows))
+	switch {
+	case v.Kind.IsWord():
+		take(v.Words, src.Words, rows)
+	case v.Kind == value.String:
+		take(v.Texts, src.Texts, rows)
+	default:
+		take(v.Values, src.Values, rows)
+	}
+	if len(src.States) != 0 {
+		take(v.EditStates(), src.States, rows)
+		v.DropEmptyStates()
+	}
+}
+
+func take[T any](dst, src []T, rows []int32) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = src[row]
+	}
+}
+
+// DropEmptyStates empties States if every row has a value, which lets kernels take their fast paths.
+func (v *Vector) DropEmptyStates() {
+	if bytes.Count(v.States, []byte{HasValue}) == len(v.States) {
+		v.States = v.States[:0]
+	}
+}
+
+// Size estimates the bytes that the rows from lo up to hi take.
+func (v *Vector) Size(lo, hi int) int {
+	size := 8 * (hi - lo)
+	switch v.Kind {
+	case value.String:
+		for _, text := range v.Texts[lo:hi] {
+			size += 8 + len(text)
+		}
+	case Mixed:
+		for _, x := range v.Values[lo:hi] {
+			size += 16 + x.Size()
+		}
+	}
+	return size
+}
+
+// Batch is some rows as named columns of equal length.
+type Batch struct {
+	Rows    int
+	Names   []value.Name
+	Columns []*Vector
+}
+
+// Row appends the cells of row i that are not absent.
+func (b *Batch) Row(dst value.Row, i int) value.Row {
+	for c, vector := range b.Columns {
+		if x := vector.At(i); x.Kind() != value.Absent {
+			dst = append(dst, value.Field{Name: b.Names[c], Value: x})
+		}
+	}
+	return dst
+}

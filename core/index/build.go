@@ -1,0 +1,133 @@
+package index
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/memory"
+	"arcadedb/core/sizes"
+	"arcadedb/core/store"
+	"arcadedb/core/task"
+)
+
+// Builder makes runs. It sorts a bounded number of entries at a time, so a run of any size builds in little memory.
+type Builder struct {
+	Context context.Context
+	Writer  *store.Writer
+	Budget  *memory.Budget
+	Threads int
+	// Others appends the far ends of the edges at some positions. It is nil for a key index.
+	Others func(dst, positions []int64) []int64
+}
+
+// sortBytes is what one entry takes in an Entries while it is sorted, with room for the arrays' growth.
+const sortBytes = 64
+
+// Build returns a run of about total entries, which fill supplies a part at a time, on several goroutines.
+func (b *Builder) Build(total, parts int, fill func(part int, into *Entries)) *Run {
+	// The sorted parts are read once, by the merge. They go to disk only if memory cannot hold them.
+	put := b.Writer.Put
+	if held := int64(total) * 8; b.Budget.Spare() > 2*held && b.Budget.TryReserve(held) {
+		defer b.Budget.Release(held)
+		put = store.Inline
+	}
+	run := b.Merge(b.sortParts(total, parts, put, fill))
+	for _, page := range run.Pages {
+		for _, ref := range page.refs() {
+			*ref = b.Writer.Keep(*ref)
+		}
+	}
+	return run
+}
+
+func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill func(int, *Entries)) []*Run {
+	each := int64(min(total, 2*sizes.SortEntries)+1) * sortBytes
+	threads := int(max(1, min(int64(b.Threads), int64(parts), b.Budget.Spare()/2/each)))
+	b.Budget.Charge(int64(threads) * each)
+	defer b.Budget.Release(int64(threads) * each)
+	runs, buffers := make([]*Run, parts), make([]Entries, threads)
+	task.Each(threads, parts, func(worker, part int) {
+		fault.Check(b.Context.Err())
+		entries := &buffers[worker]
+		entries.clear()
+		fill(part, entries)
+		runs[part] = &Run{}
+		runs[part].add(entries.pages(put)...)
+	})
+	return runs
+}
+
+// Merge returns one run with the entries of several, given oldest first.
+func (b *Builder) Merge(runs []*Run) *Run {
+	joined, inOrder := &Run{}, true
+	for _, run := range runs {
+		if n := len(joined.Pages); n > 0 && run.Len > 0 && joined.Pages[n-1].Last.Compare(run.Pages[0].First) > 0 {
+			inOrder = false
+		}
+		joined.add(run.Pages...)
+	}
+	if inOrder && len(joined.Pages) <= 2*(joined.Len/sizes.PageEntries)+1 {
+		return joined // rising keys, and pages full enough to keep
+	}
+	ranges := partition(joined.Pages)
+	merged := &Run{}
+	for _, part := range b.sortParts(joined.Len, len(ranges), b.Writer.Put, func(part int, into *Entries) {
+		for _, run := range runs {
+			b.collect(into, run, &ranges[part])
+		}
+	}) {
+		merged.add(part.Pages...)
+	}
+	return merged
+}
+
+// partition cuts the key space into ranges of about SortEntries entries.
+func partition(pages []*Page) []Range {
+	pages = slices.SortedFunc(slices.Values(pages), func(a, b *Page) int { return a.Last.Compare(b.Last) })
+	var ranges []Range
+	lo, entries := Key{Word: math.MinInt64}, 0
+	for _, page := range pages {
+		if entries += page.Len; entries >= sizes.SortEntries && page.Last.Compare(lo) >= 0 {
+			ranges = append(ranges, Range{Lo: lo, Hi: page.Last})
+			lo, entries = Key{page.Last.Word, page.Last.Rest + "\x00"}, 0 // the very next key
+		}
+	}
+	return append(ranges, Range{Lo: lo, Hi: Key{Word: math.MaxInt64}, Open: true})
+}
+
+// collect adds a run's entries that are in a range.
+func (b *Builder) collect(into *Entries, run *Run, keys *Range) {
+	for _, span := range run.Find(nil, keys) {
+		first, end := span.Page.findKeys(keys)
+		span.Page.eachKey(first, end, into.AddKey)
+		from, to := len(into.Positions), len(into.Words)
+		into.Positions = slices.Grow(into.Positions, to-from)[:to]
+		span.Positions(into.Positions[from:], 0)
+		if b.Others == nil {
+			continue
+		}
+		if into.Others = slices.Grow(into.Others, to-from); span.Others(into.Others[from:to]) {
+			into.Others = into.Others[:to]
+		} else {
+			into.Others = b.Others(into.Others, into.Positions[from:])
+		}
+	}
+}
+
+// Compact merges the newest runs until each run is more than twice as long as all that follow it.
+// That keeps the runs few, and rewrites an entry only a logarithmic number of times.
+func (b *Builder) Compact(runs []*Run) []*Run {
+	from, newer := len(runs), 0
+	for i := len(runs) - 1; i >= 0; i-- {
+		if runs[i].Len <= 2*newer {
+			from = i
+		}
+		newer += runs[i].Len
+	}
+	if from == len(runs) {
+		return runs
+	}
+	return append(runs[:from:from], b.Merge(runs[from:]))
+}

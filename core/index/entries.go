@@ -1,0 +1,176 @@
+package index
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"arcadedb/core/column"
+	"arcadedb/core/sizes"
+	"arcadedb/core/store"
+	"arcadedb/core/value"
+)
+
+// Entries is a buffer of index entries, a column at a time, on their way into pages.
+type Entries struct {
+	Words     []int64
+	Positions []int64
+	Others    []int64  // empty for a key index
+	rests     []string // empty while all are ""
+
+	spare         []int64
+	order, sorted []int32
+	counts        []int32
+	keys, ends    []int64
+	encoder       column.Encoder
+}
+
+func (e *Entries) clear() {
+	e.Words, e.Positions, e.Others, e.rests = e.Words[:0], e.Positions[:0], e.Others[:0], e.rests[:0]
+}
+
+// AddKey adds n copies of a key. The caller adds as many positions.
+func (e *Entries) AddKey(key Key, n int) {
+	from := len(e.Words)
+	e.Words = slices.Grow(e.Words, n)[:from+n]
+	column.FillSequence(e.Words[from:], key.Word, 0)
+	if key.Rest != "" {
+		e.padRests(from)
+		for range n {
+			e.rests = append(e.rests, key.Rest)
+		}
+	}
+}
+
+func (e *Entries) padRests(n int) { e.rests = append(e.rests, make([]string, n-len(e.rests))...) }
+
+func (e *Entries) key(i int) Key {
+	if len(e.rests) == 0 {
+		return Key{Word: e.Words[i]}
+	}
+	return Key{e.Words[i], e.rests[i]}
+}
+
+func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// sort orders the entries by key, keeping the order of those with equal keys.
+func (e *Entries) sort() {
+	if len(e.rests) > 0 {
+		e.padRests(len(e.Words))
+	} else if slices.IsSorted(e.Words) {
+		return
+	}
+	e.orderByWord()
+	e.permute(&e.Words)
+	if len(e.rests) > 0 {
+		e.orderTiesByRest()
+	}
+	e.permute(&e.Positions)
+	e.permute(&e.Others)
+}
+
+// orderByWord is a radix sort of entry numbers. Keys that are dense, as the ends of edges are, take one pass.
+func (e *Entries) orderByWord() {
+	words := e.Words
+	lo, hi := column.Bounds(words)
+	keyBits, widest := max(bits.Len64(uint64(hi-lo)), 1), min(max(bits.Len(uint(len(words))), 8), 19)
+	passes := (keyBits + widest - 1) / widest
+	digitBits := uint((keyBits + passes - 1) / passes)
+	mask := uint64(1)<<digitBits - 1
+	e.order, e.sorted, e.counts = resize(e.order, len(words)), resize(e.sorted, len(words)), resize(e.counts, 1<<digitBits)
+	for pass := range uint(passes) {
+		shift, counts, sorted := pass*digitBits&63, e.counts, e.sorted
+		clear(counts)
+		for _, word := range words {
+			counts[uint64(word-lo)>>shift&mask]++
+		}
+		var total int32
+		for digit, count := range counts {
+			counts[digit], total = total, total+count
+		}
+		if pass == 0 {
+			for i, word := range words {
+				at := &counts[uint64(word-lo)&mask]
+				sorted[*at] = int32(i)
+				*at++
+			}
+		} else {
+			for _, i := range e.order {
+				at := &counts[uint64(words[i]-lo)>>shift&mask]
+				sorted[*at] = i
+				*at++
+			}
+		}
+		e.order, e.sorted = e.sorted, e.order
+	}
+}
+
+// orderTiesByRest finishes e.order, given that Words is sorted and rests is not yet.
+func (e *Entries) orderTiesByRest() {
+	for lo, hi := 0, 0; lo < len(e.Words); lo = hi {
+		for hi < len(e.Words) && e.Words[hi] == e.Words[lo] {
+			hi++
+		}
+		slices.SortFunc(e.order[lo:hi], func(a, b int32) int {
+			if order := strings.Compare(e.rests[a], e.rests[b]); order != 0 {
+				return order
+			}
+			return int(a - b)
+		})
+	}
+	rests := make([]string, len(e.rests))
+	for i, from := range e.order {
+		rests[i] = e.rests[from]
+	}
+	e.rests = rests
+}
+
+func (e *Entries) permute(array *[]int64) {
+	src := *array
+	if len(src) == 0 {
+		return
+	}
+	dst := resize(e.spare, len(src))
+	for i, from := range e.order {
+		dst[i] = src[from]
+	}
+	*array, e.spare = dst, src
+}
+
+// pages sorts the entries and encodes them.
+func (e *Entries) pages(put func([]byte) *store.Ref) (pages []*Page) {
+	if len(e.Words) == 0 {
+		return nil
+	}
+	e.sort()
+	for lo := 0; lo < len(e.Words); lo += sizes.PageEntries {
+		pages = append(pages, e.page(lo, min(lo+sizes.PageEntries, len(e.Words)), put))
+	}
+	return pages
+}
+
+func (e *Entries) page(lo, hi int, put func([]byte) *store.Ref) *Page {
+	page := &Page{First: e.key(lo), Last: e.key(hi - 1), Len: hi - lo}
+	page.First.Rest, page.Last.Rest = strings.Clone(page.First.Rest), strings.Clone(page.Last.Rest)
+	var rests column.Vector
+	e.keys, e.ends = e.keys[:0], e.ends[:0]
+	words, hasRests := e.Words[lo:hi], len(e.rests) > 0
+	for i, word := range words {
+		if i+1 == len(words) || word != words[i+1] || hasRests && e.rests[lo+i] != e.rests[lo+i+1] {
+			e.keys, e.ends = append(e.keys, word), append(e.ends, int64(i+1))
+			if hasRests {
+				rests.Append(value.OfString(e.rests[lo+i]))
+			}
+		}
+	}
+	page.words, page.ends = put(column.EncodeInts(e.keys)), put(column.EncodeInts(e.ends))
+	page.positions = put(column.EncodeInts(e.Positions[lo:hi]))
+	if hasRests {
+		data, _ := e.encoder.Encode(&rests)
+		page.rests = put(data)
+	}
+	if len(e.Others) > 0 && !column.IsSequence(e.Positions[lo:hi]) {
+		page.others = put(column.EncodeInts(e.Others[lo:hi]))
+	}
+	return page
+}

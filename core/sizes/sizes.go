@@ -1,0 +1,23 @@
+//go:build !tiny
+
+package sizes
+
+const (
+	// GroupShift sets the positions in a row group: 64 Ki rows make chunks of about 128 KiB, which Badger's value
+	// log writes at full speed. It is part of the disk format.
+	GroupShift = 16
+	// Batch is the rows that operators pass at a time. A few vectors of this length stay in the L1 and L2 caches.
+	Batch = 2048
+	// PageEntries is the entries in one page of an index run.
+	PageEntries = 1 << 16
+	// SortEntries is the index entries sorted at a time; their arrays stay in the L3 cache.
+	SortEntries = 1 << 19
+	// BulkRows is the size from which appended rows go straight to chunks. Fewer are cheaper through the log.
+	BulkRows = 1 << 13
+	// TailBytes is the memory that committed rows take before a checkpoint folds them into chunks.
+	TailBytes = 16 << 20
+	// DeltaBytes is the memory that a transaction's own rows take before they are written out as chunks.
+	DeltaBytes = 32 << 20
+	// SegmentBytes bounds the decoded size of a segment, for rows too wide to fill a group.
+	SegmentBytes = 16 << 20
+)

@@ -1,0 +1,15 @@
+//go:build tiny
+
+package sizes
+
+// With these, a few hundred rows cross every boundary in the engine.
+const (
+	GroupShift   = 7
+	Batch        = 64
+	PageEntries  = 8
+	SortEntries  = 32
+	BulkRows     = 16
+	TailBytes    = 8 << 10
+	DeltaBytes   = 8 << 10
+	SegmentBytes = 4 << 10
+)

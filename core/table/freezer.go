@@ -1,0 +1,212 @@
+package table
+
+import (
+	"context"
+	"slices"
+
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/index"
+	"arcadedb/core/memory"
+	"arcadedb/core/sizes"
+	"arcadedb/core/store"
+	"arcadedb/core/task"
+	"arcadedb/core/value"
+)
+
+// Freezer writes the chunks of one table's new layers.
+type Freezer struct {
+	Context context.Context
+	Writer  *store.Writer
+	Budget  *memory.Budget
+	Threads int
+	Indexes []index.Spec
+}
+
+// Seal returns a tail's last versions as a Frozen. The tail must have no writer meanwhile.
+func (z *Freezer) Seal(t *Tail) *Frozen {
+	if t == nil {
+		return nil
+	}
+	f := (*Frozen)(nil).clone()
+	var b segmentBuilder
+	for number := range t.groupCount() {
+		t.each(number, func(v *Version) {
+			if !v.Fresh {
+				f.editGroup(number).shadow.add(offsetOf(v.Position))
+				f.shadows = true
+			}
+			if v.Row == nil {
+				return
+			}
+			if !b.accepts(v.Position) {
+				f.addSegment(b.group, b.finish(z.Writer))
+			}
+			b.addRow(v.Position, v.Row)
+		})
+	}
+	if b.segment.rows > 0 {
+		f.addSegment(b.group, b.finish(z.Writer))
+	}
+	z.addRuns(f)
+	return f
+}
+
+// addRuns indexes a new layer.
+func (z *Freezer) addRuns(f *Frozen) {
+	for i := range z.Indexes {
+		if run := z.BuildRun(new(Rows).AddFrozen(f), &z.Indexes[i], f.live); run.Len > 0 {
+			f.runs[z.Indexes[i].ID] = []*index.Run{run}
+		}
+	}
+}
+
+func (z *Freezer) builder(rows *Rows, spec *index.Spec) *index.Builder {
+	b := &index.Builder{Context: z.Context, Writer: z.Writer, Budget: z.Budget, Threads: z.Threads}
+	if spec.IsAdjacency() {
+		b.Others = func(dst, positions []int64) []int64 {
+			var ends column.Vector
+			rows.Gather(&ends, positions, true, spec.OtherEnd())
+			return append(dst, ends.Words...)
+		}
+	}
+	return b
+}
+
+// BuildRun indexes rows, of which there are about total. An adjacency index is built over one Frozen alone, and
+// leaves out the edges that it has only updated: a lower layer has their entries.
+func (z *Freezer) BuildRun(stack *Rows, spec *index.Spec, total int) *index.Run {
+	rows := *stack
+	rows.origin = 0 // so that RIDs are positions
+	_, end := rows.Span()
+	step := int64(max(sizes.SortEntries, sizes.GroupRows))
+	if total <= sizes.SortEntries {
+		step = max(end, 1)
+	}
+	return z.builder(&rows, spec).Build(total, int((end+step-1)/step), func(part int, into *index.Entries) {
+		vectors := make([]column.Vector, len(spec.Columns))
+		rows.Each(int64(part)*step, int64(part+1)*step, func(positions []int64) {
+			if spec.IsAdjacency() {
+				rows.addEdges(into, spec, positions, &vectors[0])
+			} else {
+				rows.addKeys(into, spec, positions, vectors)
+			}
+		})
+	})
+}
+
+func (r *Rows) addEdges(into *index.Entries, spec *index.Spec, positions []int64, ends *column.Vector) {
+	if shadow := r.layers[0].frozen.group(groupOf(positions[0])).shadow; shadow != nil {
+		positions = slices.DeleteFunc(positions, func(position int64) bool { return shadow.has(offsetOf(position)) })
+	}
+	gather := func(name value.Name) []int64 {
+		ends.Clear()
+		r.Gather(ends, positions, Consecutive(positions), name)
+		return ends.Words
+	}
+	into.Positions = append(into.Positions, positions...)
+	into.Words = append(into.Words, gather(spec.Columns[0])...)
+	into.Others = append(into.Others, gather(spec.OtherEnd())...)
+}
+
+func (r *Rows) addKeys(into *index.Entries, spec *index.Spec, positions []int64, vectors []column.Vector) {
+	for i, name := range spec.Columns {
+		vectors[i].Clear()
+		r.Gather(&vectors[i], positions, Consecutive(positions), name)
+		vectors[i].DropEmptyStates()
+	}
+	if len(vectors) == 1 && vectors[0].Kind == value.Int && len(vectors[0].States) == 0 { // each is its own key
+		into.Words, into.Positions = append(into.Words, vectors[0].Words...), append(into.Positions, positions...)
+		return
+	}
+	values := make([]value.Value, len(vectors))
+	for row, position := range positions {
+		for i := range vectors {
+			values[i] = vectors[i].At(row)
+		}
+		if key, indexed := spec.KeyOf(values); indexed {
+			into.AddKey(key, 1)
+			into.Positions = append(into.Positions, position)
+		}
+	}
+}
+
+// Compact returns a layer that reads as f does, with small segments and runs merged and dead rows dropped.
+// bottom says that no layer lies beneath it, so that its shadows and its entries for other rows can go.
+func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
+	if f == nil {
+		return nil
+	}
+	f = f.clone()
+	var untidy []int
+	for number := range f.groups {
+		if bottom {
+			f.groups[number].shadow, f.shadows = nil, false
+		}
+		if g := &f.groups[number]; g.firstToMerge() < len(g.segments) {
+			untidy = append(untidy, number)
+		}
+	}
+	task.Each(z.Threads, len(untidy), func(_, i int) {
+		fault.Check(z.Context.Err())
+		g := &f.groups[untidy[i]]
+		from := g.firstToMerge()
+		g.segments = append(g.segments[:from:from], z.merge(g.segments[from:]))
+	})
+	rows, runs := new(Rows).AddFrozen(f), map[index.ID][]*index.Run{}
+	for i := range z.Indexes {
+		spec := &z.Indexes[i]
+		switch {
+		case bottom && f.live == 0:
+		case bottom && f.entries(spec.ID) > f.live+f.live/4:
+			runs[spec.ID] = []*index.Run{z.BuildRun(rows, spec, f.live)}
+		default:
+			runs[spec.ID] = z.builder(rows, spec).Compact(f.runs[spec.ID])
+		}
+	}
+	f.runs = runs
+	return f
+}
+
+// firstToMerge picks the newest segments to rewrite as one: from the oldest that is a quarter dead, or no more than
+// twice as large as all that follow it. It returns the number of segments if there is nothing to gain.
+func (g *group) firstToMerge() int {
+	from, newerRows, newerBytes := len(g.segments), 0, 0
+	for i := len(g.segments) - 1; i >= 0; i-- {
+		s := g.segments[i]
+		bytes := s.bytes / s.rows * s.live
+		if newerRows > 0 && bytes+newerBytes > sizes.SegmentBytes {
+			break
+		}
+		if s.live <= 2*newerRows || s.live < s.rows-s.rows/4 {
+			from = i
+		}
+		newerRows, newerBytes = newerRows+s.live, newerBytes+bytes
+	}
+	return from
+}
+
+// merge rewrites the live rows of one group's segments, a column at a time.
+func (z *Freezer) merge(segments []*segment) *segment {
+	rows := new(Rows).AddFrozen(&Frozen{groups: []group{{segments: segments}}})
+	var b segmentBuilder
+	var offsets []int64
+	rows.Each(0, sizes.GroupRows, func(found []int64) { offsets = append(offsets, found...) })
+	for _, offset := range offsets {
+		b.claim(offset, 1)
+	}
+	merged, done := b.segment, map[value.Name]bool{}
+	var vector column.Vector
+	for _, s := range segments {
+		for _, c := range s.columns {
+			if !done[c.name] {
+				done[c.name] = true
+				vector.Clear()
+				rows.Gather(&vector, offsets, Consecutive(offsets), c.name)
+				merged.bytes += vector.Size(0, vector.Len())
+				merged.addColumn(c.name, &vector, &b.encoder, z.Writer)
+			}
+		}
+	}
+	return merged.derive()
+}

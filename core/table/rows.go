@@ -1,0 +1,319 @@
+package table
+
+import (
+	"math/bits"
+	"slices"
+
+	"arcadedb/core/column"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+// Rows is a table as one reader sees it: a stack of layers, newest first. Its methods take and give RIDs, as words.
+type Rows struct {
+	origin int64 // the RID of position 0
+	layers [5]layer
+	depth  int
+}
+
+// layer is a Tail up to a stamp, or a Frozen.
+type layer struct {
+	tail   *Tail
+	stamp  uint64
+	frozen *Frozen
+}
+
+// Reset makes r an empty stack for a bucket.
+func (r *Rows) Reset(bucket int32) *Rows {
+	r.origin, r.depth = int64(value.NewRID(bucket, 0)), 0
+	return r
+}
+
+// AddTail puts a tail, if not nil, beneath the layers so far.
+func (r *Rows) AddTail(t *Tail, stamp uint64) *Rows {
+	if t != nil {
+		r.layers[r.depth] = layer{tail: t, stamp: stamp}
+		r.depth++
+	}
+	return r
+}
+
+// AddFrozen puts a Frozen, if not nil, beneath the layers so far.
+func (r *Rows) AddFrozen(f *Frozen) *Rows {
+	if f != nil {
+		r.layers[r.depth] = layer{frozen: f}
+		r.depth++
+	}
+	return r
+}
+
+// Span returns the RIDs that the rows lie between: the first, and one past the last.
+func (r *Rows) Span() (from, to int64) {
+	groups := 0
+	for _, l := range r.layers[:r.depth] {
+		if l.tail != nil {
+			groups = max(groups, l.tail.groupCount())
+		} else {
+			groups = max(groups, len(l.frozen.groups))
+		}
+	}
+	return r.origin, r.origin + int64(groups)<<sizes.GroupShift
+}
+
+// place is where a row is: in a tail's version, or in a segment of some layer. The zero place is no row.
+type place struct {
+	row     value.Row
+	segment *segment
+	at      int
+	layer   int
+}
+
+func (r *Rows) locate(rid int64) place {
+	position := rid - r.origin
+	number, offset := groupOf(position), offsetOf(position)
+	for i := range r.depth {
+		l := &r.layers[i]
+		if l.tail != nil {
+			if v := l.tail.At(position, l.stamp); v != nil {
+				return place{row: v.Row}
+			}
+			continue
+		}
+		g := l.frozen.group(number)
+		for _, s := range g.segments {
+			if at := s.row(offset); at >= 0 {
+				return place{segment: s, at: at, layer: i}
+			}
+		}
+		if g.shadow.has(offset) {
+			break
+		}
+	}
+	return place{}
+}
+
+// shadowedAbove reports whether any layer above the given one may change a row of a group.
+func (r *Rows) shadowedAbove(layer, number int) bool {
+	for i := range layer {
+		if l := &r.layers[i]; l.frozen != nil {
+			if l.frozen.group(number).shadow != nil {
+				return true
+			}
+		} else if g := l.tail.group(number); g != nil && g.shadows.Load() > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Exists reports whether there is a row with the RID.
+func (r *Rows) Exists(rid int64) bool {
+	p := r.locate(rid)
+	return p.row != nil || p.segment != nil
+}
+
+// Get returns one cell, which is absent if the row is.
+func (r *Rows) Get(rid int64, name value.Name) value.Value {
+	p := r.locate(rid)
+	if p.segment == nil {
+		return p.row.Get(name)
+	}
+	if c := p.segment.column(name); c != nil {
+		return c.ref.Chunk().At(p.at)
+	}
+	return value.Value{}
+}
+
+// Row returns a copy of a row, or nil if there is none.
+func (r *Rows) Row(rid int64) value.Row {
+	p := r.locate(rid)
+	if p.segment == nil {
+		return slices.Clone(p.row)
+	}
+	row := make(value.Row, 0, len(p.segment.columns))
+	for _, c := range p.segment.columns {
+		if v := c.ref.Chunk().At(p.at); v.Kind() != value.Absent {
+			row = append(row, value.Field{Name: c.name, Value: v})
+		}
+	}
+	return row
+}
+
+// Gather appends to out the named cell of each row. It stops at the first RID of another bucket, and returns how
+// many it took. consecutive promises that each RID is one more than the last.
+func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name value.Name) int {
+	var buffer *[gatherRows]int64
+	done := 0
+	for done < len(rids) && uint64(rids[done]-r.origin) <= value.MaxPosition {
+		rest := rids[done:]
+		p := r.locate(rest[0])
+		s := p.segment
+		if s == nil {
+			out.Append(p.row.Get(name))
+			done++
+			continue
+		}
+		groupRID := rest[0] &^ (sizes.GroupRows - 1)
+		shadowed := r.shadowedAbove(p.layer, groupOf(rest[0]-r.origin))
+		c := s.column(name)
+		if s.solid() && !shadowed {
+			done += s.gatherSolid(out, c, rest, consecutive, groupRID)
+			continue
+		}
+		if buffer == nil {
+			buffer = new([gatherRows]int64)
+		}
+		n := 0
+		for _, rid := range rest[:min(len(rest), gatherRows)] {
+			at := s.row(int(rid - groupRID))
+			if at < 0 || shadowed && r.locate(rid).segment != s {
+				break
+			}
+			buffer[n] = int64(at)
+			n++
+		}
+		if done += n; c == nil {
+			out.AppendMissing(column.IsAbsent, n)
+		} else {
+			c.ref.Chunk().AppendRows(out, buffer[:n], 0)
+		}
+	}
+	return done
+}
+
+const gatherRows = 256
+
+// gatherSolid takes the leading RIDs that lie in the segment, where a row is an offset from the first.
+func (s *segment) gatherSolid(out *column.Vector, c *segmentColumn, rids []int64, consecutive bool, groupRID int64) int {
+	first, n := groupRID+int64(s.lo), 0
+	if consecutive {
+		n = min(len(rids), int(first+int64(s.rows)-rids[0]))
+	}
+	for !consecutive && n < len(rids) && uint64(rids[n]-first) < uint64(s.rows) {
+		n++
+	}
+	switch {
+	case c == nil:
+		out.AppendMissing(column.IsAbsent, n)
+	case consecutive:
+		c.ref.Chunk().AppendRange(out, int(rids[0]-first), n)
+	default:
+		c.ref.Chunk().AppendRows(out, rids[:n], first)
+	}
+	return n
+}
+
+// EachName calls fn with every name that the rows may have, some more than once.
+// It stops at the first RID of another bucket, and returns how many it took.
+func (r *Rows) EachName(rids []int64, fn func(value.Name)) int {
+	var lastSegment *segment
+	var lastRow value.Row
+	for i, rid := range rids {
+		if uint64(rid-r.origin) > value.MaxPosition {
+			return i
+		}
+		p := r.locate(rid)
+		if p.segment != nil && p.segment != lastSegment {
+			lastSegment = p.segment
+			for _, c := range p.segment.columns {
+				fn(c.name)
+			}
+		}
+		for j, field := range p.row {
+			if j >= len(lastRow) || lastRow[j].Name != field.Name {
+				fn(field.Name)
+			}
+		}
+		lastRow = p.row
+	}
+	return len(rids)
+}
+
+// Scan appends, in order, the RIDs of the rows from one RID up to another, both within one window of sizes.Batch
+// positions. It may leave out rows that are outside bounds.
+func (r *Rows) Scan(dst []int64, from, to int64, bounds []Bound) []int64 {
+	var buffer [sizes.Batch / 64]uint64
+	number, lo := groupOf(from-r.origin), offsetOf(from)
+	hi, firstWord := lo+int(to-from), lo>>6
+	live := buffer[:(hi+63)>>6-firstWord]
+	for i := r.depth - 1; i >= 0; i-- {
+		if l := &r.layers[i]; l.tail != nil {
+			l.tail.group(number).overlay(live, firstWord, l.stamp)
+		} else {
+			l.frozen.group(number).overlay(live, firstWord, bounds)
+		}
+	}
+	dst = slices.Grow(dst, hi-lo)
+	for i, word := range live {
+		word &= spanWord(firstWord+i, lo, hi)
+		base, n := from&^63+int64(i)<<6, len(dst)
+		dst = dst[:n+bits.OnesCount64(word)]
+		if word == ^uint64(0) {
+			column.FillSequence(dst[n:], base, 1)
+			continue
+		}
+		for ; word != 0; word, n = word&(word-1), n+1 {
+			dst[n] = base + int64(bits.TrailingZeros64(word))
+		}
+	}
+	return dst
+}
+
+// MayHold reports false only if the row group of a RID has no row within bounds.
+func (r *Rows) MayHold(rid int64, bounds []Bound) bool {
+	number := groupOf(rid - r.origin)
+	for _, l := range r.layers[:r.depth] {
+		if l.tail != nil && l.tail.group(number) != nil || l.frozen != nil &&
+			slices.ContainsFunc(l.frozen.group(number).segments, func(s *segment) bool { return s.mayHold(bounds) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (g *group) overlay(live []uint64, firstWord int, bounds []Bound) {
+	for i := 0; g.shadow != nil && i < len(live); i++ {
+		live[i] &^= g.shadow.word(firstWord + i)
+	}
+	for _, s := range g.segments {
+		if s.hi > firstWord<<6 && s.lo < (firstWord+len(live))<<6 && s.mayHold(bounds) {
+			for i := range live {
+				live[i] |= s.liveWord(firstWord + i)
+			}
+		}
+	}
+}
+
+func (g *tailGroup) overlay(live []uint64, firstWord int, stamp uint64) {
+	for i := 0; g != nil && i < len(live); i++ {
+		page := g.page(firstWord + i)
+		for j := 0; page != nil && j < pageRows; j++ {
+			if v := page.visible(j, stamp); v != nil && v.Row != nil {
+				live[i] |= 1 << j
+			} else if v != nil {
+				live[i] &^= 1 << j
+			}
+		}
+	}
+}
+
+// Each calls fn with the RIDs of all rows from one RID up to another, a batch at a time. fn may not keep them.
+func (r *Rows) Each(from, to int64, fn func(rids []int64)) {
+	var rids []int64
+	for from < to {
+		if !r.MayHold(from, nil) {
+			from = from | (sizes.GroupRows - 1) + 1
+			continue
+		}
+		end := min(from|(sizes.Batch-1)+1, to)
+		if rids = r.Scan(rids[:0], from, end, nil); len(rids) > 0 {
+			fn(rids)
+		}
+		from = end
+	}
+}
+
+// Consecutive reports whether RIDs that rise have no gap.
+func Consecutive(rids []int64) bool {
+	return len(rids) > 0 && rids[len(rids)-1]-rids[0] == int64(len(rids)-1)
+}

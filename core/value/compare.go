@@ -1,0 +1,149 @@
+package value
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+	"strings"
+
+	"arcadedb/core/wire"
+)
+
+// Kinds of one class compare with each other. Classes sort in this order.
+var classes = [...]uint8{Absent: 0, Null: 0, Map: 1, Link: 2, Record: 2, List: 3, Date: 4, DateTime: 4, Zoned: 4,
+	String: 5, Bytes: 6, Bool: 7, Int: 8, Float: 8, Float32: 8, Decimal: 8}
+
+// Comparable reports whether values of the two kinds have an order that means something.
+func Comparable(a, b Kind) bool { return classes[a] == classes[b] }
+
+// IsNaN reports whether the value is a float that is not a number.
+func (v Value) IsNaN() bool { return v.kind.IsFloat() && math.IsNaN(v.Float()) }
+
+// Order is a total order over all values: null first, NaN after every number.
+func Order(a, b Value) int {
+	if !Comparable(a.kind, b.kind) {
+		return cmp.Compare(classes[a.kind], classes[b.kind])
+	}
+	switch a.kind {
+	case Int, Float, Float32, Decimal:
+		return orderNumbers(a, b)
+	case Date, DateTime, Zoned:
+		return cmp.Compare(a.Micros(), b.Micros())
+	case String, Bytes:
+		return strings.Compare(a.Text(), b.Text())
+	case List:
+		return slices.CompareFunc(a.List(), b.List(), Order)
+	case Map:
+		return slices.CompareFunc(sortedEntries(a), sortedEntries(b), func(x, y Entry) int {
+			return cmp.Or(strings.Compare(x.Key, y.Key), Order(x.Value, y.Value))
+		})
+	}
+	return cmp.Compare(a.word, b.word)
+}
+
+// Equal reports whether neither value orders before the other. So null equals null, and 1 equals 1.0.
+func Equal(a, b Value) bool { return Order(a, b) == 0 }
+
+func orderNumbers(a, b Value) int {
+	switch {
+	case a.kind == Int && b.kind == Int:
+		return cmp.Compare(a.word, b.word)
+	case (a.kind == Decimal || b.kind == Decimal) && a.IsFinite() && b.IsFinite():
+		return a.Decimal().Cmp(b.Decimal())
+	case a.kind == Int:
+		return orderIntFloat(a.word, b.Float())
+	case b.kind == Int:
+		return -orderIntFloat(b.word, a.Float())
+	}
+	return cmp.Compare(-b.Float(), -a.Float()) // mirrored, since cmp.Compare puts NaN first
+}
+
+// orderIntFloat is exact: converting n to a float would merge neighbours above 2^53.
+func orderIntFloat(n int64, f float64) int {
+	switch {
+	case math.IsNaN(f) || f >= 1<<63:
+		return -1
+	case f < -(1 << 63):
+		return 1
+	}
+	return cmp.Or(cmp.Compare(n, int64(f)), cmp.Compare(math.Trunc(f), f))
+}
+
+func sortedEntries(v Value) []Entry {
+	return slices.SortedFunc(slices.Values(v.Map()), func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
+}
+
+// AsInt returns a number that is whole and fits 64 bits.
+func (v Value) AsInt() (int64, bool) {
+	switch v.kind {
+	case Int:
+		return v.word, true
+	case Float, Float32:
+		f := v.Float()
+		return int64(f), f == math.Trunc(f) && f >= -(1<<63) && f < 1<<63
+	case Decimal:
+		d := v.Decimal()
+		return d.IntPart(), d.IsInteger() && d.BigInt().IsInt64()
+	}
+	return 0, false
+}
+
+// AppendKey appends bytes that are the same for values that are Equal, for hashing.
+func AppendKey(dst []byte, v Value) []byte {
+	dst = append(dst, classes[v.kind])
+	word := v.word
+	switch v.kind {
+	case Int, Float, Float32, Decimal:
+		if n, whole := v.AsInt(); whole {
+			dst, word = append(dst, byte(Int)), n
+			break
+		}
+		if v.kind == Decimal && !OfFloat(v.Float()).sameDecimal(v) {
+			return wire.AppendText(append(dst, byte(Decimal)), v.Decimal().String())
+		}
+		dst, word = append(dst, byte(Float)), OfFloat(v.Float()).word
+		if v.IsNaN() {
+			word = -1
+		}
+	case Date:
+		word = v.Micros()
+	case String, Bytes:
+		return wire.AppendText(dst, v.Text())
+	case List:
+		dst = wire.AppendInt(dst, word)
+		for _, item := range v.List() {
+			dst = AppendKey(dst, item)
+		}
+		return dst
+	case Map:
+		dst = wire.AppendInt(dst, word)
+		for _, entry := range sortedEntries(v) {
+			dst = AppendKey(wire.AppendText(dst, entry.Key), entry.Value)
+		}
+		return dst
+	}
+	return binary.LittleEndian.AppendUint64(dst, uint64(word))
+}
+
+func (v Value) sameDecimal(other Value) bool {
+	return v.IsFinite() && v.Decimal().Equal(other.Decimal())
+}
+
+// Compare orders two values for a query's comparison operators. It reports false if either is null or NaN, or if
+// they are of unrelated kinds. Beside a single-precision float, a double is rounded to one, so that a FLOAT property
+// set to 4.1 equals the literal 4.1.
+func Compare(a, b Value) (order int, ok bool) {
+	if a.IsNull() || !Comparable(a.kind, b.kind) || a.IsNaN() || b.IsNaN() {
+		return 0, false
+	}
+	return Order(a.RoundedFor(b.kind), b.RoundedFor(a.kind)), true
+}
+
+// RoundedFor returns the value as Compare sees it beside one of the other kind.
+func (v Value) RoundedFor(other Kind) Value {
+	if v.kind == Float && other == Float32 {
+		return OfFloat32(float32(v.Float()))
+	}
+	return v
+}

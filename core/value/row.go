@@ -1,0 +1,84 @@
+package value
+
+import (
+	"strings"
+	"unique"
+	"unsafe"
+)
+
+// Name is an interned property name, compared as a pointer.
+type Name struct{ handle unique.Handle[string] }
+
+// NameOf interns a property name.
+func NameOf(text string) Name { return Name{unique.Make(text)} }
+
+func (n Name) String() string { return n.handle.Value() }
+
+// Hidden columns start with a NUL, which no property name may.
+var (
+	TypeColumn = NameOf("\x00type") // the row's type, as an Int
+	OutColumn  = NameOf("\x00out")  // an edge's source, as a Link
+	InColumn   = NameOf("\x00in")   // an edge's target, as a Link
+)
+
+// IsHidden reports whether the name is one of the engine's own columns.
+func (n Name) IsHidden() bool { return strings.HasPrefix(n.String(), "\x00") }
+
+// Field is one cell of a row.
+type Field struct {
+	Name  Name
+	Value Value
+}
+
+// Row is a record's cells, with distinct names.
+type Row []Field
+
+// Get returns the named cell, or an absent value.
+func (r Row) Get(name Name) Value {
+	for i := range r {
+		if r[i].Name == name {
+			return r[i].Value
+		}
+	}
+	return Value{}
+}
+
+// With sets a cell, in place or at the end. An absent value removes it.
+func (r Row) With(name Name, v Value) Row {
+	for i := range r {
+		switch {
+		case r[i].Name != name:
+		case v.kind == Absent:
+			return append(r[:i], r[i+1:]...)
+		default:
+			r[i].Value = v
+			return r
+		}
+	}
+	if v.kind == Absent {
+		return r
+	}
+	return append(r, Field{name, v})
+}
+
+// Properties returns the cells that are not hidden, as map entries.
+func (r Row) Properties() []Entry {
+	entries := make([]Entry, 0, len(r))
+	for _, field := range r {
+		if !field.Name.IsHidden() {
+			entries = append(entries, Entry{field.Name.String(), field.Value})
+		}
+	}
+	return entries
+}
+
+// Size estimates the row's bytes in memory.
+func (r Row) Size() int {
+	size := len(r) * int(unsafe.Sizeof(Field{}))
+	for i := range r {
+		if !r[i].Value.kind.IsWord() {
+			size += r[i].Value.Size()
+		}
+	}
+	return size
+}

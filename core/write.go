@@ -1,0 +1,147 @@
+package core
+
+import (
+	"slices"
+
+	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+)
+
+// Insert adds a document or vertex and returns its RID. Values convert to their properties' declared types.
+// The caller keeps properties.
+func (tx *Tx) Insert(t *catalog.Type, properties value.Row) value.RID {
+	if t.Kind == catalog.Edge {
+		fault.Raise(fault.Schema, "%q is an edge type; an edge is made with CREATE EDGE, between two vertices", t.Name)
+	}
+	return tx.insert(t, make(value.Row, 0, len(properties)+1), properties)
+}
+
+// InsertEdge adds an edge between two vertices and returns its RID.
+func (tx *Tx) InsertEdge(t *catalog.Type, from, to value.RID, properties value.Row) value.RID {
+	RequireKind(t, catalog.Edge)
+	tx.live.requireVertex(from)
+	tx.live.requireVertex(to)
+	row := make(value.Row, 0, len(properties)+3)
+	row = append(row, value.Field{Name: value.OutColumn, Value: value.OfLink(from)}, value.Field{Name: value.InColumn, Value: value.OfLink(to)})
+	return tx.insert(t, row, properties)
+}
+
+// RequireKind raises an error unless a type is of the given kind.
+func RequireKind(t *catalog.Type, kind catalog.Kind) {
+	if t.Kind != kind {
+		fault.Raise(fault.Schema, "type %q holds %s records, not %s records", t.Name, t.Kind, kind)
+	}
+}
+
+func (v *View) requireVertex(rid value.RID) {
+	if !v.Exists(rid) {
+		fault.Raise(fault.NotFound, "an edge cannot be attached to %s: there is no such vertex", rid)
+	}
+	if kind := v.catalog.KindOf(rid.Bucket()); kind != catalog.Vertex {
+		fault.Raise(fault.Validation, "an edge cannot be attached to %s, which is of the %s type %q", rid, kind, v.TypeOf(rid).Name)
+	}
+}
+
+func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
+	row = append(row, value.Field{Name: value.TypeColumn, Value: value.OfInt(t.ID)})
+	row = complete(t, set(t, row, properties))
+	rid := tx.takePositions(t.ID, 1)
+	tx.put(rid, row, 0)
+	tx.watchKeys(t, row, nil)
+	return rid
+}
+
+// set applies changes to a row, in place, converting and checking each.
+func set(t *catalog.Type, row, changes value.Row) value.Row {
+	for _, change := range changes {
+		v := change.Value
+		if rule := t.Rule(change.Name); rule != nil {
+			v = rule.Apply(v)
+		} else {
+			checkColumnName(change.Name)
+		}
+		if v.Kind() != value.Absent {
+			v = value.Storable(v)
+		}
+		row = row.With(change.Name, v)
+	}
+	return row
+}
+
+func checkColumnName(name value.Name) {
+	if text := name.String(); text == "" || name.IsHidden() {
+		catalog.CheckName("property", text)
+	}
+}
+
+// complete gives a row its defaults, and checks that it has what is mandatory.
+func complete(t *catalog.Type, row value.Row) value.Row {
+	for _, rule := range t.Rules {
+		if (rule.Mandatory || rule.Default != nil) && row.Get(rule.Column).Kind() == value.Absent {
+			row = row.With(rule.Column, rule.Missing())
+		}
+	}
+	return row
+}
+
+func (tx *Tx) existing(rid value.RID) (value.Row, *catalog.Type) {
+	row := tx.live.Row(rid)
+	if row == nil {
+		panic(NotFound(rid))
+	}
+	return row, tx.live.catalog.Type(catalog.TypeID(row.Get(value.TypeColumn).Word()))
+}
+
+// Update sets some of a record's properties. An absent value removes one.
+func (tx *Tx) Update(rid value.RID, changes value.Row) {
+	old, t := tx.existing(rid)
+	row := complete(t, set(t, append(make(value.Row, 0, len(old)+len(changes)), old...), changes))
+	for _, rule := range t.Rules {
+		if rule.ReadOnly && !value.Equal(old.Get(rule.Column), row.Get(rule.Column)) {
+			fault.Raise(fault.Validation, "%s is read-only", rule)
+		}
+	}
+	tx.put(rid, row, t.ID)
+	tx.watchKeys(t, row, old)
+}
+
+// SetType gives a vertex another type, as a change of labels does. Its RID and its edges stay.
+func (tx *Tx) SetType(rid value.RID, t *catalog.Type) {
+	old, was := tx.existing(rid)
+	RequireKind(was, catalog.Vertex)
+	RequireKind(t, catalog.Vertex)
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithGuest(t.ID, rid.Bucket()) })
+	properties := slices.DeleteFunc(old, func(field value.Field) bool { return field.Name.IsHidden() })
+	row := complete(t, set(t, value.Row{{Name: value.TypeColumn, Value: value.OfInt(t.ID)}}, properties))
+	tx.put(rid, row, was.ID)
+	tx.watchKeys(t, row, nil)
+}
+
+// Delete removes a record, and a vertex's edges with it. It reports whether there was one.
+func (tx *Tx) Delete(rid value.RID) bool {
+	t := tx.live.TypeOf(rid)
+	if t == nil {
+		return false
+	}
+	if t.Kind == catalog.Vertex {
+		tx.rids = tx.live.Edges(tx.rids[:0], tx.scratchCursor(), rid)
+		for _, edge := range tx.rids {
+			tx.Delete(value.RID(edge))
+		}
+	}
+	tx.put(rid, nil, t.ID)
+	return true
+}
+
+// WrittenSince reports whether the transaction may have written a record since it took a view.
+func (tx *Tx) WrittenSince(view *View, rid value.RID) bool {
+	now, then := tx.live.ownTable(rid.Bucket()), view.ownTable(rid.Bucket())
+	switch {
+	case now == nil:
+		return false
+	case now.spilled != nil && (then == nil || then.spilled != now.spilled) && now.spilled.Shadows(rid.Position()):
+		return true
+	}
+	return now.delta != nil && now.delta.At(rid.Position(), tx.live.stamp) != now.delta.At(rid.Position(), view.stamp)
+}
