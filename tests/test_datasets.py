@@ -1,0 +1,79 @@
+"""The examples' generator and answer checking, which need no database."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
+
+from movielens import answers
+from movielens.checking import mismatch, summarize
+from movielens.files import TABLES, csv_path, read_rows, write_rows
+from movielens.queries import GRAPH_QUERIES
+from movielens.synthetic import generate
+
+QUERIES = {query.name: query for query in GRAPH_QUERIES}
+
+
+@pytest.mark.parametrize("ratings", [1, 153, 20_000])
+def test_generated_ratings_are_exact_sorted_distinct_and_of_known_movies(tmp_path: Path, ratings: int) -> None:
+    generate(tmp_path, ratings, seed=3)
+    pairs = [(int(row[0]), int(row[1])) for row in read_rows(tmp_path, "Rating")]
+    assert len(pairs) == ratings
+    assert pairs == sorted(set(pairs))
+    assert {movie for _, movie in pairs} <= {int(row[0]) for row in read_rows(tmp_path, "Movie")}
+
+
+def test_generated_data_is_skewed_and_awkward(tmp_path: Path) -> None:
+    generate(tmp_path, 100_000, seed=1)
+    for column in (0, 1):
+        counts = Counter(row[column] for row in read_rows(tmp_path, "Rating")).values()
+        assert max(counts) > 20 * median(counts)
+    assert set(',"é東') <= set("".join(row[1] for row in read_rows(tmp_path, "Movie")).lower())
+
+
+def test_the_seed_decides_the_bytes(tmp_path: Path) -> None:
+    def generated(name: str, seed: int) -> list[bytes]:
+        generate(tmp_path / name, 2000, seed)
+        return [csv_path(tmp_path / name, table).read_bytes() for table in TABLES]
+
+    assert generated("a", 5) == generated("b", 5) != generated("c", 6)
+
+
+def test_kept_answers_follow_the_files(tmp_path: Path) -> None:
+    generate(tmp_path, 500, seed=1)
+    assert answers.from_files(tmp_path, answers.for_graph)["RATED edges"].head[0][0] == 500
+    write_rows(tmp_path, "Rating", [(1, 1, 4.0, 99), (1, 1, 3.0, None)])
+    assert answers.from_files(tmp_path, answers.for_graph)["RATED edges"].head[0][0] == 1
+
+
+def test_long_results_are_checked_for_size_values_and_order() -> None:
+    query, rows = QUERIES["Q10"], [(user, 100 - user // 2) for user in range(40)]
+
+    def problem(got: list[tuple[int, int]]) -> str | None:
+        return mismatch(query, summarize(got, query), summarize(reversed(rows)))
+
+    assert problem([rows[1], rows[0], *rows[2:]]) is None
+    assert problem(rows[:-1]) == "39 rows instead of 40"
+    assert problem(rows[::-1]) == "rows are not sorted by shared_movies"
+    assert "other values" in str(problem([*rows[:-1], (77, 81)]))
+
+
+def test_a_top_ten_may_break_a_tie_either_way_but_not_drop_a_leader(tmp_path: Path) -> None:
+    counts = {1: 3, 2: 2} | dict.fromkeys(range(3, 15), 1)
+    write_rows(tmp_path, "Movie", [(movie, "Heat", "") for movie in counts])
+    write_rows(tmp_path, "Link", [])
+    write_rows(tmp_path, "Rating", [(1, 1, 4.0, 99)])
+    write_rows(tmp_path, "Tag", [(1, movie, "slow", 99) for movie, n in counts.items() for _ in range(n)])
+    query, right = QUERIES["Q5"], answers.from_files(tmp_path, answers.for_graph)["Q5"]
+
+    def problem(*movies: int) -> str | None:
+        return mismatch(query, summarize([(movie, "Heat", counts[movie]) for movie in movies], query), right)
+
+    assert problem(*range(1, 11)) is None
+    assert problem(1, 2, *range(7, 15)) is None
+    assert problem(*range(2, 12)) == "(1, 'Heat', 3) is missing"
+    assert "is not among" in str(problem(*range(1, 10), 9))
