@@ -1,0 +1,142 @@
+"""The cases: who runs what, how the answers are checked, and which goal applies."""
+
+import argparse
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
+from movielens import answers
+from movielens.checking import Answer, mismatch
+from movielens.datasets import synthetic_set
+from movielens.files import read_rows
+from movielens.queries import GRAPH_QUERIES
+from process import watch
+from report import Line
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = ROOT / ".build"
+MIB = 1 << 20
+SMALL_RATINGS = 100_836
+
+
+class Bench:
+    """What the cases of one run share: the data, and a scratch folder for each engine."""
+
+    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
+        self.args, self.scratch = args, scratch
+
+    @cached_property
+    def data(self) -> Path:
+        folder = synthetic_set(BUILD / "data", self.args.ratings, self.args.seed)
+        users = folder / "users.csv"
+        if not users.exists():
+            # MovieLens has no such file. Kuzu and Ladybug need one, and are not charged for making it.
+            ids = dict.fromkeys(row[0] for row in read_rows(folder, "Rating"))
+            users.write_text("\n".join(["userId", *ids, ""]))
+        return folder
+
+    @cached_property
+    def right(self) -> answers.Answers:
+        folder = self.data
+        print("Working out the right answers from the CSV files")
+        return answers.from_files(folder, answers.for_graph)
+
+    def engines(self, *peers: str) -> list[str]:
+        return [OURS] if self.args.only_ours else [OURS, *peers]
+
+    def folder(self, engine: str) -> Path:
+        folder = self.scratch / engine.replace(" ", "-")
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def script(self, engine: str, script: str, *arguments: object) -> tuple[float, int]:
+        python = interpreter(engine, self.args.peers, BUILD)
+        print(f"{engine}: {script} {' '.join(map(str, arguments))}")
+        return watch([*python, str(ROOT / script), *map(str, arguments)], self.folder(engine))
+
+    def task(self, engine: str, task: str, *arguments: object) -> dict[str, Any]:
+        """Run one of the worker's tasks in a new process, and add that process's peak memory to its result."""
+        _, peak = self.script(engine, "benchmarks/worker.py", engine, task, *arguments)
+        result: dict[str, Any] = json.loads((self.folder(engine) / "result.json").read_text())
+        return result | {"peak": peak}
+
+    def load(self, engine: str, kind: str) -> dict[str, Any]:
+        """Load `kind` (graph or documents) into a new database of that name."""
+        database = self.folder(engine) / kind
+        shutil.rmtree(database, ignore_errors=True)
+        database.mkdir()
+        result = self.task(engine, "load", kind, self.data)
+        # Blocks, not lengths: a preallocated file may be mostly hole.
+        return result | {"disk": sum(512 * file.stat().st_blocks for file in database.rglob("*"))}
+
+    def check(self, engine: str, name: str, fields: list[Any]) -> None:
+        """Every engine must agree with the CSV files, and so with every other."""
+        query = next(query for query in GRAPH_QUERIES if query.name == name)
+        if problem := mismatch(query, Answer(*fields), self.right[name]):
+            raise SystemExit(f"{engine} is wrong about {name}: {problem}")
+
+
+def example(bench: Bench) -> Iterator[Line]:
+    """The whole script's wall time. It checks its own answers."""
+    real = bench.args.data_dir
+    data = real.resolve() if real else synthetic_set(BUILD / "data", SMALL_RATINGS, bench.args.seed)
+    seconds = {}
+    for engine in bench.engines(JVM):
+        bench.script(engine, "examples/04_csv_import_documents.py", "--data-dir", data)
+        command = ("examples/05_csv_import_graph.py", "--method", "sql", "--export")
+        seconds[engine] = min(bench.script(engine, *command)[0] for _ in range(bench.args.runs))
+    yield Line(f"Example 05, `--method sql --export`, {data.name}, s", seconds, factor=10)
+
+
+def graph(bench: Bench) -> Iterator[Line]:
+    yield from _loads(bench, "graph", bench.engines(KUZU, LADYBUG), factor=3, ceiling=2048)
+
+
+def documents(bench: Bench) -> Iterator[Line]:
+    yield from _loads(bench, "documents", bench.engines(DUCKDB), factor=1, ceiling=None)
+
+
+def _loads(bench: Bench, kind: str, engines: list[str], factor: int, ceiling: int | None) -> Iterator[Line]:
+    runs = {}
+    for engine in engines:
+        runs[engine] = [bench.load(engine, kind) for _ in range(bench.args.runs)]
+        # Counted in a new process, so the rows are known to have reached the files.
+        bench.check(engine, "Q8", bench.task(engine, "distribution", kind)["answer"])
+
+    def measure(name: str, pick: Callable[[list[float]], float], unit: int) -> dict[str, float]:
+        return {engine: pick([run[name] for run in runs[engine]]) / unit for engine in engines}
+
+    yield Line(f"CSV to {kind}, s", measure("seconds", min, 1), factor=factor)
+    yield Line(f"CSV to {kind}, peak RssAnon, MiB", measure("peak", max, MIB), ceiling=ceiling)
+    yield Line(f"CSV to {kind}, on disk, MiB", measure("disk", max, MIB))
+
+
+def queries(bench: Bench) -> Iterator[Line]:
+    results = {}
+    for engine in bench.engines(KUZU, LADYBUG, DUCKDB):
+        if not (bench.folder(engine) / "graph").exists():
+            bench.load(engine, "graph")
+        bench.task(engine, "load_tags", bench.data)
+        results[engine] = bench.task(engine, "queries")
+        for query in GRAPH_QUERIES:
+            for answer in results[engine][query.name]["answers"]:
+                bench.check(engine, query.name, answer)
+    for run, factor in (("warm", 1), ("first", None)):
+        for query in GRAPH_QUERIES:
+            times = {engine: 1000 * result[query.name][run] for engine, result in results.items()}
+            yield Line(f"{query.name} {query.title} ({bench.right[query.name].size:,} rows), {run}, ms", times, factor)
+
+
+def calls(bench: Bench) -> Iterator[Line]:
+    runs = {engine: [bench.task(engine, "calls") for _ in range(bench.args.runs)] for engine in bench.engines(JVM)}
+    for call, work in (("insert", "One INSERT with an indexed key, in a transaction"), ("lookup", "One lookup by key")):
+        for label, rounds, factor in (("warm", slice(1, None), 3), ("first round", slice(1), None)):
+            times = {engine: 1e6 * min(min(run[call][rounds]) for run in runs[engine]) for engine in runs}
+            yield Line(f"{work}, {label}, µs", times, factor)
+
+
+CASES = {case.__name__: case for case in (example, graph, documents, queries, calls)}

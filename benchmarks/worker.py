@@ -1,0 +1,93 @@
+"""Do one task with one engine, in that engine's Python: worker.py ENGINE TASK [ARGUMENT ...].
+
+Databases are made in the current folder, and the result goes to result.json there because some engines print.
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
+
+from engines import Engine, engine_class
+from movielens.checking import Answer, summarize
+from movielens.queries import GRAPH_QUERIES, Query
+
+Result = dict[str, Any]
+
+# A query is repeated this often, or until it has used this much time.
+WARM_RUNS, WARM_SECONDS = 20, 2.0
+
+
+def load(engine: type[Engine], kind: str, data: str) -> Result:
+    """Timed from opening to closing, and a graph is walked each way, so that no work can be put off until later."""
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        # Some engines load their library on first use, which is not the work being measured.
+        engine(Path(folder)).close()
+    start = perf_counter()
+    with closing(engine(Path(kind))) as db:
+        if kind == "documents":
+            db.load_documents(Path(data))
+        else:
+            db.load_graph(Path(data))
+            if not all(db.degrees()):
+                raise SystemExit("The graph cannot be walked both ways")
+    return {"seconds": perf_counter() - start}
+
+
+def load_tags(engine: type[Engine], data: str) -> Result:
+    with closing(engine(Path("graph"))) as db:
+        db.load_tags(Path(data))
+    return {}
+
+
+def distribution(engine: type[Engine], kind: str) -> Result:
+    """Q8 has to read every rating, whether edge or document."""
+    query = next(query for query in GRAPH_QUERIES if query.name == "Q8")
+    with closing(engine(Path(kind))) as db:
+        text = db.phrasings(query)[0]
+        rows = db.fetch(query, text if kind == "graph" else text.replace("RATED", "Rating"))
+        return {"answer": _answer(query, rows)}
+
+
+def queries(engine: type[Engine]) -> Result:
+    """Time every phrasing of every query. An engine is credited with its best."""
+    result = {}
+    with closing(engine(Path("graph"))) as db:
+        for query in GRAPH_QUERIES:
+            firsts, warms, answers = zip(*(_time(db, query, text) for text in db.phrasings(query)), strict=True)
+            result[query.name] = {"first": min(firsts), "warm": min(warms), "answers": answers}
+    return result
+
+
+def calls(_: type[Engine]) -> Result:
+    from engines.arcade import time_calls
+
+    return time_calls()
+
+
+def _time(db: Engine, query: Query, text: str) -> tuple[float, float, Answer]:
+    times: list[float] = []
+    while True:
+        start = perf_counter()
+        rows = db.fetch(query, text)
+        times.append(perf_counter() - start)
+        if len(times) > WARM_RUNS or (len(times) > 2 and sum(times) > WARM_SECONDS):
+            return times[0], min(times[1:]), _answer(query, rows)
+        # Freeing one run's rows is no part of the next.
+        del rows
+
+
+def _answer(query: Query, rows: list[dict[str, Any]]) -> Answer:
+    return summarize((tuple(map(row.get, query.columns)) for row in rows), query)
+
+
+TASKS: dict[str, Any] = {task.__name__: task for task in (load, load_tags, distribution, queries, calls)}
+
+if __name__ == "__main__":
+    name, task, *arguments = sys.argv[1:]
+    Path("result.json").write_text(json.dumps(TASKS[task](engine_class(name), *arguments)))
