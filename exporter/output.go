@@ -1,0 +1,106 @@
+package exporter
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/flate"
+
+	"arcadedb/core/fault"
+)
+
+// output is a file of pieces that are compressed apart, on any thread. Each ends on a byte boundary and refers to no
+// other, so end to end they are one deflate stream, and the file is one gzip member, which every reader takes.
+type output struct {
+	file     *os.File
+	plain    bool
+	checksum uint32
+	length   uint32 // of the text, wrapping as gzip has it
+}
+
+// piece is some text and its compressed form. Its buffers are reused.
+type piece struct {
+	text       []byte
+	packed     bytes.Buffer
+	compressor *flate.Writer
+}
+
+const (
+	gzipHeader = "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff" // deflate, with no name or time
+	lastBlock  = "\x03\x00"                                 // an empty one, marked as final
+)
+
+// writeFile fills a file under another name, and gives it its own once it is whole and on disk.
+func writeFile(path string, overwrite bool, fill func(*output)) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || path == "" || os.IsPathSeparator(path[len(path)-1]) {
+		fault.Raise(fault.Argument, "%q is not the name of a file", path)
+	} else if err == nil && !overwrite {
+		refuse(path)
+	}
+	fault.Check(os.MkdirAll(filepath.Dir(path), 0o755))
+	draft := filepath.Join(filepath.Dir(path), ".export-"+rand.Text())
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	fault.Check(err)
+	defer func() { _, _ = file.Close(), os.Remove(draft) }() // after a success both may be done already
+
+	out := &output{file: file, plain: strings.EqualFold(filepath.Ext(path), ".jsonl")}
+	if !out.plain {
+		out.put([]byte(gzipHeader))
+	}
+	if fill(out); !out.plain {
+		out.put(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(lastBlock), out.checksum), out.length))
+	}
+	fault.Check(file.Sync())
+	fault.Check(file.Close())
+	if !overwrite { // a link, unlike a rename, cannot replace a file that has appeared meanwhile
+		if err := os.Link(draft, path); errors.Is(err, fs.ErrExist) {
+			refuse(path)
+		} else if err == nil {
+			return
+		}
+	}
+	fault.Check(os.Rename(draft, path))
+}
+
+func refuse(path string) {
+	fault.Raise(fault.Storage, "%s already exists; pass overwrite=True to replace it", path)
+}
+
+// pack compresses a piece. Any goroutine may call it.
+func (o *output) pack(p *piece) {
+	if p.packed.Reset(); o.plain || len(p.text) == 0 {
+		return
+	}
+	var err error
+	if p.compressor == nil {
+		p.compressor, err = flate.NewWriter(&p.packed, flate.BestSpeed)
+		fault.Check(err)
+	}
+	p.compressor.Reset(&p.packed)
+	_, err = p.compressor.Write(p.text)
+	fault.Check(errors.Join(err, p.compressor.Flush()))
+}
+
+// write adds a piece that has been packed.
+func (o *output) write(p *piece) {
+	if o.plain {
+		o.put(p.text)
+		return
+	}
+	o.checksum, o.length = crc32.Update(o.checksum, crc32.IEEETable, p.text), o.length+uint32(len(p.text))
+	o.put(p.packed.Bytes())
+}
+
+func (o *output) put(data []byte) {
+	if len(data) > 0 {
+		_, err := o.file.Write(data)
+		fault.Check(err)
+	}
+}

@@ -1,0 +1,165 @@
+package dump
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/value"
+)
+
+// hintsKey, in the info line, marks an export that has hints. Nothing in such a file needs to be guessed.
+const hintsKey = "kindHints"
+
+var kindLetters = map[catalog.Kind]string{catalog.Document: "d", catalog.Vertex: "v", catalog.Edge: "e"}
+
+// arrayTypes are the data types that ArcadeDB's schema spells otherwise than its SQL.
+var arrayTypes = map[value.DataType]struct {
+	name string
+	item value.Kind
+}{
+	"ARRAY_OF_SHORTS": {"SHORT[]", value.Int}, "ARRAY_OF_INTEGERS": {"INT[]", value.Int}, "ARRAY_OF_LONGS": {"LONG[]", value.Int},
+	"ARRAY_OF_FLOATS": {"FLOAT[]", value.Float32}, "ARRAY_OF_DOUBLES": {"DOUBLE[]", value.Float},
+}
+
+// object is a JSON object under construction.
+type object []value.Entry
+
+func (o object) with(key string, v value.Value) object {
+	return append(o, value.Entry{Key: key, Value: v})
+}
+
+func (o object) child(key string, inner object) object { return o.with(key, value.OfMap(inner)) }
+
+// text leaves out an empty text, and flag a false flag.
+func (o object) text(key, text string) object {
+	if text == "" {
+		return o
+	}
+	return o.with(key, value.OfString(text))
+}
+
+func (o object) flag(key string, set bool) object {
+	if !set {
+		return o
+	}
+	return o.with(key, value.OfBool(true))
+}
+
+func appendLine(dst []byte, kind string, content object) []byte {
+	dst, _ = AppendValue(dst, value.OfMap(object{}.text("t", kind).child("c", content)), Shape{})
+	return append(dst, '\n')
+}
+
+// AppendHeader appends the lines that come before the records.
+func AppendHeader(dst []byte, name string, schema *catalog.Catalog, now time.Time) []byte {
+	dst = appendLine(dst, "info", object{}.text("description", "ArcadeDB Database Export").
+		with("exporterVersion", value.OfInt(1)).with(hintsKey, value.OfInt(1)))
+	dst = appendLine(dst, "db", object{}.with("name", value.OfString(name)).
+		text("executedOn", now.UTC().Format("2006-01-02 15:04:05.000")).with("executedOnTimestamp", value.OfInt(now.UnixMilli())))
+	var types object
+	for t := range schema.Types() {
+		types = types.child(t.Name, describeType(schema, t))
+	}
+	settings := object{}.text("zoneId", "UTC").text("dateFormat", "yyyy-MM-dd").text("dateTimeFormat", "yyyy-MM-dd HH:mm:ss")
+	return appendLine(dst, "schema", object{}.with("schemaVersion", value.OfInt(1)).child("settings", settings).child("types", types))
+}
+
+func describeType(schema *catalog.Catalog, t *catalog.Type) object {
+	bucket := strings.ReplaceAll(url.QueryEscape(t.Name), "~", "%7E") + "_0"
+	var parents []string
+	for _, id := range t.Parents {
+		parents = append(parents, schema.Type(id).Name)
+	}
+	var properties, indexes object
+	for i := range t.Properties {
+		properties = properties.child(t.Properties[i].Name, describeProperty(&t.Properties[i]))
+	}
+	for _, ix := range t.Indexes {
+		described := object{}.text("type", string(ix.Kind)).text("bucket", bucket).with("properties", value.OfStrings(ix.Properties)).
+			text("nullStrategy", "SKIP").with("unique", value.OfBool(ix.Unique))
+		if ix.Name != catalog.IndexName(t.Name, ix.Properties) {
+			described = described.text("typeIndexName", ix.Name)
+		}
+		indexes = indexes.child(fmt.Sprint(bucket, "_", ix.ID), described)
+	}
+	return object{}.text("type", kindLetters[t.Kind]).with("parents", value.OfStrings(parents)).
+		with("buckets", value.OfStrings([]string{bucket})).child("properties", properties).child("indexes", indexes).child("custom", nil)
+}
+
+var sqlEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+
+func describeProperty(p *catalog.Property) object {
+	name := string(p.Type)
+	if array, is := arrayTypes[p.Type]; is {
+		name = array.name
+	}
+	o := object{}.text("type", name).text("of", string(p.Of)).flag("mandatory", p.Mandatory).flag("notNull", p.NotNull).
+		flag("readonly", p.ReadOnly).text("min", p.Min).text("max", p.Max).text("regexp", p.Regexp)
+	if p.Default != nil { // it is written as an SQL expression
+		if kind := p.Type.Converter("").Kind; kind.IsNumber() || kind == value.Bool {
+			o = o.text("default", *p.Default)
+		} else {
+			o = o.text("default", "'"+sqlEscaper.Replace(*p.Default)+"'")
+		}
+	}
+	return o.child("custom", nil)
+}
+
+// Layout writes the records of one type from batches that have certain columns.
+type Layout struct {
+	head, tail []byte
+	properties []laidOut
+	out, in    *column.Vector
+	hints      object
+}
+
+type laidOut struct {
+	name   string
+	key    []byte
+	shape  Shape
+	values *column.Vector
+}
+
+// NewLayout returns the layout for a batch, hidden columns included. It holds on to the batch's vectors.
+func NewLayout(t *catalog.Type, batch *column.Batch) *Layout {
+	l := &Layout{head: []byte(`{"t":"` + kindLetters[t.Kind] + `","c":{"p":{`), tail: AppendString([]byte(`,"t":`), t.Name)}
+	for i, name := range batch.Names {
+		switch values := batch.Columns[i]; {
+		case name == value.OutColumn:
+			l.out = values
+		case name == value.InColumn:
+			l.in = values
+		case !name.IsHidden():
+			key := append(AppendString(nil, name.String()), ':')
+			l.properties = append(l.properties, laidOut{name.String(), key, ShapeOf(t.Rule(name)), values})
+		}
+	}
+	return l
+}
+
+// AppendRecord appends the line of one row.
+func (l *Layout) AppendRecord(dst []byte, rid value.RID, row int) []byte {
+	dst, l.hints = append(dst, l.head...), l.hints[:0]
+	for i := range l.properties {
+		p := &l.properties[i]
+		if v := p.values.At(row); v.Kind() != value.Absent {
+			var hint value.Value
+			if dst, hint = AppendValue(append(appendComma(dst), p.key...), v, p.shape); !hint.IsNull() {
+				l.hints = l.hints.with(p.name, hint)
+			}
+		}
+	}
+	dst = append(AppendRID(append(dst, `},"r":`...), rid), l.tail...)
+	if l.out != nil {
+		dst = AppendRID(append(dst, `,"i":`...), value.RID(l.in.Words[row]))
+		dst = AppendRID(append(dst, `,"o":`...), value.RID(l.out.Words[row]))
+	}
+	if len(l.hints) > 0 {
+		dst, _ = AppendValue(append(dst, `,"k":`...), value.OfMap(l.hints), Shape{})
+	}
+	return append(dst, "}}\n"...)
+}

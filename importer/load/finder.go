@@ -1,0 +1,165 @@
+package load
+
+import (
+	"sync"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+	"arcadedb/importer/format"
+)
+
+// What a finder has for a key besides a vertex's RID.
+const (
+	unknown   = 0
+	absent    = -1 // the index was asked, and has no such vertex
+	ambiguous = -2
+	promised  = -3 // its vertex is among those about to be created
+)
+
+// probeCost is about how many keys can be scanned into the map in the time of one look-up in the index.
+const probeCost = 32
+
+// finder finds the vertices of one type by a key. It asks the index for as long as that has cost less than reading
+// all the keys would, so a small file does not pay for a large type, and a large file pays at most twice.
+type finder struct {
+	*Loader
+	t        *catalog.Type
+	property value.Name
+	rule     *catalog.Rule // nil while no vertex has the key
+	view     *core.View
+
+	mu     sync.RWMutex // for ids, which only Store changes
+	ids    idMap
+	probes int64 // that may still be made; negative once every stored key is in ids
+	cursor table.Cursor
+	rids   []int64
+
+	writer  *Writer // of the vertices that are created, if there are any
+	created format.Batch
+	keys    column.Vector
+}
+
+func (l *Loader) newFinder(t *catalog.Type, property string) *finder {
+	f := &finder{Loader: l, t: t, property: value.NameOf(property), view: l.Tx.View(), ids: idMap{memory: l.Memory}, probes: -1}
+	if f.rule = t.Rule(f.property); f.rule != nil {
+		f.probes = f.view.Count(t) / probeCost
+	}
+	return f
+}
+
+// eachKey calls fn for the records of a type that have a value for a property.
+func (l *Loader) eachKey(view *core.View, t *catalog.Type, property value.Name, fn func(key value.Value, rid int64)) {
+	var keys column.Vector
+	view.Each(t, func(rids []int64) {
+		fault.Check(l.Context.Err())
+		keys.Clear()
+		view.Gather(&keys, rids, table.Consecutive(rids), property)
+		for i, rid := range rids {
+			if !keys.IsNull(i) {
+				fn(keys.At(i), rid)
+			}
+		}
+	})
+}
+
+// lookUp sets what is known so far of each key. Any goroutine may call it.
+func (f *finder) lookUp(found []int64, keys *column.Vector) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	f.ids.getAll(found, keys)
+}
+
+// resolve finishes what lookUp began: afterwards a key that is not found has no vertex.
+func (f *finder) resolve(found []int64, keys *column.Vector) {
+	for row := range found {
+		if found[row] > 0 {
+			continue
+		}
+		key := keys.At(row)
+		if found[row] = f.ids.get(key); found[row] == unknown && f.probes >= 0 {
+			found[row] = f.fetch(key)
+		}
+	}
+}
+
+func (f *finder) fetch(key value.Value) int64 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.probes--; f.probes < 0 {
+		f.eachKey(f.view, f.t, f.property, f.learn)
+		return f.ids.get(key)
+	}
+	f.ids.put(key, absent)
+	f.rids = holders(f.rids, f.view, &f.cursor, f.t, indexOn(f.t, f.property.String()), []value.Value{key})
+	for _, rid := range f.rids {
+		f.learn(key, rid)
+	}
+	return f.ids.get(key)
+}
+
+func (f *finder) learn(key value.Value, rid int64) {
+	if old := f.ids.put(key, rid); old != unknown && old != absent && old != rid {
+		f.ids.put(key, ambiguous)
+	}
+}
+
+// promise notes that a key needs a vertex, unless it has been.
+func (f *finder) promise(key value.Value, line int32) {
+	if f.ids.get(key) == promised {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ids.put(key, promised)
+	f.keys.Append(key)
+	f.created.Lines = append(f.created.Lines, line)
+}
+
+// create adds the vertices that were promised.
+func (f *finder) create(firstLine int64) {
+	if f.keys.Len() == 0 {
+		return
+	}
+	if f.writer == nil {
+		f.writer = f.NewWriter(f.t)
+	}
+	f.created.Batch = column.Batch{Rows: f.keys.Len(), Names: []value.Name{f.property}, Columns: []*column.Vector{&f.keys}}
+	f.created.FirstLine = firstLine
+	first := f.writer.Add(&f.created)
+	f.Report.ImpliedVertices += int64(f.keys.Len())
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for i := range f.keys.Len() {
+		f.ids.put(f.keys.At(i), int64(first)+int64(i))
+	}
+	f.keys.Clear()
+	f.created.Lines = f.created.Lines[:0]
+}
+
+// conform returns keys in the property's type, where their column serves two properties of different types.
+// A key that does not convert stays as it is, and finds nothing.
+func (f *finder) conform(keys *column.Vector) *column.Vector {
+	if f.rule == nil || keys.Kind == f.rule.Kind {
+		return keys
+	}
+	converted := &column.Vector{}
+	for row := range keys.Len() {
+		v, ok := f.rule.Convert(keys.At(row))
+		if !ok {
+			v = keys.At(row)
+		}
+		converted.Append(v)
+	}
+	return converted
+}
+
+func (f *finder) notFound(key value.Value, state int64, advice string) *fault.Error {
+	if state == ambiguous {
+		return fault.New(fault.Import, "more than one %s has %s=%s", f.t.Name, f.property, key.Quoted())
+	}
+	return fault.New(fault.Import, "no %s has %s=%s%s", f.t.Name, f.property, key.Quoted(), advice)
+}

@@ -1,0 +1,189 @@
+package load
+
+import (
+	"slices"
+	"strings"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+	"arcadedb/importer/format"
+)
+
+// Writer adds batches to one type. The engine's own checks fail a whole load, so when faulty rows are to be skipped,
+// Screen and DropDuplicates take them out first.
+type Writer struct {
+	*Loader
+	t        *catalog.Type
+	appender *core.Appender
+	before   *core.View
+	uniques  []*uniqueKeys
+	cursor   table.Cursor
+	rids     []int64
+}
+
+// uniqueKeys are the keys that the file's rows have taken in one index.
+type uniqueKeys struct {
+	index *catalog.Index
+	owner *catalog.Type // nil if it had no records
+	taken idMap
+	key   []value.Value // of the current row
+}
+
+// NewWriter starts adding records of a type. Nothing may change the type until Finish.
+func (l *Loader) NewWriter(t *catalog.Type) *Writer {
+	w := &Writer{Loader: l, t: l.Tx.Catalog().Type(t.ID), before: l.Tx.View()}
+	w.appender = l.Tx.Append(w.t)
+	for _, ix := range w.t.AllIndexes {
+		if ix.Unique {
+			w.watch(ix)
+		}
+	}
+	return w
+}
+
+func (w *Writer) watch(ix *catalog.Index) {
+	if !w.settings.SkipFaults {
+		return
+	}
+	u := &uniqueKeys{index: ix, taken: idMap{memory: w.Memory}}
+	if owner := w.before.Catalog().Type(ix.Owner); owner != nil && w.before.Count(owner) > 0 {
+		u.owner = owner
+	}
+	w.uniques = append(w.uniques, u)
+}
+
+func cellOf(b *format.Batch, name value.Name, row int) value.Value {
+	if at := slices.Index(b.Names, name); at >= 0 {
+		return b.Columns[at].At(row)
+	}
+	return value.Value{}
+}
+
+// Screen rejects the rows that break a rule of their type. Any goroutine may call it.
+func (l *Loader) Screen(t *catalog.Type, b *format.Batch) {
+	if !l.settings.SkipFaults {
+		return
+	}
+	for _, rule := range t.Rules {
+		var faulty []int
+		for row := 0; row < b.Rows; row++ {
+			err := fault.Try(func() {
+				for ; row < b.Rows; row++ {
+					conformed(rule, cellOf(b, rule.Column, row))
+				}
+			})
+			if err != nil {
+				faulty = append(faulty, row)
+				b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Column: rule.Name, Cause: fault.From(err)})
+			}
+		}
+		b.Drop(faulty)
+	}
+}
+
+func conformed(rule *catalog.Rule, v value.Value) value.Value {
+	switch {
+	case rule == nil:
+		return v
+	case v.Kind() == value.Absent:
+		return rule.Missing()
+	}
+	return rule.Apply(v)
+}
+
+// DropDuplicates rejects the rows of a screened batch whose unique keys are taken, by a record or an earlier row.
+func (w *Writer) DropDuplicates(b *format.Batch) {
+	var faulty []int
+	for row := 0; len(w.uniques) > 0 && row < b.Rows; row++ {
+		if at := slices.IndexFunc(w.uniques, func(u *uniqueKeys) bool { return w.clashes(u, b, row) }); at >= 0 {
+			faulty = append(faulty, row)
+			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Cause: w.uniques[at].duplicate()})
+			continue
+		}
+		for _, u := range w.uniques {
+			u.taken.put(u.joined(), 1)
+		}
+	}
+	b.Drop(faulty)
+}
+
+func (w *Writer) clashes(u *uniqueKeys, b *format.Batch, row int) bool {
+	u.key = u.key[:0]
+	for _, name := range u.index.Spec.Columns {
+		u.key = append(u.key, conformed(w.t.Rule(name), cellOf(b, name, row)))
+	}
+	if !slices.ContainsFunc(u.key, func(v value.Value) bool { return !v.IsNull() }) {
+		return false
+	}
+	if w.rids = w.rids[:0]; u.owner != nil {
+		w.rids = holders(w.rids, w.before, &w.cursor, u.owner, u.index, u.key)
+	}
+	return len(w.rids) > 0 || u.taken.get(u.joined()) != 0
+}
+
+func (u *uniqueKeys) joined() value.Value {
+	if len(u.key) == 1 {
+		return u.key[0]
+	}
+	return value.OfList(u.key)
+}
+
+func (u *uniqueKeys) duplicate() *fault.Error {
+	shown := make([]string, len(u.key))
+	for i, v := range u.key {
+		shown[i] = u.index.Properties[i] + "=" + v.Quoted()
+	}
+	return fault.New(fault.DuplicateKey, "the key %s is taken already", strings.Join(shown, ", "))
+}
+
+// holders returns, in dst, the records of a type that have a key of an index.
+func holders(dst []int64, view *core.View, cursor *table.Cursor, t *catalog.Type, ix *catalog.Index, key []value.Value) []int64 {
+	keys := ix.Spec.Probe(key)
+	return slices.DeleteFunc(view.Candidates(dst[:0], cursor, t, ix, &keys), func(rid int64) bool {
+		for i, v := range key {
+			if !value.Equal(view.Get(value.RID(rid), ix.Spec.Columns[i]), v) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Add stores a batch's rows, without the columns at the given places, and returns the RID of the first.
+func (w *Writer) Add(b *format.Batch, without ...int) value.RID {
+	if b.Rows == 0 {
+		return value.NoRID
+	}
+	stored := column.Batch{Rows: b.Rows}
+	for i, name := range b.Names {
+		if !slices.Contains(without, i) {
+			stored.Names, stored.Columns = append(stored.Names, name), append(stored.Columns, b.Columns[i])
+		}
+	}
+	var first value.RID
+	if err := fault.Try(func() { first = w.appender.Add(&stored) }); err != nil {
+		if cause := fault.From(err); cause.RID != 0 { // the rows had their positions, and an empty batch tells where those end
+			w.lines.add(w.appender.Add(&column.Batch{})-value.RID(b.Rows), b)
+		}
+		fault.Check(err)
+	}
+	w.lines.add(first, b)
+	return first
+}
+
+// Finish makes the rows visible to the transaction, and counts them.
+func (w *Writer) Finish() {
+	rows := int64(w.appender.Finish())
+	switch w.t.Kind {
+	case catalog.Document:
+		w.Report.CreatedDocuments += rows
+	case catalog.Vertex:
+		w.Report.CreatedVertices += rows
+	case catalog.Edge:
+		w.Report.CreatedEdges += rows
+	}
+}

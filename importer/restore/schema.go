@@ -1,0 +1,81 @@
+package restore
+
+import (
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/importer/format/dump"
+)
+
+// schema brings an export's types into a database that may have some of them.
+//
+// Records may be older than a property's default or its being mandatory, and a read-only link may have to be set
+// late. So a new type gets those three constraints only after its records, as it does its indexes.
+type schema struct {
+	tx      *core.Tx
+	types   []dump.Type
+	relaxed []dump.Type // subtypes first, since a property cannot be declared where it is inherited
+}
+
+func isStrict(p catalog.Property) bool { return p.Mandatory || p.ReadOnly || p.Default != nil }
+
+func (s *schema) begin() {
+	before := s.tx.Catalog()
+	for _, t := range s.types {
+		if known := before.Find(t.Name); known != nil {
+			core.RequireKind(known, t.Kind)
+			continue
+		}
+		var parents []catalog.TypeID
+		for _, name := range t.Parents {
+			parents = append(parents, s.tx.Catalog().Named(name).ID)
+		}
+		s.tx.CreateType(t.Name, t.Kind, parents...)
+	}
+	for _, t := range slices.Backward(s.types) {
+		relax := before.Find(t.Name) == nil && slices.ContainsFunc(t.Properties, isStrict)
+		if relax {
+			s.relaxed = append(s.relaxed, t)
+		}
+		for _, p := range t.Properties {
+			if relax {
+				p.Mandatory, p.ReadOnly, p.Default = false, false, nil
+			}
+			s.declare(t.Name, p)
+		}
+	}
+}
+
+func (s *schema) declare(typeName string, p catalog.Property) {
+	t := s.tx.Catalog().Named(typeName)
+	if rule := t.Rule(value.NameOf(p.Name)); rule == nil {
+		s.tx.CreateProperty(t, p)
+	} else if rule.Type != p.Type {
+		fault.Raise(fault.Schema, "property %s is %s in the database, and %s in the file", rule, rule.Type, p.Type)
+	}
+}
+
+func (s *schema) finish() {
+	for _, t := range s.relaxed {
+		own := s.tx.Catalog().Named(t.Name)
+		for _, p := range own.Properties { // all of them, so that they keep their order
+			s.tx.DropProperty(own, p.Name)
+		}
+	}
+	for _, t := range s.relaxed {
+		for _, p := range t.Properties {
+			s.declare(t.Name, p)
+		}
+	}
+	for _, t := range s.types {
+		had := s.tx.Catalog().Named(t.Name).Indexes
+		for _, def := range t.Indexes {
+			if !slices.ContainsFunc(had, func(known catalog.IndexDef) bool { return known.Same(&def) }) {
+				s.tx.CreateIndex(s.tx.Catalog().Named(t.Name), def)
+			}
+		}
+	}
+}
