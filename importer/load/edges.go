@@ -161,16 +161,16 @@ func (s *edgeSink) dropUnattached(b *format.Batch, keys [2]*column.Vector, found
 		if found[0][row] > 0 || found[1][row] == ambiguous {
 			i = 1
 		}
-		end, key, state := &s.ends[i], keys[i].At(row), found[i][row]
-		switch {
-		case state == ambiguous || s.missing == Fail:
-			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Column: end.heading, Cause: end.notFound(key, state,
-				`; import those vertices first, or pass on_missing="create" or "skip"`)})
-		case s.missing == Skip:
-			s.SkipEdge(b.FirstLine+int64(b.Lines[row]), end.heading, func() *fault.Error { return end.notFound(key, state, "") })
-		default:
+		if s.missing == Create && found[i][row] != ambiguous {
 			lacking = true
 			continue
+		}
+		end, key, state := &s.ends[i], keys[i].At(row), found[i][row]
+		if state == ambiguous || s.missing == Fail {
+			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Column: end.heading, Cause: end.notFound(key, state,
+				`; import those vertices first, or pass on_missing="create" or "skip"`)})
+		} else {
+			s.SkipEdge(b.FirstLine+int64(b.Lines[row]), end.heading, func() *fault.Error { return end.notFound(key, state, "") })
 		}
 		dropped = append(dropped, row)
 	}
@@ -187,7 +187,7 @@ func (s *edgeSink) createEnds(b *format.Batch) {
 	}
 	for row := range b.Rows {
 		for i := range found {
-			if found[i][row] <= 0 {
+			if found[i][row] <= 0 && !repeats(keys[i], row) {
 				s.ends[i].promise(keys[i].At(row), b.Lines[row])
 			}
 		}

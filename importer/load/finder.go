@@ -76,14 +76,24 @@ func (f *finder) lookUp(found []int64, keys *column.Vector) {
 // resolve finishes what lookUp began: afterwards a key that is not found has no vertex.
 func (f *finder) resolve(found []int64, keys *column.Vector) {
 	for row := range found {
-		if found[row] > 0 {
-			continue
-		}
-		key := keys.At(row)
-		if found[row] = f.ids.get(key); found[row] == unknown && f.probes >= 0 {
-			found[row] = f.fetch(key)
+		switch {
+		case found[row] > 0:
+		case repeats(keys, row):
+			found[row] = found[row-1]
+		default:
+			key := keys.At(row)
+			if found[row] = f.ids.get(key); found[row] == unknown && f.probes >= 0 {
+				found[row] = f.fetch(key)
+			}
 		}
 	}
+}
+
+// repeats reports whether a row is known to have the key of the one before. In a file that is sorted by one end,
+// nearly every row has a key that is new to its batch, and nearly every row repeats.
+func repeats(keys *column.Vector, row int) bool {
+	return row > 0 && (keys.Kind == value.Int && keys.Words[row] == keys.Words[row-1] ||
+		keys.Kind == value.String && keys.Texts[row] == keys.Texts[row-1])
 }
 
 func (f *finder) fetch(key value.Value) int64 {

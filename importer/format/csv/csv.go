@@ -162,7 +162,10 @@ func (w *worker) Deliver() {
 		w.sink.Store(&p.batch)
 		w.stored = true
 	}
-	w.line += int64(p.lines)
+	if w.line += int64(p.lines); p.leftOpen {
+		w.job.Warnings = append(w.job.Warnings, format.Locate(w.file.Path, w.line-1, "",
+			fault.New(fault.Import, "the last cell lacks its closing quote; was the file cut short?")).Message)
+	}
 }
 
 // learn adds a block's evidence, and reports whether the block was parsed in other kinds than now hold.

@@ -66,7 +66,7 @@ func (p *preamble) take() topRow {
 		p.fail(p.line, "there are NUL bytes, so this is not text, or is UTF-16 and needs the setting encoding = 'utf-16le'")
 	}
 	if row.flags&unclosed != 0 {
-		p.fail(p.line, "a quote is opened and never closed"+quoteAdvice)
+		p.fail(p.line, neverClosed)
 	}
 	if p.line, p.at = p.line+int64(source.Lines(p.block[p.at:next])), next; len(row.cells) > 0 {
 		p.rows++

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"math"
 
 	"arcadedb/core/fault"
@@ -19,10 +20,11 @@ type parser struct {
 	arena    format.Arena
 	scratch  []byte
 
-	known   []evidence // by field.slot: what the block is read with, and what it has added
-	widened bool       // whether a kind has changed since the block's first row
-	lines   int32      // before the current position
-	fatal   *format.Reject
+	known    []evidence // by field.slot: what the block is read with, and what it has added
+	widened  bool       // whether a kind has changed since the block's first row
+	lines    int32      // before the current position
+	fatal    *format.Reject
+	leftOpen bool // whether the file ends inside quotes
 
 	// About the current row. Its evidence counts only once the row has proved good.
 	reject  format.Reject
@@ -175,9 +177,11 @@ func (p *parser) parseCell(f *field, text []byte, at, row int) int {
 
 // untangle deals with what can be inside quotes, and returns the cell's value.
 func (p *parser) untangle(heading string, content []byte, flags cellFlags) []byte {
-	if flags&unclosed != 0 { // it has swallowed the rest of the file, so there is no next row to go on with
-		p.fatal = &format.Reject{Line: p.lines, Column: heading,
-			Cause: fault.New(fault.Import, "a quote is opened and never closed"+quoteAdvice)}
+	if flags&unclosed != 0 {
+		if content, p.leftOpen = bytes.TrimSuffix(content, []byte{'\r'}), true; source.Lines(content) > 0 {
+			// It has swallowed the rest of the file, so there is no next row to go on with.
+			p.fatal = &format.Reject{Line: p.lines, Column: heading, Cause: fault.New(fault.Import, neverClosed)}
+		}
 	}
 	if flags&trailed != 0 {
 		p.refuse(heading, fault.New(fault.Import, "text follows the closing quote of %s"+quoteAdvice,
@@ -193,7 +197,10 @@ func (p *parser) untangle(heading string, content []byte, flags cellFlags) []byt
 	return content
 }
 
-const quoteAdvice = "; a quote inside quotes is written twice, and the setting quote = '' turns quoting off"
+const (
+	quoteAdvice = "; a quote inside quotes is written twice, and the setting quote = '' turns quoting off"
+	neverClosed = "a quote is opened and never closed" + quoteAdvice
+)
 
 // parseExtra reads the cells past the last column. Empty ones are only trailing delimiters.
 func (p *parser) parseExtra(text []byte, at int) int {

@@ -21,7 +21,7 @@ var arrayTypes = map[value.DataType]struct {
 	name string
 	item value.Kind
 }{
-	"ARRAY_OF_SHORTS": {"SHORT[]", value.Int}, "ARRAY_OF_INTEGERS": {"INT[]", value.Int}, "ARRAY_OF_LONGS": {"LONG[]", value.Int},
+	"ARRAY_OF_SHORTS": {"SHORT[]", value.Int}, "ARRAY_OF_INTEGERS": {"INTEGER[]", value.Int}, "ARRAY_OF_LONGS": {"LONG[]", value.Int},
 	"ARRAY_OF_FLOATS": {"FLOAT[]", value.Float32}, "ARRAY_OF_DOUBLES": {"DOUBLE[]", value.Float},
 }
 
