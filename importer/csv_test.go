@@ -203,6 +203,14 @@ func TestAQuoteLeftOpenOnTheLastLineIsAWarning(t *testing.T) {
 	equal(t, b.records("D"), `a=1 b="x, y"`)
 }
 
+func TestNumbersWithCommasStayTextWithAWarning(t *testing.T) {
+	b := newBase(t)
+	report := b.ok(b.documents("a;b;c\n2,5;1.234,5;1,234.5\n"))
+	equal(t, b.records("D"), `a="2,5" b="1.234,5" c="1,234.5"`)
+	equal(t, len(report.Warnings), 3)
+	mentions(t, report.Warnings[0], "line 2", "decimalSeparator")
+}
+
 func TestAnEmptyFileIsValid(t *testing.T) {
 	b := newBase(t)
 	equal(t, b.ok(b.documents("")).ParsedRecords(), 0)

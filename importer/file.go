@@ -63,7 +63,7 @@ func (f *file) openTable(l *load.Loader) format.Table {
 		fault.Raise(fault.Unsupported, "%s looks like %s, which cannot be imported; the formats are CSV, TSV and "+
 			"ArcadeDB's JSONL export, plain or in gzip", f.source.Path, name)
 	}
-	return csv.Open(f.source, text, f.csv, l.Memory)
+	return csv.Open(f.source, text, f.csv, &l.Job)
 }
 
 var (

@@ -126,7 +126,9 @@ func (m *idMap) getTexts(words []int64, texts []string) {
 	const step = 64
 	t := &m.texts
 	var hashes [step]int64
+	var homes [step]slot
 	var places [step]uint64
+	var stored [step]string
 	for ; len(texts) > 0; words, texts = words[min(step, len(texts)):], texts[min(step, len(texts)):] {
 		some := texts[:min(step, len(texts))]
 		for i, text := range some {
@@ -134,10 +136,19 @@ func (m *idMap) getTexts(words []int64, texts []string) {
 		}
 		for i := range some {
 			at := t.home(hashes[i])
-			words[i], places[i] = t.slots[at].word, t.places[at]
+			homes[i], places[i] = t.slots[at], t.places[at]
+		}
+		for i := range some {
+			for at := t.home(hashes[i]); homes[i].word != 0 && homes[i].key != hashes[i]; {
+				at = t.next(at)
+				homes[i], places[i] = t.slots[at], t.places[at]
+			}
+		}
+		for i := range some {
+			stored[i] = m.textAt(places[i]) // a free slot has the first text's place
 		}
 		for i, text := range some {
-			if words[i] != 0 && m.textAt(places[i]) != text {
+			if words[i] = homes[i].word; words[i] != 0 && stored[i] != text {
 				words[i] = t.slots[m.findText(text, hashes[i])].word
 			}
 		}

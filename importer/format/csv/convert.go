@@ -59,7 +59,7 @@ func (p *parser) read(content []byte, kind value.Kind) (value.Value, bool) {
 	return value.OfString(text), true
 }
 
-var commaNumber = regexp.MustCompile(`^-?\d[\d.]*,\d+$`)
+var commaNumber = regexp.MustCompile(`^-?\d{1,3}([.,\pZ]?\d{3})*,\d+(\.\d+)?$`)
 
 func (p *parser) advice(text string, kind value.Kind) string {
 	switch {

@@ -51,13 +51,13 @@ type Table struct {
 }
 
 // Open reads the start of a file, from a reading that it uses up.
-func Open(file source.File, text *source.Text, settings Settings, memory *pipeline.Memory) *Table {
+func Open(file source.File, text *source.Text, settings Settings, job *format.Job) *Table {
 	t := &Table{file: file, settings: settings, dialect: sniff(text.Head(), &settings)}
 	if delimiter := t.dialect.delimiter; bytes.ContainsAny(delimiter, "\r\n0123456789-") ||
 		bytes.IndexByte(delimiter, settings.Quote) >= 0 {
 		fault.Raise(fault.Argument, "%q cannot be the delimiter: it contains a line break, the quote, a digit or a minus", delimiter)
 	}
-	top := t.preamble(text, memory)
+	top := t.preamble(text, job)
 	t.header = top.read()
 	t.names = top.names(t.header)
 	known := make([]evidence, len(t.names))
@@ -65,8 +65,8 @@ func Open(file source.File, text *source.Text, settings Settings, memory *pipeli
 	return t
 }
 
-func (t *Table) preamble(text *source.Text, memory *pipeline.Memory) *preamble {
-	return &preamble{framer: framer{dialect: t.dialect}, path: t.file.Path, settings: &t.settings, text: text, memory: memory}
+func (t *Table) preamble(text *source.Text, job *format.Job) *preamble {
+	return &preamble{framer: framer{dialect: t.dialect}, path: t.file.Path, settings: &t.settings, text: text, job: job}
 }
 
 // Header implements format.Table.
@@ -88,7 +88,7 @@ type reading struct {
 func (t *Table) Read(job *format.Job, columns []format.Column) bool {
 	text := t.file.Open()
 	defer text.Close()
-	top := t.preamble(text, job.Memory)
+	top := t.preamble(text, job)
 	top.read()
 	job.Skipped += top.rows
 	r := &reading{Table: t, job: job, text: text, framer: &top.framer, line: top.line, odd: make([]oddCells, len(columns))}

@@ -8,7 +8,6 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/importer/format"
-	"arcadedb/importer/pipeline"
 	"arcadedb/importer/source"
 )
 
@@ -18,7 +17,7 @@ type preamble struct {
 	path     string
 	settings *Settings
 	text     *source.Text
-	memory   *pipeline.Memory
+	job      *format.Job
 	block    []byte
 	at       int
 	line     int64 // of the position
@@ -39,7 +38,8 @@ func (p *preamble) fail(line int64, message string, args ...any) {
 
 func (p *preamble) more() bool {
 	if p.at == len(p.block) {
-		p.block, p.at = p.text.Next(p.block, p.memory, p.whole), 0
+		fault.Check(p.job.Context.Err())
+		p.block, p.at = p.text.Next(p.block, p.job.Memory, p.whole), 0
 	}
 	return p.at < len(p.block)
 }

@@ -55,7 +55,7 @@ func (o *oddCells) appendWarning(warnings []string, path, name string) []string 
 	advice := "declare the property to have such rows refused"
 	if commaNumber.MatchString(o.first) {
 		advice = commaAdvice
-	} else if o.others == 0 || o.numbers < 4*o.others {
+	} else if o.others == 0 || o.numbers < 2*o.others {
 		return warnings
 	}
 	return append(warnings, fmt.Sprintf("%s line %d: column %q was loaded as text, because %s is not a plain number; %s",
