@@ -29,6 +29,18 @@ func (tx *Tx) Commit() (err error) {
 	return nil
 }
 
+// SyncLater lets Commit return before the disk has the transaction, for a caller that will call DB.Sync.
+func (tx *Tx) SyncLater() { tx.syncLater = true }
+
+// Sync returns once every commit so far is on disk, unless SetSync has turned that off.
+func (db *DB) Sync() error {
+	return fault.Try(func() {
+		if !db.noSync.Load() {
+			db.log.SyncAll()
+		}
+	})
+}
+
 // commitToLog reports false, having done nothing, if an index must first be built over other transactions' rows.
 func (tx *Tx) commitToLog() bool {
 	db := tx.db
@@ -36,7 +48,7 @@ func (tx *Tx) commitToLog() bool {
 	if next == nil {
 		return false
 	}
-	if !db.noSync.Load() {
+	if !db.noSync.Load() && !tx.syncLater {
 		db.log.Sync(next.commit) // outside the lock, so that the commits that queue up meanwhile share the next sync
 	}
 	db.publish(next)

@@ -16,16 +16,17 @@ import (
 // Tx is a transaction with snapshot isolation. It holds its own writes apart until Commit, and has no size limit:
 // past a threshold it writes them out as chunks that nothing else refers to yet.
 type Tx struct {
-	db       *DB
-	live     View  // sees every write so far
-	view     *View // the last one taken, while nothing has been written since
-	stamp    uint64
-	ctx      context.Context // of the statement that is running
-	changes  []schemaChange
-	leases   []lease
-	suspects []suspectKey
-	loading  []*Appender
-	ended    bool
+	db        *DB
+	live      View  // sees every write so far
+	view      *View // the last one taken, while nothing has been written since
+	stamp     uint64
+	ctx       context.Context // of the statement that is running
+	changes   []schemaChange
+	leases    []lease
+	suspects  []suspectKey
+	loading   []*Appender
+	ended     bool
+	syncLater bool
 
 	deltaBytes int
 	charged    int64

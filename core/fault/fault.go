@@ -49,6 +49,8 @@ type Error struct {
 	Message string
 	// RID is the record that the error is about, or 0. Loaders map it back to a line of their input.
 	RID int64
+	// At is the number, from 1, of the statement's token that the error is about, or 0.
+	At int
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -63,6 +65,13 @@ func New(kind Kind, format string, args ...any) *Error {
 
 // Raise unwinds to the nearest Catch with a new error.
 func Raise(kind Kind, format string, args ...any) { panic(New(kind, format, args...)) }
+
+// RaiseAt is Raise for an error about one token of a statement.
+func RaiseAt(at int, kind Kind, format string, args ...any) {
+	err := New(kind, format, args...)
+	err.At = at
+	panic(err)
+}
 
 // Check raises err unless it is nil.
 func Check(err error) {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -18,11 +17,11 @@ type Entries struct {
 	Others    []int64  // empty for a key index
 	rests     []string // empty while all are ""
 
-	spare         []int64
-	order, sorted []int32
-	counts        []int32
-	keys, ends    []int64
-	encoder       column.Encoder
+	spare      []int64
+	order      []int32
+	radix      column.Radix
+	keys, ends []int64
+	encoder    column.Encoder
 }
 
 func (e *Entries) clear() {
@@ -60,49 +59,13 @@ func (e *Entries) sort() {
 	} else if slices.IsSorted(e.Words) {
 		return
 	}
-	e.orderByWord()
+	e.order = e.radix.Order(e.Words)
 	e.permute(&e.Words)
 	if len(e.rests) > 0 {
 		e.orderTiesByRest()
 	}
 	e.permute(&e.Positions)
 	e.permute(&e.Others)
-}
-
-// orderByWord is a radix sort of entry numbers. Keys that are dense, as the ends of edges are, take one pass.
-func (e *Entries) orderByWord() {
-	words := e.Words
-	lo, hi := column.Bounds(words)
-	keyBits, widest := max(bits.Len64(uint64(hi-lo)), 1), min(max(bits.Len(uint(len(words))), 8), 19)
-	passes := (keyBits + widest - 1) / widest
-	digitBits := uint((keyBits + passes - 1) / passes)
-	mask := uint64(1)<<digitBits - 1
-	e.order, e.sorted, e.counts = resize(e.order, len(words)), resize(e.sorted, len(words)), resize(e.counts, 1<<digitBits)
-	for pass := range uint(passes) {
-		shift, counts, sorted := pass*digitBits&63, e.counts, e.sorted
-		clear(counts)
-		for _, word := range words {
-			counts[uint64(word-lo)>>shift&mask]++
-		}
-		var total int32
-		for digit, count := range counts {
-			counts[digit], total = total, total+count
-		}
-		if pass == 0 {
-			for i, word := range words {
-				at := &counts[uint64(word-lo)&mask]
-				sorted[*at] = int32(i)
-				*at++
-			}
-		} else {
-			for _, i := range e.order {
-				at := &counts[uint64(words[i]-lo)>>shift&mask]
-				sorted[*at] = i
-				*at++
-			}
-		}
-		e.order, e.sorted = e.sorted, e.order
-	}
 }
 
 // orderTiesByRest finishes e.order, given that Words is sorted and rests is not yet.

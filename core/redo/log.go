@@ -106,6 +106,9 @@ func (l *Log) Sync(commit uint64) {
 	l.synced = written
 }
 
+// SyncAll is Sync for every record so far.
+func (l *Log) SyncAll() { l.Sync(l.written.Load()) }
+
 func (l *Log) failIf(err error) {
 	if err != nil {
 		l.Refuse(err)
@@ -124,7 +127,7 @@ func (l *Log) Rotate() {
 	if broken := l.broken.Load(); broken != nil {
 		panic(broken)
 	}
-	l.Sync(l.written.Load())
+	l.SyncAll()
 	fault.Check(l.Close())
 }
 

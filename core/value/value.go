@@ -141,6 +141,14 @@ func (v Value) Kind() Kind { return v.kind }
 // IsNull reports whether the value is null or absent.
 func (v Value) IsNull() bool { return v.kind <= Null }
 
+// OrNull returns null for an absent value, and any other as it is.
+func (v Value) OrNull() Value {
+	if v.kind == Absent {
+		return Nil
+	}
+	return v
+}
+
 // IsTrue reports whether the value is the boolean true.
 func (v Value) IsTrue() bool { return v.kind == Bool && v.word != 0 }
 

@@ -1,0 +1,55 @@
+# Needs Go, a C compiler and Python 3.10 or later. Everything else is set up under .build/.
+PYTHON ?= python3
+GOLANGCI_LINT_VERSION := v2.15.0
+
+VENV := .build/venv
+BIN := $(VENV)/bin
+LIBRARY := python/arcadedb_embedded/libarcadedb$(if $(filter Darwin,$(shell uname)),.dylib,.so)
+GO_SOURCE := go.mod go.sum capi/arcadedb.h $(shell find capi core exporter importer query -name '*.go' ! -name '*_test.go')
+GOLANGCI_LINT := .build/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
+
+.PHONY: build demo test test-go test-python test-long lint bench clean
+
+build: $(LIBRARY)
+
+$(VENV)/installed: python/pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable './python[dev]'
+	touch $@
+
+$(LIBRARY): $(GO_SOURCE) | $(VENV)/installed
+	CGO_ENABLED=1 go build -buildmode=c-shared -trimpath -o .build/lib/$(@F) ./capi
+	mv .build/lib/$(@F) $@
+
+demo: build
+	$(BIN)/python examples/04_csv_import_documents.py --dataset synthetic --export
+	$(BIN)/python examples/05_csv_import_graph.py --dataset synthetic --export
+
+test: test-go test-python
+
+# The tag "tiny" shrinks chunks, pages and batches, so that small tests cross every boundary.
+test-go:
+	go test ./...
+	go test -race -tags tiny ./...
+
+test-python: build
+	$(BIN)/python -m pytest tests
+
+test-long: build
+	go test -tags tiny -timeout 1h ./core ./query -args -seeds 300
+
+$(GOLANGCI_LINT):
+	GOBIN=$(abspath .build/bin) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+	mv .build/bin/golangci-lint $@
+
+lint: $(GOLANGCI_LINT) $(VENV)/installed
+	$(GOLANGCI_LINT) run ./...
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict python/arcadedb_embedded
+
+bench: build
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+clean:
+	rm -rf .build $(LIBRARY) my_test_databases exports

@@ -1,0 +1,140 @@
+/*
+ * The C interface of arcadedb-embedded-go. Build the library with
+ *
+ *     go build -buildmode=c-shared -o libarcadedb.so ./capi
+ *
+ * Handles
+ *   Databases, sessions and results are opaque numbers, never 0. A stale handle gives ARCADE_CLOSED, never a crash.
+ *   A session belongs to one thread at a time, and holds that thread's transactions. arcade_release may be called
+ *   from any thread. The library cannot be used in the child of a fork.
+ *
+ * Calls
+ *   A call takes a request and leaves a reply in the session's buffer. Both are one encoded value. The library
+ *   copies the request, and writes to the buffer only during a call on its session. A call returns
+ *
+ *     n >= 0          the size of the reply. If that is more than the buffer holds, fetch it with arcade_copy_reply.
+ *     ARCADE_PENDING  the work goes on in the background. Call arcade_wait until it returns anything else, and make
+ *                     no other call on the session meanwhile but arcade_cancel. So no call blocks for long.
+ *     -code           an error, one of arcade_error. The reply is its message.
+ *
+ * Values
+ *   A value is a tag and a payload; numbers are little-endian. This is a subset of the format of CPython's marshal
+ *   module (requests: version 2; replies: version 3), so that Python encodes and decodes it at the speed of C.
+ *
+ *     'N' 'T' 'F'   null, true, false
+ *     'i'           int32
+ *     'l'           int32 n, then |n| uint16 digits in base 2^15, least significant first; n has the sign
+ *     'g'           double
+ *     'u' 's'       int32 length, then UTF-8 text, or bytes
+ *     '['           int32 count, then the items of a list
+ *     '{'           keys (text) and values in turn, then '0'
+ *     '('           int32 count, then the items of a tuple, written (a, b) below
+ *     'r'           in replies only: int32 n, standing for the nth value, from 0, whose tag had 0x80 added
+ *
+ *   Where a database value stands, a tuple is one of
+ *
+ *     (6, days)  (7, microseconds)  (13, microseconds, offset)   a date, or a datetime without or with an offset in
+ *                                                                seconds; all count from 1970-01-01 UTC
+ *     (8, rid)                                                   a RID, as bucket << 40 | position
+ *     (12, text)                                                 a decimal
+ *     (9, identity, properties)                                  a record; in replies only
+ *
+ *   where an identity is (rid, type name, "d" or "v") or (rid, type name, "e", source rid, target rid).
+ *
+ * Pages
+ *   Rows come as (rows, tagged, identities, result). rows is a list of maps. tagged lists the keys under which any
+ *   row has a tuple, at any depth. identities is null, or has for each row the identity of the record that it
+ *   stands for, or null. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
+ *   caller must release unless it reads to the end.
+ */
+#ifndef ARCADEDB_H
+#define ARCADEDB_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef int32_t arcade_handle;
+typedef const char arcade_bytes;
+
+enum { ARCADE_PENDING = -1000 };
+
+enum arcade_error {
+	ARCADE_INTERNAL = 1,
+	ARCADE_SYNTAX,
+	ARCADE_QUERY,
+	ARCADE_SCHEMA,
+	ARCADE_VALIDATION,
+	ARCADE_DUPLICATE_KEY,
+	ARCADE_NOT_FOUND,
+	ARCADE_CONFLICT,
+	ARCADE_TRANSACTION,
+	ARCADE_STORAGE,
+	ARCADE_CORRUPTION,
+	ARCADE_LOCKED,
+	ARCADE_CLOSED,
+	ARCADE_MEMORY_LIMIT,
+	ARCADE_INTERRUPTED,
+	ARCADE_TIMEOUT,
+	ARCADE_IMPORT,
+	ARCADE_ARGUMENT,
+	ARCADE_UNSUPPORTED
+};
+
+/* Starts a session on a database, or with 0 one that can only call arcade_open and arcade_exists. The buffer, of at
+ * least 4096 bytes, stays the caller's and must outlive the session. Returns 0 if the database is closed. */
+arcade_handle arcade_session(arcade_handle database, char *buffer, int32_t capacity);
+
+/* Frees a session, which rolls back its transactions, or a result. Any other handle is ignored. */
+void arcade_release(arcade_handle handle);
+
+/* Waits up to the given time for pending work, and returns as a call does. */
+int32_t arcade_wait(arcade_handle session, int32_t milliseconds);
+
+/* Asks pending work to stop. arcade_wait then gives ARCADE_INTERRUPTED, with the statement undone, unless it had
+ * finished already. */
+void arcade_cancel(arcade_handle session);
+
+/* Copies the last reply, which was too large for the buffer, to memory of its size. Returns 0, or -code. */
+int32_t arcade_copy_reply(arcade_handle session, char *destination, int32_t size);
+
+/* (path, create, memory limit in bytes, threads) -> (database, absolute path). A 0 asks for the default. */
+int32_t arcade_open(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (path) -> whether the folder holds a database */
+int32_t arcade_exists(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (drop) -> null. Closes the session's database, or deletes it. Its other sessions must still be released. */
+int32_t arcade_close(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (language, text, (arguments), flags, timeout in seconds or null) -> the first page.
+ * Flags: 1 refuses a statement that writes; 2 leaves the wait for the disk to a later "sync".
+ * One map among the arguments names the parameters; otherwise they fill each ? in turn. */
+int32_t arcade_execute(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (result, count only) -> the next page, or the number of rows that were left, which ends the result.
+ * Any session of the result's database may be used. An error ends the result too. */
+int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (action) -> the number of transactions open in the session afterwards. The actions are "begin", "commit",
+ * "rollback", "depth", "sync" (wait for the disk), and "sync on" and "sync off" (whether commits do). */
+int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* ([[type, kind, [properties], [sources], [targets]], ...]) -> the RID of each group's first record, as a number.
+ * Adds all the records as one statement. kind is "document", "vertex" or "edge". */
+int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (kind, path, type, settings, details) -> the report, as a map. details is [] for documents, [key] for vertices,
+ * and [[type, column, property] of the source, the same of the target, on missing] for edges. */
+int32_t arcade_import(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (path, overwrite, [types to include], [types to exclude]) -> statistics, as a map. Writes ArcadeDB's JSONL. */
+int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

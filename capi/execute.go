@@ -1,0 +1,192 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+	"arcadedb/query"
+)
+
+// Handing work to another thread costs tens of microseconds, and is what lets the caller interrupt it. So a statement
+// that was quick last time runs on the calling thread; if it then outlasts its allowance, it is undone and started
+// again in the background.
+const (
+	quick     = 2 * time.Millisecond
+	allowance = 50 * time.Millisecond
+)
+
+const (
+	flagReadOnly = 1 << iota
+	flagSyncLater
+)
+
+// deadline is a context that ends at a time, and costs no timer. The time starts when it is first asked.
+type deadline struct {
+	context.Context
+	started atomic.Int64
+}
+
+var epoch = time.Now()
+
+func (d *deadline) Err() error {
+	now := int64(time.Since(epoch))
+	if d.started.CompareAndSwap(0, now); now-d.started.Load() > int64(allowance) {
+		return context.Canceled
+	}
+	return nil
+}
+
+func (d *deadline) exceeds(limit time.Duration) bool {
+	started := d.started.Load()
+	return started != 0 && int64(time.Since(epoch))-started > int64(limit)
+}
+
+func execute(s *session, request *decoder) work {
+	request.tuple(5)
+	language, text := request.text(), request.text()
+	s.args = s.args[:0]
+	for range request.tuple(-1) {
+		s.args = append(s.args, request.value())
+	}
+	flags, timeout := request.value().Word(), request.value()
+	statement, err := s.open().Prepare(language, text)
+	fault.Check(err)
+	if timeout.IsNull() && statement.Quick.Load() {
+		s.deadline.Context = context.Background()
+		s.deadline.started.Store(0)
+		err := s.run(&s.deadline, statement, flags, 0)
+		if s.deadline.exceeds(quick) {
+			statement.Quick.Store(false)
+		}
+		if !errors.Is(err, fault.Interrupted) {
+			fault.Check(err)
+			return nil
+		}
+		s.reply.reset()
+	}
+	return func(ctx context.Context) {
+		started := time.Now()
+		fault.Check(s.run(ctx, statement, flags, durationOf(timeout)))
+		statement.Quick.Store(time.Since(started) < quick && statement.Restartable())
+	}
+}
+
+func durationOf(seconds value.Value) time.Duration {
+	const century = 100 * 365 * 24 * 3600
+	if seconds.IsNull() {
+		return 0
+	} else if !seconds.Kind().IsNumber() || !(seconds.Float() > 0) {
+		fault.Raise(fault.Argument, "timeout must be a number of seconds above 0, not %s", seconds.Quoted())
+	}
+	return max(time.Duration(min(seconds.Float(), century)*float64(time.Second)), 1)
+}
+
+func (s *session) run(ctx context.Context, statement *query.Statement, flags int64, timeout time.Duration) error {
+	c := cursor{timeLeft: timeout}
+	ctx, done := c.limit(ctx)
+	s.queries.SyncLater = flags&flagSyncLater != 0
+	result, err := s.queries.Run(ctx, statement, s.args, flags&flagReadOnly != 0)
+	if s.queries.SyncLater = false; err != nil {
+		done()
+		return err
+	}
+	more, err := s.writePage(ctx, result, firstPageRows)
+	done()
+	if !more {
+		s.reply.int(0)
+		return err
+	}
+	s.args = nil // the result goes on reading them
+	s.reply.int(int64(register(&cursor{result: result, timeLeft: c.timeLeft})))
+	return nil
+}
+
+// cursor is a result with rows left.
+type cursor struct {
+	mu       sync.Mutex
+	result   *query.Result
+	timeLeft time.Duration // 0 for no limit; the time that the caller takes between pages does not count
+}
+
+func nothing() {}
+
+func (c *cursor) limit(ctx context.Context) (context.Context, func()) {
+	if c.timeLeft == 0 {
+		return ctx, nothing
+	}
+	end := time.Now().Add(c.timeLeft)
+	ctx, stop := context.WithDeadline(ctx, end)
+	return ctx, func() {
+		stop()
+		c.timeLeft = max(time.Until(end), 1)
+	}
+}
+
+func (c *cursor) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.result.Close()
+}
+
+// The first page is short, for callers that want one row. Later ones are long enough to hide the cost of a call.
+const (
+	firstPageRows = 64
+	laterPageRows = 4 * sizes.Batch
+	pageBytes     = 1 << 20
+)
+
+// writePage writes a page, but for its last item, and reports whether there may be more. If not, the result is closed.
+func (s *session) writePage(ctx context.Context, result *query.Result, wanted int) (more bool, err error) {
+	defer func() {
+		if err != nil {
+			more = false
+			result.Close()
+		}
+	}()
+	defer fault.Catch(&err)
+	s.reply.beginPage()
+	for more = true; more && s.reply.rows < wanted && len(s.reply.data) < pageBytes; {
+		page, err := result.Next(ctx)
+		fault.Check(err)
+		if more = page != nil; more {
+			s.reply.addRows(page)
+		}
+	}
+	s.reply.endPage()
+	return more, nil
+}
+
+func fetch(s *session, request *decoder) work {
+	request.tuple(2)
+	handle, countOnly := int32(request.value().Word()), request.value().IsTrue()
+	c := find[cursor](handle)
+	if s.open(); c == nil {
+		fault.Raise(fault.Closed, "the result is closed")
+	}
+	return func(ctx context.Context) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		ctx, done := c.limit(ctx)
+		defer done()
+		if countOnly {
+			unregister[cursor](handle)
+			count, err := c.result.Count(ctx)
+			fault.Check(err)
+			s.reply.int(int64(count))
+			return
+		}
+		more, err := s.writePage(ctx, c.result, laterPageRows)
+		if !more {
+			unregister[cursor](handle)
+			handle = 0
+		}
+		fault.Check(err)
+		s.reply.int(int64(handle))
+	}
+}

@@ -1,0 +1,89 @@
+// Command capi is the C shared library. arcadedb.h documents it. It holds handles and encoding, and no database logic.
+package main
+
+// #include "arcadedb.h"
+import "C"
+
+import (
+	"time"
+	"unsafe"
+)
+
+func main() {}
+
+func bytesAt[T any](pointer *T, size C.int32_t) []byte {
+	if pointer == nil || size < 0 {
+		return nil
+	}
+	return unsafe.Slice((*byte)(unsafe.Pointer(pointer)), size)
+}
+
+func dispatch(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t, op operation) C.int32_t {
+	return C.int32_t(call(int32(handle), bytesAt(request, size), op))
+}
+
+//export arcade_session
+func arcade_session(database C.arcade_handle, buffer *C.char, capacity C.int32_t) C.arcade_handle {
+	return C.arcade_handle(newSession(int32(database), bytesAt(buffer, capacity)))
+}
+
+//export arcade_release
+func arcade_release(handle C.arcade_handle) { release(int32(handle)) }
+
+//export arcade_wait
+func arcade_wait(handle C.arcade_handle, milliseconds C.int32_t) C.int32_t {
+	return C.int32_t(wait(int32(handle), time.Duration(milliseconds)*time.Millisecond))
+}
+
+//export arcade_cancel
+func arcade_cancel(handle C.arcade_handle) { cancel(int32(handle)) }
+
+//export arcade_copy_reply
+func arcade_copy_reply(handle C.arcade_handle, destination *C.char, size C.int32_t) C.int32_t {
+	return C.int32_t(copyReply(int32(handle), bytesAt(destination, size)))
+}
+
+//export arcade_open
+func arcade_open(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, openDatabase)
+}
+
+//export arcade_exists
+func arcade_exists(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, databaseExists)
+}
+
+//export arcade_close
+func arcade_close(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, closeDatabase)
+}
+
+//export arcade_execute
+func arcade_execute(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, execute)
+}
+
+//export arcade_fetch
+func arcade_fetch(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, fetch)
+}
+
+//export arcade_transaction
+func arcade_transaction(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, transact)
+}
+
+//export arcade_append
+func arcade_append(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, appendRecords)
+}
+
+//export arcade_import
+func arcade_import(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, importFile)
+}
+
+//export arcade_export
+func arcade_export(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, exportFile)
+}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query"
+)
+
+const (
+	statusPending = -1000
+	// firstWait is how long a call waits for background work before it returns as pending.
+	firstWait   = 50 * time.Millisecond
+	leastBuffer = 4096
+)
+
+// operation handles a request, whose memory it may keep. It writes the reply itself, or returns the work that will,
+// which then runs in the background and can be cancelled.
+type operation func(s *session, request *decoder) work
+
+type work func(ctx context.Context)
+
+type session struct {
+	mu       sync.Mutex // held through each call, so that a release from another thread waits for it
+	released bool
+	buffer   []byte // the caller's
+	database *database
+	queries  *query.Session
+	request  decoder
+	reply    encoder
+	args     []value.Value
+	deadline deadline
+
+	pending chan error // not nil while work runs in the background
+	stop    context.CancelFunc
+}
+
+func newSession(databaseHandle int32, buffer []byte) int32 {
+	s := &session{buffer: buffer, database: find[database](databaseHandle)}
+	if len(buffer) < leastBuffer || databaseHandle != 0 && s.database == nil {
+		return 0
+	} else if s.database != nil {
+		s.queries = s.database.engine.NewSession()
+	}
+	return register(s)
+}
+
+// acquire returns a session, locked, or nil.
+func acquire(handle int32) *session {
+	s := find[session](handle)
+	if s == nil {
+		return nil
+	}
+	if s.mu.Lock(); s.released {
+		s.mu.Unlock()
+		return nil
+	}
+	return s
+}
+
+func call(handle int32, request []byte, op operation) int32 {
+	s := acquire(handle)
+	if s == nil {
+		return -int32(fault.Closed)
+	}
+	defer s.mu.Unlock()
+	if s.pending != nil { // the caller was torn away from an earlier call
+		s.abandon()
+	}
+	background, err := s.begin(request, op)
+	if background == nil || err != nil {
+		return s.finish(err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	done := make(chan error, 1)
+	s.pending, s.stop = done, stop
+	go func() { done <- fault.Try(func() { background(ctx) }) }()
+	return s.await(firstWait)
+}
+
+func (s *session) begin(request []byte, op operation) (_ work, err error) {
+	defer fault.Catch(&err)
+	s.request.Data = slices.Clone(request)
+	s.reply.reset()
+	return op(s, &s.request), nil
+}
+
+func (s *session) await(limit time.Duration) int32 {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case err := <-s.pending:
+		s.stop()
+		s.pending = nil
+		return s.finish(err)
+	case <-timer.C:
+		return statusPending
+	}
+}
+
+func (s *session) abandon() {
+	s.stop()
+	<-s.pending
+	s.pending = nil
+}
+
+// finish puts the reply, or the error's message, in the caller's buffer.
+func (s *session) finish(err error) int32 {
+	s.request.Data = nil
+	if err == nil && len(s.reply.data) > math.MaxInt32 {
+		err = fault.New(fault.Query, "a row is larger than the 2 GiB that can be returned")
+	}
+	if err == nil {
+		if len(s.reply.data) <= len(s.buffer) {
+			copy(s.buffer, s.reply.data)
+		}
+		return int32(len(s.reply.data))
+	}
+	failure := fault.From(err)
+	s.reply.reset()
+	s.reply.text(strings.ToValidUTF8(failure.Message[:min(len(failure.Message), len(s.buffer)/2)], "?"))
+	copy(s.buffer, s.reply.data)
+	return -int32(failure.Kind)
+}
+
+func wait(handle int32, limit time.Duration) int32 {
+	s := acquire(handle)
+	if s == nil {
+		return -int32(fault.Closed)
+	}
+	defer s.mu.Unlock()
+	if s.pending == nil {
+		return s.finish(fault.New(fault.Argument, "no work is pending"))
+	}
+	return s.await(limit)
+}
+
+func cancel(handle int32) {
+	if s := acquire(handle); s != nil {
+		defer s.mu.Unlock()
+		if s.pending != nil {
+			s.stop()
+		}
+	}
+}
+
+func copyReply(handle int32, destination []byte) int32 {
+	s := acquire(handle)
+	if s == nil {
+		return -int32(fault.Closed)
+	}
+	defer s.mu.Unlock()
+	if s.pending != nil || len(destination) != len(s.reply.data) {
+		return -int32(fault.Argument)
+	}
+	copy(destination, s.reply.data)
+	return 0
+}
+
+func release(handle int32) {
+	_ = fault.Try(func() { // there is nobody to tell
+		if r := unregister[cursor](handle); r != nil {
+			r.close()
+		} else if s := unregister[session](handle); s != nil {
+			s.close()
+		}
+	})
+}
+
+func (s *session) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.released = true; s.pending != nil {
+		s.abandon()
+	}
+	if s.queries != nil {
+		s.queries.Close()
+	}
+}
+
+// open returns the session's way into its database, which must be open.
+func (s *session) open() *query.Session {
+	if s.database == nil || s.database.closed.Load() {
+		fault.Raise(fault.Closed, "the database is closed")
+	}
+	return s.queries
+}

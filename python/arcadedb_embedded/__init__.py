@@ -1,0 +1,83 @@
+"""An embedded graph and document database, queried in ArcadeDB's SQL or in openCypher.
+
+import arcadedb_embedded as arcadedb
+
+with arcadedb.create_database("movies.db") as db:
+    db.import_vertices("movies.csv", "Movie", key="movieId")
+    db.import_edges("ratings.csv", "RATED", from_=("User", "userId"), to=("Movie", "movieId"), on_missing="create")
+    for row in db.query("opencypher", "MATCH (:User {userId: $id})-[:RATED]->(m) RETURN m.title AS title", {"id": 1}):
+        print(row.get("title"))
+"""
+
+from .async_executor import AsyncExecutor
+from .core import Database, create_database, database_exists, open_database
+from .exceptions import (
+    ArcadeDBError,
+    ArcadeDBWarning,
+    ArgumentError,
+    ClosedError,
+    ConflictError,
+    CorruptionError,
+    DatabaseLockedError,
+    DataImportError,
+    DuplicateKeyError,
+    InternalError,
+    MemoryLimitError,
+    QueryError,
+    QuerySyntaxError,
+    QueryTimeoutError,
+    RecordNotFoundError,
+    SchemaError,
+    StorageError,
+    TransactionError,
+    UnsupportedError,
+    ValidationError,
+)
+from .exporter import export_database
+from .graph import Document, Edge, Vertex
+from .graph_batch import GraphBatch
+from .importer import ImportResult
+from .results import Result, ResultSet
+from .rid import RID
+from .transactions import TransactionContext
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "RID",
+    "ArcadeDBError",
+    "ArcadeDBWarning",
+    "ArgumentError",
+    "AsyncExecutor",
+    "ClosedError",
+    "ConflictError",
+    "CorruptionError",
+    "DataImportError",
+    "Database",
+    "DatabaseLockedError",
+    "Document",
+    "DuplicateKeyError",
+    "Edge",
+    "GraphBatch",
+    "ImportResult",
+    "InternalError",
+    "MemoryLimitError",
+    "QueryError",
+    "QuerySyntaxError",
+    "QueryTimeoutError",
+    "RecordNotFoundError",
+    "Result",
+    "ResultSet",
+    "SchemaError",
+    "StorageError",
+    "TransactionContext",
+    "TransactionError",
+    "UnsupportedError",
+    "ValidationError",
+    "Vertex",
+    "__version__",
+    "create_database",
+    "database_exists",
+    "export_database",
+    "open_database",
+]

@@ -1,0 +1,155 @@
+"""The only module that touches ctypes. capi/arcadedb.h documents the calls, the encoding and the status codes."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable
+from marshal import dumps, loads
+from typing import Any, NoReturn
+
+from . import exceptions as errors
+
+PENDING = -1000
+BUFFER_BYTES = 1 << 18
+MARSHAL_VERSION = 2
+
+ERRORS: dict[int, type[errors.ArcadeDBError]] = {
+    1: errors.InternalError,
+    2: errors.QuerySyntaxError,
+    3: errors.QueryError,
+    4: errors.SchemaError,
+    5: errors.ValidationError,
+    6: errors.DuplicateKeyError,
+    7: errors.RecordNotFoundError,
+    8: errors.ConflictError,
+    9: errors.TransactionError,
+    10: errors.StorageError,
+    11: errors.CorruptionError,
+    12: errors.DatabaseLockedError,
+    13: errors.ClosedError,
+    14: errors.MemoryLimitError,
+    15: errors.QueryError,
+    16: errors.QueryTimeoutError,
+    17: errors.DataImportError,
+    18: errors.ArgumentError,
+    19: errors.UnsupportedError,
+}
+
+_INT, _BYTES = ctypes.c_int32, ctypes.c_char_p
+_CALL = (_INT, (_INT, _BYTES, _INT))
+SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
+    "session": _CALL,
+    "release": (None, (_INT,)),
+    "wait": (_INT, (_INT, _INT)),
+    "cancel": (None, (_INT,)),
+    "copy_reply": _CALL,
+    "open": _CALL,
+    "exists": _CALL,
+    "close": _CALL,
+    "execute": _CALL,
+    "fetch": _CALL,
+    "transaction": _CALL,
+    "append": _CALL,
+    "import": _CALL,
+    "export": _CALL,
+}
+
+# The library is loaded on first use, so that a process that has only imported the package can still fork.
+functions: dict[str, Callable[..., Any]] = {}
+
+
+def _load() -> None:
+    name = "libarcadedb" + {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+    try:
+        library = ctypes.CDLL(os.path.join(os.path.dirname(os.path.abspath(__file__)), name))
+    except OSError as error:
+        raise errors.StorageError(f"the engine cannot be loaded ({error}); install the package again") from error
+    loaded = {}
+    for short_name, (result, arguments) in SIGNATURES.items():
+        function = loaded[short_name] = getattr(library, "arcade_" + short_name)
+        function.restype = result
+        # ctypes passes int and bytes as these very types by default, and checking them would double a call's cost.
+        if short_name != "execute":
+            function.argtypes = arguments
+    functions.update(loaded)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_disable)
+
+
+def _disable() -> None:
+    """Go's threads do not survive a fork, so any call in the child would hang."""
+
+    def refuse(*_: object) -> NoReturn:
+        raise errors.UnsupportedError(
+            "a database cannot be used in a forked process; start workers with multiprocessing.get_context('spawn')"
+        )
+
+    functions.update(dict.fromkeys(functions, refuse), release=lambda _: None, cancel=lambda _: None)
+
+
+def is_forked() -> bool:
+    return functions["wait"] is functions["execute"]
+
+
+class Handle:
+    """A number that the library must be given back. Releasing twice is harmless."""
+
+    __slots__ = ("__weakref__", "number")
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+    def release(self, _functions: dict[str, Callable[..., Any]] = functions) -> None:
+        # The default argument outlives the module's globals at exit.
+        if number := getattr(self, "number", 0):
+            self.number = 0
+            _functions["release"](number)
+
+    __del__ = release
+
+
+class Session(Handle):
+    """One thread's line to a database, with its transactions."""
+
+    __slots__ = ("_buffer", "_view")
+
+    def __init__(self, database: int = 0) -> None:
+        if not functions:
+            _load()
+        self._buffer = ctypes.create_string_buffer(BUFFER_BYTES)
+        self._view = memoryview(self._buffer)
+        super().__init__(functions["session"](database, self._buffer, BUFFER_BYTES))
+
+    def call(self, name: str, request: tuple[Any, ...]) -> Any:
+        """Sends a request and returns the reply. Ctrl-C stops the work before it is raised."""
+        try:
+            data = dumps(request, MARSHAL_VERSION)
+        except ValueError as error:
+            raise errors.ArgumentError(f"an argument is of a type that this call does not take ({error})") from None
+        try:
+            status = functions[name](self.number, data, len(data))
+            if 0 <= status <= BUFFER_BYTES:
+                return loads(self._view)
+            while status == PENDING:
+                status = functions["wait"](self.number, 50)
+        except errors.ArcadeDBError:
+            raise
+        except BaseException:
+            functions["cancel"](self.number)
+            while functions["wait"](self.number, 50) == PENDING:
+                pass
+            raise
+        return self._outcome(status)
+
+    def _outcome(self, status: int) -> Any:
+        if status > BUFFER_BYTES:
+            large = ctypes.create_string_buffer(status)
+            status = functions["copy_reply"](self.number, large, status)
+            if status == 0:
+                return loads(large)
+        if status >= 0:
+            return loads(self._view)
+        error = ERRORS[-status]
+        raise error("the database is closed" if error is errors.ClosedError else loads(self._view))

@@ -1,0 +1,156 @@
+"""Records as objects: documents, vertices and edges."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from .exceptions import ArgumentError, RecordNotFoundError
+from .rid import RID
+
+if TYPE_CHECKING:
+    from .core import Database
+
+_Self = TypeVar("_Self", bound="Document")
+
+
+def quoted(name: str) -> str:
+    """Spells a name so that it stays one name in a statement."""
+    if not isinstance(name, str):
+        raise ArgumentError(f"the name of a type must be a string, not {name!r}")
+    return "`" + name.replace("`", "``") + "`"
+
+
+class Document:
+    """A record as it was when it was read, with any changes that are yet to be saved."""
+
+    __slots__ = ("_changes", "_database", "_identity", "_properties", "_type_name")
+    _INSERT = "INSERT INTO {} CONTENT ?"
+
+    def __init__(
+        self, database: Database, type_name: str, properties: dict[str, Any], identity: tuple[Any, ...] | None = None
+    ) -> None:
+        self._database = database
+        self._type_name = type_name
+        self._properties = properties
+        self._identity = identity
+        self._changes: dict[str, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} rid={self.get_rid()} type={self._type_name}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Document) or self._identity is None or other._identity is None:
+            return self is other
+        return self._database is other._database and self._identity[0] == other._identity[0]
+
+    def __hash__(self) -> int:
+        return hash(self._type_name) if self._identity is None else hash(self._identity[0])
+
+    def get(self, name: str, convert_types: bool = True) -> Any:
+        """Returns a property, or None if the record lacks it."""
+        return self._properties.get(name)
+
+    def has_property(self, name: str) -> bool:
+        return name in self._properties
+
+    def get_property_names(self) -> list[str]:
+        return list(self._properties)
+
+    def to_dict(self, convert_types: bool = True) -> dict[str, Any]:
+        return dict(self._properties)
+
+    def get_type_name(self) -> str:
+        return self._type_name
+
+    def get_identity(self) -> RID | None:
+        """Returns the RID, or None before the first save."""
+        return None if self._identity is None else RID(self._identity[0])
+
+    def get_rid(self) -> str:
+        """Returns the RID as text."""
+        return str(self.get_identity())
+
+    def _saved_rid(self) -> RID:
+        if self._identity is None:
+            raise ArgumentError(f"this {self._type_name} has no RID yet; call save() on it first")
+        return RID(self._identity[0])
+
+    def modify(self: _Self) -> _Self:
+        """Returns the record itself: any record can be changed."""
+        return self
+
+    def set(self: _Self, name: str, value: Any) -> _Self:
+        """Sets a property, which is stored by save()."""
+        self._properties[name] = self._changes[name] = value
+        return self
+
+    def save(self: _Self) -> _Self:
+        """Stores a new record, or the properties that were set on a stored one."""
+        if self._identity is None:
+            saved = self._database.command("sql", self._INSERT.format(quoted(self._type_name)), self._properties)
+        elif self._changes:
+            saved = self._database.command("sql", "UPDATE ? MERGE ? RETURN AFTER", self._saved_rid(), self._changes)
+        else:
+            return self
+        result = saved.first()
+        if result is None:
+            raise RecordNotFoundError(f"record {self.get_rid()} does not exist any more")
+        self._properties, self._identity, self._changes = result._row, result._identity, {}
+        return self
+
+    def delete(self) -> None:
+        """Deletes the record, and a vertex's edges with it."""
+        self._database.command("sql", "DELETE FROM ?", self._saved_rid())
+
+
+class Vertex(Document):
+    """A record that edges can join."""
+
+    __slots__ = ()
+    _INSERT = "CREATE VERTEX {} CONTENT ?"
+
+    def new_edge(self, label: str, target: Vertex | RID | str, **kwargs: Any) -> Edge:
+        """Stores an edge from this vertex to another, with the given properties."""
+        statement = f"CREATE EDGE {quoted(label)} FROM ? TO ? CONTENT ?"
+        result = self._database.command("sql", statement, self._saved_rid(), target, kwargs).one()
+        return Edge(self._database, label, result._row, result._identity)
+
+    def _edges(self, function: str, labels: tuple[str, ...]) -> list[Edge]:
+        results = self._database.query("sql", f"SELECT expand({function}(?)) FROM ?", labels, self._saved_rid())
+        return [cast(Edge, result.get_edge()) for result in results]
+
+    def get_out_edges(self, *labels: str) -> list[Edge]:
+        """Returns the edges that start here: those of the given types, or all."""
+        return self._edges("outE", labels)
+
+    def get_in_edges(self, *labels: str) -> list[Edge]:
+        """Returns the edges that end here: those of the given types, or all."""
+        return self._edges("inE", labels)
+
+    def get_both_edges(self, *labels: str) -> list[Edge]:
+        return self._edges("bothE", labels)
+
+
+class Edge(Document):
+    """A record that leads from one vertex to another."""
+
+    __slots__ = ()
+
+    def _end(self, at: int) -> Vertex:
+        return cast(Vertex, self._database.lookup_by_rid(RID(cast(tuple[Any, ...], self._identity)[at])))
+
+    def get_out(self) -> Vertex:
+        """Returns the vertex that the edge starts at."""
+        return self._end(3)
+
+    def get_in(self) -> Vertex:
+        """Returns the vertex that the edge ends at."""
+        return self._end(4)
+
+
+_CLASSES: dict[str, type[Document]] = {"d": Document, "v": Vertex, "e": Edge}
+
+
+def wrap(database: Database, identity: tuple[Any, ...], properties: dict[str, Any]) -> Document:
+    """Returns the object for a stored record, given its identity as the engine sends it."""
+    return _CLASSES[identity[2]](database, identity[1], properties, identity)

@@ -1,0 +1,136 @@
+"""Building a graph many records at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from ._values import encode_all
+from .exceptions import ArgumentError, ClosedError
+from .graph import Vertex, quoted
+from .rid import RID, rid_text
+
+if TYPE_CHECKING:
+    from .core import Database
+
+End = Vertex | RID | str
+_SYNC_LATER = 2
+
+
+class GraphBatch:
+    """Stores vertices at once, and edges when enough have gathered, on ``flush`` and on ``close``.
+
+    Each flush is all or nothing. Inside a transaction, the batch's writes are part of it.
+    Leaving a ``with`` block by an exception drops the edges that were not flushed.
+    """
+
+    def __init__(self, database: Database, batch_size: int | None = None) -> None:
+        self._database = database
+        self._batch_size = batch_size or 250_000
+        self._edges: dict[str, tuple[list[Any], list[Any], list[Any]]] = {}  # properties, sources and targets, by type
+        self._buffered = 0
+        self._created = 0
+        self._closed = False
+
+    def __enter__(self) -> GraphBatch:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type is not None:
+            self._edges, self._buffered = {}, 0
+        if error_type is None or self._database.is_open():
+            self.close()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise ClosedError("the graph batch is closed")
+
+    def new_vertex(self, type_name: str) -> Vertex:
+        """Returns a vertex that is stored by its ``save``."""
+        return self._database.new_vertex(type_name)
+
+    def create_vertex(self, type_name: str, **properties: Any) -> Vertex:
+        """Stores one vertex. The wait for the disk is left to the next flush."""
+        self._check_open()
+        statement = Vertex._INSERT.format(quoted(type_name))
+        result = self._database._send("sql", statement, tuple(encode_all([properties])), _SYNC_LATER, None).one()
+        return Vertex(self._database, type_name, result._row, result._identity)
+
+    def create_vertices(
+        self, type_name: str, count_or_properties: int | Iterable[Mapping[str, Any] | None]
+    ) -> list[str]:
+        """Stores a vertex for each dict, or a number of them without properties, and returns their RIDs in order."""
+        self._check_open()
+        rows = [None] * count_or_properties if isinstance(count_or_properties, int) else list(count_or_properties)
+        [first] = self._append([[type_name, "vertex", *encode_all([rows]), [], []]])
+        return list(map(rid_text, range(first, first + len(rows))))
+
+    def _append(self, groups: list[list[Any]]) -> list[int]:
+        firsts: list[int] = self._database._session().call("append", (groups,))
+        return firsts
+
+    def _buffer(self, edge_type: str) -> tuple[list[Any], list[Any], list[Any]]:
+        self._check_open()
+        return self._edges.get(edge_type) or self._edges.setdefault(edge_type, ([], [], []))
+
+    def _count(self, added: int) -> GraphBatch:
+        self._buffered += added
+        return self.flush() if self._buffered >= self._batch_size else self
+
+    def new_edge(
+        self, source_vertex_or_rid: End, edge_type: str, destination_vertex_or_rid: End, **properties: Any
+    ) -> GraphBatch:
+        """Buffers one edge."""
+        rows, sources, targets = self._buffer(edge_type)
+        rows.append(properties)
+        sources.append(source_vertex_or_rid)
+        targets.append(destination_vertex_or_rid)
+        return self._count(1)
+
+    def new_edges(
+        self,
+        source_rids: Iterable[End],
+        edge_type: str,
+        destination_rids: Iterable[End],
+        properties: Iterable[Mapping[str, Any] | None] | None = None,
+    ) -> GraphBatch:
+        """Buffers an edge for each source, to the destination and with the properties at the same place."""
+        sources, targets = list(source_rids), list(destination_rids)
+        # The dicts are copied, since the caller may change them before the flush.
+        rows = [None] * len(sources) if properties is None else [row and dict(row) for row in properties]
+        if not len(sources) == len(targets) == len(rows):
+            raise ArgumentError(
+                f"{len(sources)} sources, {len(targets)} destinations and {len(rows)} sets of properties "
+                "are given; they must be as many"
+            )
+        for buffered, added in zip(self._buffer(edge_type), (rows, sources, targets), strict=True):
+            buffered += added
+        return self._count(len(sources))
+
+    def flush(self) -> GraphBatch:
+        """Stores the buffered edges. If that fails, none is stored and the buffer is empty."""
+        self._check_open()
+        edges, count, self._edges, self._buffered = self._edges, self._buffered, {}, 0
+        if edges:
+            self._append([[name, "edge", *encode_all(lists)] for name, lists in edges.items()])
+            self._created += count
+        self._database._transaction("sync")
+        return self
+
+    def close(self) -> None:
+        """Flushes and ends the batch."""
+        if not self._closed:
+            try:
+                self.flush()
+            finally:
+                self._closed = True
+
+    def get_total_edges_created(self) -> int:
+        return self._created
+
+    def get_buffered_edge_count(self) -> int:
+        return self._buffered
+
+    def get_deferred_incoming_edge_count(self) -> int:
+        """Returns 0: an edge is stored with both of its directions."""
+        return 0

@@ -1,0 +1,24 @@
+"""Stand-ins for the calls that start and stop ArcadeDB's Java machine. There is none here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from . import core
+
+
+def start_jvm(
+    heap_size: str | None = None,
+    disable_xml_limits: bool = True,
+    jvm_args: Iterable[str] | str | None = None,
+    common_pool_parallelism: int | None = None,
+    interrupt: bool | None = None,
+) -> None:
+    """Makes ``heap_size`` the memory limit of the databases that are opened from now on. The rest has no effect."""
+    if heap_size is not None:
+        core.default_memory_limit = core.parse_size(heap_size)
+
+
+def shutdown_jvm() -> None:
+    """Closes every open database. They can be opened again."""
+    core.close_all()

@@ -1,0 +1,187 @@
+// Package bind is the part of binding that SQL and Cypher share: expressions, and the clause that projects, groups,
+// orders and limits. Each language resolves its own names.
+package bind
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
+)
+
+// Binder binds the statements of one source.
+type Binder struct {
+	Source   *syntax.Source
+	Language *functions.Language
+	// Resolve binds the forms that depend on the language and its scopes, and returns nil for the others.
+	Resolve func(e *syntax.Expr) *plan.Expr
+	// Pinned holds the numbers of the literals whose values the plan depends on. The others are read when it runs.
+	Pinned map[int]bool
+
+	names      []string
+	pinning    bool
+	aggregates bool
+}
+
+// maxSlots bounds a statement's size, and with it the depth of its plan.
+const maxSlots = 20_000
+
+// Slot returns a new slot, named for EXPLAIN.
+func (b *Binder) Slot(name string) plan.Slot {
+	if len(b.names) == maxSlots {
+		fault.Raise(fault.Syntax, "the statement has more than %d variables, columns and clauses; split it, or pass data as parameters", maxSlots)
+	}
+	b.names = append(b.names, name)
+	return plan.Slot(len(b.names))
+}
+
+// Finish completes a statement, and starts the slots of the next afresh.
+func (b *Binder) Finish(statement *plan.Statement) *plan.Statement {
+	statement.Names, b.names = append([]string{""}, b.names...), nil
+	return statement
+}
+
+// Constant returns the value of an expression that must be written out, as a name or a setting must.
+func (b *Binder) Constant(e *syntax.Expr) value.Value {
+	switch {
+	case e.Form == syntax.Literal:
+		b.Pinned[e.Number] = true
+		return b.Source.Literals[e.Number]
+	case e.Form == syntax.Operator && e.Name == "NEGATE":
+		return b.Language.Operators["negate"].Call(nil, []value.Value{b.Constant(e.Args[0])})
+	case e.Form != syntax.Constant:
+		fault.RaiseAt(e.At, fault.Query, "a literal value is needed here")
+	}
+	return e.Value
+}
+
+// Selected binds an expression of a projection or its order, where aggregates may stand. Its literals are pinned,
+// since they may name a column, and decide which expressions are the same.
+func (b *Binder) Selected(e *syntax.Expr) *plan.Expr {
+	defer b.enter(true, true)()
+	return b.Expr(e)
+}
+
+// Inner runs fn, which binds a subquery, as if it stood at the top.
+func (b *Binder) Inner(fn func()) {
+	defer b.enter(b.pinning, false)()
+	fn()
+}
+
+func (b *Binder) enter(pinning, aggregates bool) (leave func()) {
+	wasPinning, hadAggregates := b.pinning, b.aggregates
+	b.pinning, b.aggregates = pinning, aggregates
+	return func() { b.pinning, b.aggregates = wasPinning, hadAggregates }
+}
+
+// Exprs binds several expressions.
+func (b *Binder) Exprs(exprs []*syntax.Expr) []*plan.Expr {
+	bound := make([]*plan.Expr, len(exprs))
+	for i, e := range exprs {
+		bound[i] = b.Expr(e)
+	}
+	return bound
+}
+
+// Expr binds an expression.
+func (b *Binder) Expr(e *syntax.Expr) *plan.Expr {
+	if bound := b.Resolve(e); bound != nil {
+		return bound
+	}
+	switch e.Form {
+	case syntax.Constant:
+		return plan.Constant(e.Value)
+	case syntax.Literal:
+		if b.pinning {
+			return plan.Constant(b.Constant(e))
+		}
+		return &plan.Expr{Op: plan.Literal, Number: e.Number}
+	case syntax.Parameter, syntax.Variable:
+		return &plan.Expr{Op: plan.Parameter, Name: e.Name, At: e.At}
+	case syntax.Property:
+		return plan.Get(b.Expr(e.Args[0]), e.Name)
+	case syntax.Call:
+		return b.Call(e)
+	case syntax.Method:
+		return b.Invoke(e, b.lookUp(b.Language.Methods, "method", e), b.Exprs(e.Args)...)
+	case syntax.Operator:
+		return b.Operator(e, e.Name, b.Exprs(e.Args)...)
+	case syntax.Case:
+		return &plan.Expr{Op: plan.Case, Args: b.Exprs(e.Args)}
+	case syntax.Index, syntax.Slice, syntax.List, syntax.Map:
+		return b.Invoke(e, constructors[e.Form], b.Exprs(e.Args)...)
+	}
+	fault.RaiseAt(e.At, fault.Query, "this cannot stand here")
+	return nil
+}
+
+var constructors = map[syntax.Form]*functions.Function{
+	syntax.Index: functions.Subscript, syntax.Slice: functions.Slice, syntax.List: functions.MakeList, syntax.Map: functions.MakeMap,
+}
+
+// Operator applies the operator of a name, as the parser spells it.
+func (b *Binder) Operator(e *syntax.Expr, name string, args ...*plan.Expr) *plan.Expr {
+	switch name {
+	case "AND":
+		return &plan.Expr{Op: plan.And, Args: args, At: e.At}
+	case "OR":
+		return &plan.Expr{Op: plan.Or, Args: args, At: e.At}
+	case "BETWEEN":
+		return b.Operator(e, "AND", b.Operator(e, ">=", args[0], args[1]), b.Operator(e, "<=", args[0], args[2]))
+	}
+	if f := b.Language.Operators[strings.ToLower(name)]; f != nil {
+		return b.Invoke(e, f, args...)
+	}
+	return b.Invoke(e, functions.Not, b.Operator(e, strings.Replace(name, "NOT ", "", 1), args...))
+}
+
+// Invoke calls a function, checking the number of arguments.
+func (b *Binder) Invoke(e *syntax.Expr, f *functions.Function, args ...*plan.Expr) *plan.Expr {
+	if len(args) < f.Least || f.Most >= 0 && len(args) > f.Most {
+		problem := "few"
+		if len(args) > f.Least {
+			problem = "many"
+		}
+		fault.RaiseAt(e.At, fault.Query, "%s() is given too %s arguments", f.Name, problem)
+	}
+	return &plan.Expr{Op: plan.Call, Function: f, Args: args, At: e.At}
+}
+
+func (b *Binder) lookUp(registry functions.Registry, what string, e *syntax.Expr) *functions.Function {
+	f := registry[strings.ToLower(e.Name)]
+	if f == nil {
+		known := slices.AppendSeq(registry.Names(), maps.Keys(b.Language.Aggregates))
+		fault.RaiseAt(e.At, fault.Query, "there is no %s %s()%s", what, e.Name, fault.Suggest(e.Name, known))
+	}
+	return f
+}
+
+// Call binds a call of a function or an aggregate.
+func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
+	name := strings.ToLower(e.Name)
+	aggregate := b.Language.Aggregates[name]
+	if scalar := b.Language.Functions[name]; aggregate == nil || scalar != nil && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
+		return b.Invoke(e, b.lookUp(b.Language.Functions, "function", e), b.Exprs(e.Args)...)
+	}
+	if !b.aggregates {
+		fault.RaiseAt(e.At, fault.Query, "%s() is an aggregate, and can only be selected or ordered by, outside any other aggregate", e.Name)
+	} else if len(e.Args) != 1 {
+		fault.RaiseAt(e.At, fault.Query, "%s() takes one argument", e.Name)
+	}
+	reduce := &plan.Expr{Op: plan.Reduce, Aggregate: aggregate, Distinct: e.Distinct}
+	if e.Args[0].Form != syntax.Star || aggregate != functions.Count {
+		b.Inner(func() { reduce.Args = b.Exprs(e.Args) })
+	}
+	return reduce
+}
+
+// Exists returns the condition that a plan has a row.
+func Exists(rows plan.Node) *plan.Expr {
+	first := &plan.Expr{Op: plan.Subquery, Plan: rows, Number: 1, Args: []*plan.Expr{plan.Constant(value.OfBool(true))}}
+	return plan.Invoke(functions.Quantifiers["any"], first)
+}

@@ -1,0 +1,212 @@
+// Package query runs SQL and Cypher on a database.
+//
+// A statement goes through syntax (tokens and expressions), sql or cypher (grammar and binder), plan, optimize and
+// exec. An [Engine] caches the outcome of the first four; a [Session] holds one thread's transactions and runs it:
+//
+//	session := query.NewEngine(db).NewSession()
+//	result, err := session.Query(ctx, "sql", "SELECT name FROM Person WHERE age > ?", value.OfInt(30))
+//	…
+//	rows, err := result.All(ctx)
+package query
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"arcadedb/core"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/cypher"
+	"arcadedb/query/optimize"
+	"arcadedb/query/plan"
+	"arcadedb/query/sql"
+	"arcadedb/query/syntax"
+)
+
+type language struct {
+	dialect *syntax.Dialect
+	bind    func(*syntax.Source) ([]*plan.Statement, map[int]bool)
+	scripts bool
+}
+
+var (
+	sqlLanguage    = &language{sql.Dialect, sql.Bind, false}
+	scriptLanguage = &language{sql.Dialect, sql.Bind, true}
+	cypherLanguage = &language{cypher.Dialect, cypher.Bind, false}
+)
+
+func languageNamed(name string) *language {
+	switch name {
+	case "sql":
+		return sqlLanguage
+	case "sqlscript":
+		return scriptLanguage
+	case "opencypher", "cypher":
+		return cypherLanguage
+	}
+	if lower := strings.ToLower(name); lower != name {
+		return languageNamed(lower)
+	}
+	fault.Raise(fault.Unsupported, "the language %q is not supported; use sql, sqlscript or opencypher", name)
+	return nil
+}
+
+// Engine holds a database's cache of statements. It is safe for concurrent use.
+type Engine struct {
+	db *core.DB
+
+	mu      sync.RWMutex
+	byText  map[cacheKey]*Statement
+	byShape map[cacheKey][]*prepared
+}
+
+type cacheKey struct {
+	language *language
+	text     string
+}
+
+// The caches are emptied when they are full: a loop's statements are back after one round.
+const (
+	maxCachedTexts  = 2048
+	maxCachedShapes = 512
+	maxVariants     = 8 // of one shape, that differ in pinned literals
+	maxCachedBytes  = 16 << 10
+)
+
+// NewEngine returns an engine for an open database.
+func NewEngine(db *core.DB) *Engine {
+	return &Engine{db: db, byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
+}
+
+// Statement is a text that is ready to run, in any session of its engine.
+type Statement struct {
+	*prepared
+	text     string
+	literals []value.Value
+}
+
+// prepared is the plans that all texts of one shape share.
+type prepared struct {
+	language     *language
+	steps        []*step
+	pinned       map[int]value.Value
+	placeholders int
+	writes       bool
+	controls     bool // it begins or ends transactions
+	sizes        optimize.Sizes
+
+	// Quick is for the caller to note that the last run was. It starts false.
+	Quick atomic.Bool
+}
+
+// step is one statement of a script, with its operators from the last run if they are free.
+type step struct {
+	*plan.Statement
+	idle atomic.Pointer[execution]
+}
+
+// Restartable reports whether a run that was interrupted leaves nothing behind, so that it can simply be repeated.
+func (p *prepared) Restartable() bool { return !p.controls }
+
+// Parameters interprets a call's arguments. One map names the parameters, and one list holds those for each ?,
+// unless there is a single ? for the list itself to fill.
+func (p *prepared) Parameters(args []value.Value) (positional []value.Value, named []value.Entry) {
+	if len(args) != 1 {
+		return args, nil
+	}
+	if list := args[0].List(); args[0].Kind() == value.List && (p.placeholders != 1 || len(list) == 1) {
+		return list, nil
+	}
+	return args, args[0].Map()
+}
+
+func (e *Engine) cached(l *language, text string) *Statement {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	return e.byText[cacheKey{l, text}]
+}
+
+// prepare returns a text's statement. One that is new, or outdated, is planned for what view sees.
+func (e *Engine) prepare(l *language, text string, view *core.View) *Statement {
+	if cached := e.cached(l, text); cached != nil && !cached.sizes.Outdated(view) {
+		return cached
+	}
+	text = strings.Clone(text)
+	source, err := l.dialect.Scan(text)
+	s := &Statement{text: text, literals: source.Literals}
+	if err == nil {
+		err = fault.Try(func() { s.prepared = e.planFor(l, source, view) })
+	}
+	if err != nil {
+		panic(source.Locate(fault.From(err)))
+	}
+	if len(text) <= maxCachedBytes {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if len(e.byText) >= maxCachedTexts {
+			clear(e.byText)
+		}
+		e.byText[cacheKey{l, text}] = s
+	}
+	return s
+}
+
+func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *prepared {
+	if len(source.Text) > maxCachedBytes {
+		return newPrepared(l, source, view)
+	}
+	shape := cacheKey{l, source.Shape()}
+	e.mu.RLock()
+	variants := e.byShape[shape]
+	e.mu.RUnlock()
+	fits := func(p *prepared) bool {
+		for number, literal := range p.pinned {
+			if !value.Equal(literal, source.Literals[number]) {
+				return false
+			}
+		}
+		return true
+	}
+	if at := slices.IndexFunc(variants, fits); at >= 0 && !variants[at].sizes.Outdated(view) {
+		return variants[at]
+	}
+	p := newPrepared(l, source, view)
+	variants = append([]*prepared{p}, variants[:min(len(variants), maxVariants-1)]...)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if len(e.byShape) >= maxCachedShapes {
+		clear(e.byShape)
+	}
+	e.byShape[shape] = variants
+	return p
+}
+
+func newPrepared(l *language, source *syntax.Source, view *core.View) *prepared {
+	statements, pinned := l.bind(source)
+	if !l.scripts && len(statements) == 0 {
+		fault.Raise(fault.Syntax, "the statement is empty")
+	} else if !l.scripts && len(statements) > 1 {
+		fault.Raise(fault.Syntax, `the language "sql" takes one statement; use "sqlscript" for several`)
+	}
+	p := &prepared{language: l, pinned: map[int]value.Value{}, placeholders: source.Placeholders}
+	for number := range pinned {
+		p.pinned[number] = source.Literals[number]
+	}
+	for _, s := range statements {
+		optimize.Statement(s, view, &p.sizes)
+		p.steps, p.writes = append(p.steps, &step{Statement: s}), p.writes || s.Writes
+		p.controls = p.controls || s.Control == plan.Begin || s.Control == plan.Commit || s.Control == plan.Rollback
+	}
+	return p
+}
+
+// locate gives an error of a run its line and column.
+func (s *Statement) locate(err error) error {
+	if err == nil || fault.From(err).At == 0 {
+		return err
+	}
+	source, _ := s.language.dialect.Scan(s.text) // it has scanned before
+	return source.Locate(fault.From(err))
+}

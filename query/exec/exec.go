@@ -1,0 +1,225 @@
+// Package exec runs plans, a batch of rows at a time.
+//
+// Each operator pulls from the one beneath it. A batch is not an object: the operators of one pipeline share a frame
+// with a vector for each slot, and next fills it and returns the number of rows. Pulling lets a result be left off
+// between batches with no goroutine behind it. A pipeline that starts at a large scan is built again for each thread.
+//
+// Invariants:
+//  1. next sets every slot that is wanted from the operator, since those above may have replaced them.
+//  2. A vector stays valid until the next call to the operator that made it, and only that operator changes it.
+//  3. Rows come in the same order at any number of threads.
+//  4. Records travel as RIDs. A property is read where an expression asks for it, and so as late as can be.
+package exec
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"arcadedb/core"
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+// Inputs is what one execution is given.
+type Inputs struct {
+	Tx         *core.Tx
+	Literals   []value.Value
+	Positional []value.Value
+	Named      []value.Entry
+}
+
+// Program is a statement's operators. It runs once at a time, and can run again without being built again.
+type Program struct {
+	run   run
+	frame *frame
+	root  operator
+	ahead *barrier // holds root's rows, in a run that computes them all first
+	rows  operator // one of the two
+}
+
+// run is the state that all threads of an execution share.
+type run struct {
+	Inputs
+	ctx      context.Context
+	view     *core.View
+	epoch    uint64 // tells a cached value of this execution from one of the last
+	slots    int
+	reserved atomic.Int64
+}
+
+// frame is the slots of one pipeline.
+type frame struct {
+	*run
+	vectors []*column.Vector
+	env     functions.Env
+	scans   map[*plan.Scan]*scan
+}
+
+type operator interface {
+	// open starts the operator's rows from the beginning.
+	open()
+	// next fills the frame with more rows and returns how many, or 0 at the end.
+	next() int
+}
+
+// Compile builds a statement's operators.
+func Compile(s *plan.Statement) *Program {
+	p := &Program{run: run{slots: len(s.Names)}}
+	p.frame = p.run.newFrame()
+	p.root = p.frame.build(s.Root, s.Output.Slots())
+	p.ahead = p.frame.newBarrier(p.root, s.Output.Slots(), writer{write: func(int) {}})
+	return p
+}
+
+func (r *run) newFrame() *frame {
+	f := &frame{run: r, vectors: make([]*column.Vector, r.slots), scans: map[*plan.Scan]*scan{}}
+	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
+	return f
+}
+
+// Start begins an execution, on what the transaction sees now.
+func (p *Program) Start(inputs Inputs) {
+	p.run.Inputs, p.run.view = inputs, inputs.Tx.View()
+	p.run.epoch++
+	p.ahead.open()
+	p.rows = p.root
+}
+
+// RunAhead computes every row now, so that nothing is left to fail or to write when they are read.
+func (p *Program) RunAhead(ctx context.Context) {
+	p.run.ctx, p.rows = ctx, p.ahead
+	p.ahead.fill()
+}
+
+// Next computes more rows and returns how many, or 0 at the end.
+func (p *Program) Next(ctx context.Context) int {
+	p.run.ctx = ctx
+	return p.rows.next()
+}
+
+// Vector returns a slot of the rows that Next gave, until it is called again.
+func (p *Program) Vector(slot plan.Slot) *column.Vector { return p.frame.vectors[slot] }
+
+// View returns the database as the rows so far see it.
+func (p *Program) View() *core.View { return p.run.view }
+
+// Stop ends an execution. It reports whether the program holds little enough memory to be worth keeping.
+func (p *Program) Stop() (small bool) {
+	reserved := p.run.reserved.Swap(0)
+	if reserved > 0 {
+		p.run.Tx.DB().Budget().Release(reserved)
+	}
+	p.run.Inputs, p.run.view, p.run.ctx, p.frame.env.View, p.frame.env.Context = Inputs{}, nil, nil, nil, nil
+	return reserved == 0
+}
+
+func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
+
+func (f *frame) environment() *functions.Env {
+	f.env.View, f.env.Context = f.view, f.ctx
+	return &f.env
+}
+
+// reservation is an operator's share of the memory budget. It is given back when the execution stops.
+type reservation struct {
+	epoch uint64
+	bytes int
+}
+
+// cover makes the reservation at least the given size. The first few kilobytes are free.
+func (f *frame) cover(r *reservation, bytes int, work string) {
+	const free = 64 << 10
+	if r.epoch != f.epoch {
+		r.epoch, r.bytes = f.epoch, free
+	}
+	if more := int64(bytes - r.bytes); more > 0 {
+		more += int64(bytes / 8)
+		f.Tx.DB().Budget().Reserve(more, work)
+		f.reserved.Add(more)
+		r.bytes += int(more)
+	}
+}
+
+// build returns the operator of a node, of whose rows the given slots are read.
+func (f *frame) build(n plan.Node, wanted plan.Slots) operator {
+	if n == nil {
+		return &oneRow{}
+	}
+	if splitsInOrder(n, wanted) {
+		return f.newSpread(n, wanted)
+	}
+	return f.buildSerial(n, wanted, f.build)
+}
+
+// buildPipeline is build for one thread's copy of a pipeline, which must not be split further.
+func (f *frame) buildPipeline(n plan.Node, wanted plan.Slots) operator {
+	if n == nil {
+		return &oneRow{}
+	}
+	return f.buildSerial(n, wanted, f.buildPipeline)
+}
+
+func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput func(plan.Node, plan.Slots) operator) operator {
+	if aggregation, ok := n.(*plan.Aggregation); ok {
+		return f.newAggregation(aggregation, wanted)
+	}
+	input := buildInput(*n.Input(), plan.NeedsOfInput(n, wanted))
+	switch n := n.(type) {
+	case *plan.Scan:
+		return f.newScan(n, input, wanted)
+	case *plan.Expand:
+		return f.newExpand(n, input, wanted)
+	case *plan.Filter:
+		return f.newFilter(n, input, wanted)
+	case *plan.Project:
+		return f.newProject(n, input, wanted)
+	case *plan.Unwind:
+		return f.newUnwind(n, input, wanted)
+	case *plan.Count:
+		return f.newCount(n, input, wanted)
+	case *plan.Sort:
+		return f.newSort(n, input, wanted)
+	case *plan.Limit:
+		return f.newLimit(n, input, wanted)
+	case *plan.Optional:
+		return f.newOptional(n, input, wanted)
+	case *plan.Command:
+		return f.newCommand(n, input, wanted)
+	case *plan.Create:
+		return f.newBarrier(input, wanted, f.newCreate(n))
+	case *plan.Update:
+		return f.newBarrier(input, wanted, f.newUpdate(n))
+	case *plan.Delete:
+		return f.newBarrier(input, wanted, f.newDelete(n))
+	}
+	panic(fmt.Sprintf("no operator for %T", n))
+}
+
+// oneRow is where every pipeline starts. In a subquery the frame already holds the outer row.
+type oneRow struct{ done bool }
+
+func (o *oneRow) open() { o.done = false }
+
+func (o *oneRow) next() int {
+	if o.done {
+		return 0
+	}
+	o.done = true
+	return 1
+}
+
+// blame, when deferred, ties an error that has no place in the statement yet to the given one.
+func blame(at int) {
+	cause := recover()
+	if err, ok := cause.(*fault.Error); ok && err.At == 0 && (err.Kind == fault.Query || err.Kind == fault.Schema) {
+		placed := *err
+		placed.At, cause = at, &placed
+	}
+	if cause != nil {
+		panic(cause)
+	}
+}

@@ -1,0 +1,191 @@
+package exec
+
+import (
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/column"
+	"arcadedb/core/index"
+	"arcadedb/core/sizes"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+// neighbours reads a vertex's edges of some types and direction, which are a list for each bucket and side.
+type neighbours struct {
+	node    *plan.Expand
+	view    *core.View
+	cursors []table.Cursor
+	sides   []*index.Spec
+	keys    index.Range
+	current int
+}
+
+func (a *neighbours) use(view *core.View) {
+	if a.view == view {
+		return
+	}
+	buckets, sides := functions.EdgeBuckets(view.Catalog(), a.node.Types), a.node.Direction.Sides()
+	a.view, a.cursors, a.sides = view, resize(a.cursors, len(buckets)*len(sides)), a.sides[:0]
+	for side := range sides {
+		for _, bucket := range buckets {
+			view.Rows(&a.cursors[len(a.sides)].Rows, bucket)
+			a.sides = append(a.sides, &sides[side])
+		}
+	}
+}
+
+func (a *neighbours) seek(vertex int64) {
+	a.keys, a.current = index.Exactly(index.Key{Word: vertex}), 0
+	for i := range a.cursors {
+		a.cursors[i].Seek(a.sides[i], &a.keys)
+	}
+}
+
+// skipsLoops says that a loop would be met twice, and must not be. next then needs both of its slices.
+func (a *neighbours) skipsLoops() bool { return a.node.LoopsOnce && a.node.Direction == functions.Both }
+
+// next appends up to limit more edges and their far ends. Either slice may be nil. It returns 0 at the end.
+func (a *neighbours) next(limit int, edges, others *[]int64) (added int) {
+	for a.current < len(a.cursors) && added < limit {
+		n := a.cursors[a.current].Next(limit-added, edges, others)
+		finished := n < limit-added
+		if a.skipsLoops() && a.sides[a.current].ID == index.Incoming {
+			n = dropLoops(edges, others, n, a.keys.Lo.Word)
+		}
+		if added += n; finished {
+			a.current++
+		}
+	}
+	return added
+}
+
+func dropLoops(edges, others *[]int64, last int, vertex int64) (kept int) {
+	from := len(*others) - last
+	for i := from; i < from+last; i++ {
+		if (*others)[i] != vertex {
+			(*edges)[from+kept], (*others)[from+kept] = (*edges)[i], (*others)[i]
+			kept++
+		}
+	}
+	*edges, *others = (*edges)[:from+kept], (*others)[:from+kept]
+	return kept
+}
+
+// expand gives a row for each edge of each input row's vertex. What it does with one vertex is its step.
+type expand struct {
+	fanOut
+	node       *plan.Expand
+	vertex     *expr
+	neighbours neighbours
+	// step adds some rows for the current vertex, and reports how many and whether there may be more.
+	step  func(vertex int64, room int) (added int, more bool)
+	begun bool
+
+	edges, others         []int64
+	wantEdges, wantOthers *[]int64
+	edgesOut, othersOut   column.Vector
+	degrees               []int64
+	otherTypes            []typeTest
+	paths                 pathWalk
+}
+
+func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) operator {
+	o := &expand{node: n, vertex: f.compile(n.Vertex), neighbours: neighbours{node: n}}
+	o.fanOut = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other, n.Degree)), input: input}
+	if wanted.Has(n.Edge) || o.neighbours.skipsLoops() {
+		o.wantEdges = &o.edges
+	}
+	if wanted.Has(n.Other) || o.neighbours.skipsLoops() || len(n.OtherTypes) > 0 {
+		o.wantOthers = &o.others
+	}
+	for _, name := range n.OtherTypes {
+		o.otherTypes = append(o.otherTypes, typeTest{names: []string{name}})
+	}
+	switch o.step = o.stepEdges; {
+	case n.Hops != nil:
+		o.step = o.stepPaths
+	case n.Degree != 0:
+		o.step = o.stepDegree
+	}
+	return o
+}
+
+func (o *expand) open() {
+	o.fanOut.open()
+	o.begun = false
+}
+
+func (o *expand) next() int {
+	n := 0
+	o.edges, o.others = o.edges[:0], o.others[:0]
+	o.paths.lists.Clear()
+	for o.degrees = o.degrees[:0]; n == 0; {
+		fresh, ok := o.advance()
+		if !ok {
+			return 0
+		} else if fresh {
+			o.vertex.load(o.rows)
+		}
+		o.f.checkInterrupt()
+		o.neighbours.use(o.f.view)
+		for o.row < o.rows && n < sizes.Batch {
+			added, more := 0, false
+			if vertex := o.vertex.at(o.row); vertex.Kind().IsRID() {
+				added, more = o.step(vertex.Word(), sizes.Batch-n)
+			} else if !vertex.IsNull() {
+				functions.Mismatch("a vertex", vertex)
+			}
+			o.repeat(added)
+			if n, o.begun = n+added, more; !more {
+				o.row++
+			}
+		}
+	}
+	o.emit()
+	o.edgesOut.Adopt(value.Record, o.edges)
+	o.othersOut.Adopt(value.Record, o.others)
+	o.f.vectors[o.node.Edge], o.f.vectors[o.node.Other] = &o.edgesOut, &o.othersOut
+	switch {
+	case o.node.Hops != nil:
+		o.f.vectors[o.node.Edge] = &o.paths.lists
+	case o.node.Degree != 0:
+		o.edgesOut.Adopt(value.Int, o.degrees)
+		o.f.vectors[o.node.Degree] = &o.edgesOut
+	default:
+		o.edgesOut.Consecutive = table.Consecutive(o.edges) && column.IsSequence(o.edges)
+	}
+	return n
+}
+
+func (o *expand) stepEdges(vertex int64, room int) (int, bool) {
+	if !o.begun {
+		o.neighbours.seek(vertex)
+	}
+	added := o.neighbours.next(room, o.wantEdges, o.wantOthers)
+	return added, added == room
+}
+
+func (o *expand) stepDegree(vertex int64, _ int) (int, bool) {
+	degree := 0
+	o.neighbours.seek(vertex)
+	for i := 0; o.wantOthers == nil && i < len(o.neighbours.cursors); i++ {
+		degree += o.neighbours.cursors[i].Degree()
+	}
+	for o.wantOthers != nil && o.neighbours.next(sizes.Batch, o.wantEdges, o.wantOthers) > 0 {
+		for i := 0; i < len(o.otherTypes) && len(o.others) > 0; i++ {
+			if test := &o.otherTypes[i]; !test.holdsForAll(o.f.view, o.others) {
+				o.others = slices.DeleteFunc(o.others, func(rid int64) bool { return !test.holds(o.f.view, value.RID(rid)) })
+			}
+		}
+		degree += len(o.others)
+		o.edges, o.others = o.edges[:0], o.others[:0]
+	}
+	if degree == 0 {
+		return 0, false
+	}
+	o.degrees = append(o.degrees, int64(degree))
+	return 1, false
+}

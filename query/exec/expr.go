@@ -1,0 +1,348 @@
+package exec
+
+import (
+	"slices"
+	"strconv"
+
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+// expr is a compiled expression. One that is the same for every row is computed once, as a scalar.
+type expr struct {
+	f      *frame
+	vector func(n int) *column.Vector
+	scalar func() value.Value
+
+	loaded *column.Vector // nil for a scalar
+	value  value.Value
+	epoch  uint64 // in which value was computed
+	filled column.Vector
+}
+
+func (e *expr) constant() value.Value {
+	if e.epoch != e.f.epoch {
+		e.value = e.scalar()
+		e.epoch = e.f.epoch
+		e.filled.Clear()
+	}
+	return e.value
+}
+
+// load evaluates the frame's n rows, for at.
+func (e *expr) load(n int) {
+	if e.scalar != nil {
+		e.constant()
+	} else {
+		e.loaded = e.vector(n)
+	}
+}
+
+func (e *expr) at(row int) value.Value {
+	if e.loaded == nil {
+		return e.value
+	}
+	return e.loaded.At(row)
+}
+
+// eval evaluates the frame's n rows as a vector.
+func (e *expr) eval(n int) *column.Vector {
+	if e.scalar == nil {
+		return e.vector(n)
+	}
+	if v := e.constant(); e.filled.Len() != n {
+		e.filled.Fill(v, n)
+	}
+	return &e.filled
+}
+
+func (f *frame) compileAll(exprs []*plan.Expr) []*expr {
+	compiled := make([]*expr, len(exprs))
+	for i, e := range exprs {
+		compiled[i] = f.compile(e)
+	}
+	return compiled
+}
+
+// compile returns nil for a nil expression.
+func (f *frame) compile(e *plan.Expr) *expr {
+	if e == nil {
+		return nil
+	}
+	compiled := &expr{f: f}
+	switch e.Op {
+	case plan.Const:
+		compiled.scalar = func() value.Value { return e.Value }
+	case plan.Literal:
+		compiled.scalar = func() value.Value { return f.Literals[e.Number] }
+	case plan.Parameter:
+		compiled.scalar = f.parameter(e)
+	case plan.Column:
+		compiled.vector = func(int) *column.Vector { return f.vectors[e.Slot] }
+	case plan.Subquery, plan.Transform:
+		compiled.vector = f.compileScope(e)
+		if len(plan.Uses(e)) == 0 && !e.Volatile() {
+			compiled.makeScalar()
+		}
+	default:
+		args := f.compileAll(e.Args)
+		compiled.vector = f.compileOperation(e, args)
+		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
+			compiled.makeScalar()
+		}
+	}
+	return compiled
+}
+
+func (e *expr) makeScalar() {
+	vector := e.vector
+	e.vector, e.scalar = nil, func() value.Value { return vector(1).At(0) }
+}
+
+func (f *frame) parameter(e *plan.Expr) func() value.Value {
+	position, err := strconv.Atoi(e.Name)
+	return func() value.Value {
+		if err == nil && position < len(f.Positional) {
+			return f.Positional[position]
+		}
+		for i := range f.Named {
+			if f.Named[i].Key == e.Name {
+				return f.Named[i].Value
+			}
+		}
+		if err == nil {
+			fault.RaiseAt(e.At, fault.Query, "no value is given for parameter number %d", position+1)
+		}
+		var given []string
+		for _, entry := range f.Named {
+			given = append(given, entry.Key)
+		}
+		fault.RaiseAt(e.At, fault.Query, "no value is given for the parameter %q%s", e.Name, fault.Suggest(e.Name, given))
+		return value.Nil
+	}
+}
+
+func (f *frame) compileOperation(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	switch {
+	case e.Op == plan.Property:
+		return f.property(args[0], value.NameOf(e.Name))
+	case e.Op == plan.HasType:
+		return f.hasType(args[0], e.Types)
+	case e.Op == plan.And || e.Op == plan.Or:
+		return f.connective(e, args)
+	case e.Op == plan.Case:
+		return f.choice(e, args)
+	}
+	return f.call(e, args)
+}
+
+// gather reads a property of a vector of records.
+func (f *frame) gather(out, of *column.Vector, name value.Name) {
+	out.Clear()
+	f.view.Gather(out, of.Words, of.Consecutive, name)
+	if len(of.States) > 0 {
+		states := out.EditStates()
+		for i, state := range of.States {
+			states[i] = max(states[i], state)
+		}
+	}
+	out.DropEmptyStates()
+}
+
+func (f *frame) property(of *expr, name value.Name) func(int) *column.Vector {
+	var out column.Vector
+	return func(n int) *column.Vector {
+		source := of.eval(n)
+		if source.Kind.IsRID() {
+			f.gather(&out, source, name)
+			return &out
+		}
+		out.Clear()
+		env := f.environment()
+		for i := range n {
+			out.Append(functions.Property(env, source.At(i), name))
+		}
+		return &out
+	}
+}
+
+// call applies a function to each row, unless a kernel takes the batch.
+func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	var out column.Vector
+	fn, kernel, values := e.Function, f.kernelFor(e.Function, args), make([]value.Value, len(args))
+	var prepared func(value.Value) value.Value
+	var preparedIn uint64
+	return func(n int) *column.Vector {
+		for _, arg := range args {
+			arg.load(n)
+		}
+		defer blame(e.At)
+		if kernel != nil && kernel(&out, n) {
+			return &out
+		}
+		out.Clear()
+		if fn.Prepare != nil && args[1].scalar != nil {
+			if preparedIn != f.epoch {
+				prepared, preparedIn = fn.Prepare(args[1].value), f.epoch
+			}
+			for i := range n {
+				out.Append(prepared(args[0].at(i)))
+			}
+			return &out
+		}
+		env := f.environment()
+		for i := range n {
+			for j, arg := range args {
+				values[j] = arg.at(i)
+			}
+			out.Append(fn.Call(env, values))
+		}
+		return &out
+	}
+}
+
+// subset evaluates expressions on some of the frame's rows only, so that a guarded one cannot fail on the others.
+type subset struct{ carrier }
+
+func (s *subset) eval(e *expr, rows []int32, n int) *column.Vector {
+	if len(rows) == n {
+		return e.eval(n)
+	}
+	s.save()
+	s.take(rows)
+	v := e.eval(len(rows))
+	s.restore()
+	return v
+}
+
+// truths checks that a vector holds conditions.
+func truths(v *column.Vector, at int) *column.Vector {
+	if v.Kind != value.Bool && v.Kind != value.Absent {
+		defer blame(at)
+		for i := range v.Len() {
+			functions.Truth(v.At(i))
+		}
+	}
+	return v
+}
+
+// connective is AND or OR, in three-valued logic. Each operand sees only the rows that are still open.
+func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	var out column.Vector
+	var open []int32
+	decisive, part := bit(e.Op == plan.Or), subset{f.carry(plan.Uses(e))}
+	return func(n int) *column.Vector {
+		results := out.Reset(value.Bool, n)
+		column.FillSequence(results, 1-decisive, 0)
+		open = sequence(open, n)
+		for _, arg := range args {
+			v, kept := truths(part.eval(arg, open, n), e.At), 0
+			for i, row := range open {
+				switch {
+				case v.IsNull(i):
+					out.EditStates()[row] = column.IsNull
+				case v.Kind == value.Bool && v.Words[i] == decisive || v.Kind != value.Bool && bit(v.At(i).IsTrue()) == decisive:
+					if results[row] = decisive; len(out.States) > 0 {
+						out.States[row] = column.HasValue
+					}
+					continue
+				}
+				open[kept] = row
+				kept++
+			}
+			if open = open[:kept]; kept == 0 {
+				break
+			}
+		}
+		return &out
+	}
+}
+
+// choice is CASE.
+func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	var out, gathered column.Vector
+	var open, chosen, places []int32
+	part := subset{f.carry(plan.Uses(e))}
+	return func(n int) *column.Vector {
+		open, places = sequence(open, n), resize(places, n)
+		gathered.Clear()
+		for i := 0; len(open) > 0; i += 2 {
+			result := args[len(args)-1]
+			if i == len(args)-1 {
+				chosen, open = append(chosen[:0], open...), open[:0]
+			} else {
+				conditions, kept := truths(part.eval(args[i], open, n), e.At), 0
+				chosen, result = chosen[:0], args[i+1]
+				for j, row := range open {
+					if conditions.At(j).IsTrue() {
+						chosen = append(chosen, row)
+					} else {
+						open[kept] = row
+						kept++
+					}
+				}
+				open = open[:kept]
+			}
+			for j, row := range chosen {
+				places[row] = int32(gathered.Len() + j)
+			}
+			if len(chosen) > 0 {
+				gathered.AppendRange(part.eval(result, chosen, n), 0, len(chosen))
+			}
+		}
+		out.Take(&gathered, places)
+		return &out
+	}
+}
+
+// compileScope compiles an expression that runs a plan of its own for each row, and lists a value for each row of that.
+func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
+	rows, result := e.Plan, e.Args[len(e.Args)-1]
+	var list *expr
+	listSlot := e.Slot // which holds the row's list until the Unwind puts its items there
+	if e.Op == plan.Transform {
+		list = f.compile(e.Args[0])
+		items := &plan.Unwind{Item: plan.Item{Slot: e.Slot, Expr: plan.Ref(listSlot)}}
+		rows = &plan.Filter{From: plan.From{Node: items}, Conditions: e.Args[1:2]}
+	}
+	outer, inner, each := f.carry(plan.Uses(e)), f.build(rows, plan.Uses(result)), f.compile(result)
+	var out, oneList column.Vector
+	var memory reservation
+	return func(n int) *column.Vector {
+		if list != nil {
+			list.load(n)
+		}
+		outer.save()
+		out.Clear()
+		bytes := 0
+		for row := range n {
+			if list != nil && list.at(row).IsNull() {
+				out.Append(value.Nil)
+				continue
+			} else if list != nil {
+				oneList.Fill(list.at(row), 1)
+				f.vectors[listSlot] = &oneList
+			}
+			outer.take([]int32{int32(row)})
+			var items []value.Value
+			inner.open()
+			for m := inner.next(); m > 0; m = inner.next() {
+				each.load(m)
+				for i := range m {
+					items = append(items, each.at(i).OrNull())
+					bytes += 48 + items[len(items)-1].Size()
+				}
+				if f.cover(&memory, bytes, "a subquery's result"); e.Number > 0 && len(items) >= e.Number {
+					items = items[:e.Number]
+					break
+				}
+			}
+			out.Append(value.OfList(items))
+		}
+		outer.restore()
+		return &out
+	}
+}

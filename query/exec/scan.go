@@ -1,0 +1,267 @@
+package exec
+
+import (
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+	"arcadedb/query/plan"
+)
+
+// scan gives the RIDs of a type's records, for each input row. Whether it reads an index or the table is settled
+// then, when the hints have values.
+type scan struct {
+	fanOut
+	node  *plan.Scan
+	hints []*expr
+	names []value.Name
+
+	view      *core.View
+	catalog   *catalog.Catalog
+	t         *catalog.Type // nil for every vertex
+	buckets   []int32
+	access    access
+	temporary temporaryIndex
+
+	work     work // what is left for the current row
+	begun    bool
+	assigned bool // the work came from outside, and there is no input to read
+	listed   []int64
+	ranges   []ridRange
+	bounds   []table.Bound
+	key      []value.Value
+	cursor   table.Cursor
+	rids     []int64
+	out      column.Vector
+}
+
+// work is records to give: those that are listed, or else those in some ranges.
+type work struct {
+	listed []int64
+	ranges []ridRange
+}
+
+// ridRange is the RIDs of one bucket from lo up to hi.
+type ridRange struct{ lo, hi int64 }
+
+func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) operator {
+	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n}
+	for _, hint := range n.Hints {
+		o.hints, o.names = append(o.hints, f.compile(hint.Value)), append(o.names, value.NameOf(hint.Name))
+	}
+	f.scans[n] = o
+	return o
+}
+
+// scanned returns the type and buckets that a scan reads.
+func scanned(c *catalog.Catalog, n *plan.Scan) (t *catalog.Type, buckets []int32) {
+	if n.Type == "" {
+		for each := range c.Types() {
+			if each.Kind == catalog.Vertex {
+				buckets = append(append(buckets, each.ID), each.Guests...)
+			}
+		}
+		slices.Sort(buckets)
+		return nil, slices.Compact(buckets)
+	}
+	if t = c.Find(n.Type); t == nil && n.At != 0 {
+		fault.RaiseAt(n.At, fault.Schema, "%v", c.Unknown(n.Type))
+	} else if t == nil || n.VerticesOnly && t.Kind != catalog.Vertex {
+		return nil, nil
+	}
+	return t, t.Buckets
+}
+
+func (o *scan) resolve() {
+	if o.view == o.f.view {
+		return
+	}
+	o.view, o.temporary = o.f.view, temporaryIndex{}
+	if c := o.view.Catalog(); c != o.catalog {
+		o.view = nil // in case the type is unknown
+		o.t, o.buckets = scanned(c, o.node)
+		o.view, o.catalog, o.access = o.f.view, c, chooseAccess(o.t, o.node.Hints)
+	}
+}
+
+func (o *scan) open() {
+	o.fanOut.open()
+	o.begun, o.assigned = false, false
+}
+
+// begin finds the work for the current row.
+func (o *scan) begin() {
+	o.resolve()
+	o.begun, o.listed, o.ranges, o.bounds = true, o.listed[:0], o.ranges[:0], o.bounds[:0]
+	switch {
+	case len(o.buckets) == 0:
+	case o.access.byRID >= 0:
+		o.findByRID()
+	case o.access.index != nil && o.findByIndex():
+	case o.access.index == nil && o.findByTemporaryIndex():
+	default:
+		o.listed = o.listed[:0]
+		o.findRanges()
+	}
+	o.work = work{o.listed, o.ranges}
+}
+
+func (o *scan) findRanges() {
+	lo, hi := int64(0), int64(value.NewRID(value.MaxBucket, value.MaxPosition))
+	for i := range o.node.Hints {
+		hint, v := &o.node.Hints[i], o.hints[i].at(o.row)
+		bound := table.Bound{Name: o.names[i]}
+		if hint.AnyOf {
+			continue
+		}
+		if !hint.Accepts.Has(-1) {
+			bound.Lo = v
+		}
+		if !hint.Accepts.Has(1) {
+			bound.Hi = v
+		}
+		if hint.Name != "" {
+			o.bounds = append(o.bounds, bound)
+		} else if rid, ok := bound.Lo.AsRID(); ok {
+			lo = max(lo, int64(rid))
+		} else if rid, ok := bound.Hi.AsRID(); ok {
+			hi = min(hi, int64(rid))
+		}
+	}
+	for _, bucket := range o.buckets {
+		from, to := o.view.Rows(&o.cursor.Rows, bucket).Span()
+		if from, to = max(from, lo), min(to-1, hi)+1; from < to {
+			o.ranges = append(o.ranges, ridRange{from, to})
+		}
+	}
+}
+
+func (o *scan) next() int {
+	for o.rids = o.rids[:0]; len(o.rids) == 0; {
+		if o.assigned && !o.begun {
+			return 0
+		}
+		fresh, ok := o.advance()
+		if !ok {
+			return 0
+		}
+		for i := 0; fresh && i < len(o.hints); i++ {
+			o.hints[i].load(o.rows)
+		}
+		// One row's range is given a window at a time, which keeps the RIDs consecutive. Small finds are collected.
+		for o.row < o.rows && (len(o.rids) == 0 || o.rows > 1 && len(o.rids) < sizes.Batch/2) {
+			o.fill()
+		}
+	}
+	o.emit()
+	o.out.Adopt(value.Record, o.rids)
+	o.out.Consecutive = o.rows == 1 && table.Consecutive(o.rids)
+	o.f.vectors[o.node.Slot] = &o.out
+	return len(o.rids)
+}
+
+func (o *scan) fill() {
+	if !o.begun {
+		o.begin()
+	}
+	from, w := len(o.rids), &o.work
+	if n := min(len(w.listed), sizes.Batch); n > 0 {
+		o.rids, w.listed = append(o.rids, w.listed[:n]...), w.listed[n:]
+	} else if len(w.ranges) > 0 {
+		o.scanWindow(&w.ranges[0])
+		if w.ranges[0].lo >= w.ranges[0].hi {
+			w.ranges = w.ranges[1:]
+		}
+	}
+	o.repeat(len(o.rids) - from)
+	if o.begun = len(w.listed)+len(w.ranges) > 0; !o.begun {
+		o.row++
+	}
+}
+
+func (o *scan) scanWindow(r *ridRange) {
+	bucket, from := value.RID(r.lo).Bucket(), len(o.rids)
+	rows := o.view.Rows(&o.cursor.Rows, bucket)
+	if !rows.MayHold(r.lo, o.bounds) {
+		r.lo = r.lo | (sizes.GroupRows - 1) + 1
+		return
+	}
+	o.f.checkInterrupt()
+	end := min(r.lo|(sizes.Batch-1)+1, r.hi)
+	if o.rids, r.lo = rows.Scan(o.rids, r.lo, end, o.bounds), end; o.t != nil {
+		o.rids = o.rids[:from+len(o.view.KeepType(o.rids[from:], bucket, o.t))]
+	}
+}
+
+// split begins a scan that has no input, and returns its work in pieces, in order. If each record leads to much
+// more work, the pieces are smaller than a row group. It returns none, and the scan goes on alone, if there is little.
+func (o *scan) split(heavy bool) (pieces []work) {
+	o.advance()
+	for _, hint := range o.hints {
+		hint.load(1)
+	}
+	o.begin()
+	for _, r := range o.work.ranges {
+		rows := o.view.Rows(&o.cursor.Rows, value.RID(r.lo).Bucket())
+		for lo, hi := r.lo, int64(0); lo < r.hi; lo = hi {
+			if hi = min(lo|(sizes.GroupRows-1)+1, r.hi); rows.MayHold(lo, o.bounds) {
+				pieces = append(pieces, work{ranges: []ridRange{{lo, hi}}})
+			}
+		}
+	}
+	const fewGroups, heavyPiece = 8, 64
+	if heavy && len(pieces) > 0 && len(pieces) < fewGroups {
+		for o.rids = o.rids[:0]; o.begun; {
+			o.fill()
+		}
+		o.listed = append(o.listed[:0], o.rids...)
+		o.work, o.begun, o.row, pieces = work{listed: o.listed}, true, 0, nil
+	}
+	size := sizes.GroupRows
+	if heavy {
+		size = heavyPiece
+	}
+	for listed := range slices.Chunk(o.work.listed, size) {
+		pieces = append(pieces, work{listed: listed})
+	}
+	if len(pieces) < 2 {
+		return nil
+	}
+	return pieces
+}
+
+// assign makes a scan, just opened, give some pieces of the work that another has split.
+func (o *scan) assign(from *scan, pieces []work) {
+	o.resolve()
+	o.bounds = append(o.bounds[:0], from.bounds...)
+	o.work = work{}
+	for _, piece := range pieces {
+		o.work.listed, o.work.ranges = append(o.work.listed, piece.listed...), append(o.work.ranges, piece.ranges...)
+	}
+	o.rows, o.row, o.begun, o.assigned = 1, 0, true, true
+}
+
+func (f *frame) newCount(n *plan.Count, input operator, wanted plan.Slots) operator {
+	o := f.unwinding(input, n.To[0], wanted.Without(n.To...))
+	o.begin = func() {
+		t, buckets := scanned(f.view.Catalog(), n.Of)
+		total := int64(0)
+		for _, bucket := range buckets {
+			ofType, all := f.view.CountIn(bucket, t)
+			if total += ofType; t == nil {
+				total += all
+			}
+		}
+		o.single[0], o.items = value.OfInt(total), o.single[:]
+	}
+	copies := &plan.Project{}
+	for _, slot := range n.To[1:] {
+		copies.Items = append(copies.Items, plan.Item{Slot: slot, Expr: plan.Ref(n.To[0])})
+	}
+	return f.newProject(copies, o, wanted)
+}

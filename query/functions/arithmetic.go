@@ -1,0 +1,184 @@
+package functions
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/shopspring/decimal"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+// Overflow raises the error for an integer result that does not fit.
+func Overflow() { fault.Raise(fault.Query, "the result does not fit a 64-bit integer") }
+
+// IntArithmetic returns a op b for '+', '-' or '*', or raises an error if that overflows.
+func IntArithmetic(op byte, a, b int64) (result int64) {
+	var wrapped bool
+	switch op {
+	case '+':
+		result = a + b
+		wrapped = (a^result)&(b^result) < 0
+	case '-':
+		result = a - b
+		wrapped = (a^b)&(a^result) < 0
+	default:
+		result = a * b
+		wrapped = uint64(a|b) >= 1<<31 && a != 0 && (result/a != b || a == -1 && b == math.MinInt64)
+	}
+	if wrapped {
+		Overflow()
+	}
+	return result
+}
+
+// FloatArithmetic returns a op b.
+func FloatArithmetic(op byte, a, b float64) float64 {
+	switch op {
+	case '+':
+		return a + b
+	case '-':
+		return a - b
+	case '*':
+		return a * b
+	case '/':
+		return a / b
+	}
+	return math.Mod(a, b)
+}
+
+// calculate works in integers if both numbers are, in decimals if either is, and otherwise in floats.
+func calculate(op byte, a, b value.Value) value.Value {
+	x, y := floatOf(a), floatOf(b)
+	exact := (a.Kind() == value.Decimal || b.Kind() == value.Decimal) && a.IsFinite() && b.IsFinite()
+	whole := a.Kind() == value.Int && b.Kind() == value.Int
+	switch {
+	case !exact && !whole:
+		return value.OfFloat(FloatArithmetic(op, x, y))
+	case (op == '/' || op == '%') && b.Decimal().IsZero():
+		fault.Raise(fault.Query, "division by zero")
+	case exact:
+		return value.OfDecimal(decimalOperations[op](a.Decimal(), b.Decimal()))
+	case op == '%':
+		return value.OfInt(a.Word() % b.Word())
+	case op == '/' && b.Word() == -1:
+		return value.OfInt(IntArithmetic('-', 0, a.Word()))
+	case op == '/':
+		return value.OfInt(a.Word() / b.Word())
+	}
+	return value.OfInt(IntArithmetic(op, a.Word(), b.Word()))
+}
+
+var decimalOperations = map[byte]func(a, b decimal.Decimal) decimal.Decimal{
+	'+': decimal.Decimal.Add, '-': decimal.Decimal.Sub, '*': decimal.Decimal.Mul, '/': decimal.Decimal.Div, '%': decimal.Decimal.Mod,
+}
+
+func operator(op byte) *Function {
+	f := strict(string(op), 2, 2, func(args []value.Value) value.Value { return calculate(op, args[0], args[1]) })
+	if op == '-' || op == '*' {
+		f.Arithmetic = op
+	}
+	return f
+}
+
+// Add returns the sum of two numbers.
+func Add(a, b value.Value) value.Value { return calculate('+', a, b) }
+
+func concatenate(a, b value.Value) value.Value {
+	if a.Size()+b.Size() > sizes.MaxValueBytes {
+		fault.Raise(fault.Query, "the result is larger than the limit of %d MiB for a value", sizes.MaxValueBytes>>20)
+	}
+	if a.Kind() == value.List || b.Kind() == value.List {
+		return value.OfList(slices.Concat(Items(a), Items(b)))
+	}
+	return value.OfString(a.String() + b.String())
+}
+
+func plus(a, b value.Value) value.Value {
+	if a.Kind() == value.List || b.Kind() == value.List || a.Kind() == value.String || b.Kind() == value.String {
+		return concatenate(a, b)
+	}
+	return Add(a, b)
+}
+
+// sqlAdditive is + or - as ArcadeDB has them: a null operand counts as nothing.
+func sqlAdditive(op byte) *Function {
+	f := total(string(op), 2, 2, func(args []value.Value) value.Value {
+		switch a, b := args[0], args[1]; {
+		case b.IsNull():
+			return a.OrNull()
+		case a.IsNull() && op == '+':
+			return b
+		case a.IsNull():
+			return negate(b)
+		case op == '+':
+			return plus(a, b)
+		default:
+			return calculate(op, a, b)
+		}
+	})
+	f.Arithmetic = op
+	return f
+}
+
+func cypherPlus() *Function {
+	f := strict("+", 2, 2, func(args []value.Value) value.Value { return plus(args[0], args[1]) })
+	f.Arithmetic = '+'
+	return f
+}
+
+// Divide is SQL's division, which gives an integer only where that is exact.
+var Divide = strict("/", 2, 2, func(args []value.Value) value.Value {
+	a, b := args[0], args[1]
+	if a.Kind() == value.Int && b.Kind() == value.Int && b.Word() != 0 && a.Word()%b.Word() != 0 {
+		a = value.OfFloat(a.Float())
+	}
+	return calculate('/', a, b)
+})
+
+func negate(v value.Value) value.Value {
+	if v.Kind().IsFloat() {
+		return value.OfWord(v.Kind(), v.Word()^math.MinInt64)
+	}
+	negated := calculate('-', value.OfInt(0), v)
+	if n, whole := negated.AsInt(); whole && n == math.MinInt64 { // a literal whose digits alone did not fit
+		return value.OfInt(n)
+	}
+	return negated
+}
+
+func onFloat(name string, fn func(float64) float64) *Function {
+	return unary(name, func(v value.Value) value.Value { return value.OfFloat(fn(floatOf(v))) })
+}
+
+var power = strict("pow", 2, 2, func(args []value.Value) value.Value {
+	return value.OfFloat(math.Pow(floatOf(args[0]), floatOf(args[1])))
+})
+
+func mathFunctions() []*Function {
+	return []*Function{
+		onFloat("sqrt", math.Sqrt), onFloat("exp", math.Exp), onFloat("log", math.Log), onFloat("log10", math.Log10),
+		onFloat("sin", math.Sin), onFloat("cos", math.Cos), onFloat("tan", math.Tan),
+		onFloat("floor", math.Floor), onFloat("ceil", math.Ceil), power,
+		unary("abs", func(v value.Value) value.Value {
+			if floatOf(v) < 0 {
+				return negate(v)
+			}
+			return v
+		}),
+		unary("sign", func(v value.Value) value.Value {
+			return value.OfInt(value.Order(value.OfFloat(floatOf(v)), value.OfInt(0)))
+		}),
+		strict("round", 1, 2, func(args []value.Value) value.Value {
+			if len(args) == 1 || !args[0].IsFinite() {
+				return value.OfFloat(math.Floor(floatOf(args[0]) + 0.5))
+			}
+			const mostDigits = 400 // beyond those of any float
+			return value.OfFloat(args[0].Decimal().Round(int32(max(-mostDigits, min(IntOf(args[1]), mostDigits)))).InexactFloat64())
+		}),
+		{Name: "rand", Volatile: true, Call: func(*Env, []value.Value) value.Value { return value.OfFloat(rand.Float64()) }},
+	}
+}

@@ -1,0 +1,206 @@
+package functions
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+)
+
+// The functions that list and map literals and subscripts stand for.
+var (
+	MakeList = total("list", 0, -1, func(args []value.Value) value.Value { return mapped(args, value.Value.OrNull) })
+	MakeMap  = total("map", 0, -1, func(args []value.Value) value.Value {
+		if len(args)%2 != 0 {
+			fault.Raise(fault.Query, "a map needs a value for each key")
+		}
+		entries := make([]value.Entry, 0, len(args)/2)
+		for i := 0; i < len(args); i += 2 {
+			entries = value.Put(entries, args[i].String(), args[i+1].OrNull())
+		}
+		return value.OfMap(entries)
+	})
+	Subscript = reading("[]", 2, 2, func(env *Env, args []value.Value) value.Value {
+		if args[1].Kind() == value.String {
+			return Property(env, args[0], value.NameOf(args[1].Text()))
+		}
+		return itemAt(listOf(args[0]), IntOf(args[1]))
+	})
+	Slice = total("[..]", 3, 3, func(args []value.Value) value.Value {
+		if slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind() == value.Null }) || args[0].IsNull() {
+			return value.Nil
+		}
+		items := listOf(args[0])
+		bounds := [2]int64{0, int64(len(items))}
+		for i, bound := range args[1:] {
+			if !bound.IsNull() {
+				bounds[i] = max(0, min(fromEnd(IntOf(bound), items), int64(len(items))))
+			}
+		}
+		return value.OfList(items[bounds[0]:max(bounds[0], bounds[1])])
+	})
+	// Size is the number of items, entries or characters.
+	Size = unary("size", size)
+)
+
+func fromEnd(i int64, items []value.Value) int64 {
+	if i < 0 {
+		return i + int64(len(items))
+	}
+	return i
+}
+
+func itemAt(items []value.Value, i int64) value.Value {
+	if i = fromEnd(i, items); i >= 0 && i < int64(len(items)) {
+		return items[i]
+	}
+	return value.Nil
+}
+
+func size(v value.Value) value.Value {
+	switch v.Kind() {
+	case value.String:
+		return value.OfInt(utf8.RuneCountInString(v.Text()))
+	case value.List, value.Map, value.Bytes:
+	default:
+		Mismatch("a list, map or string", v)
+	}
+	return value.OfInt(v.Word())
+}
+
+func firstItem(v value.Value) value.Value { return itemAt(Items(v), 0) }
+
+func lastItem(v value.Value) value.Value { return itemAt(Items(v), -1) }
+
+// Unique returns the items without those that are equal to an earlier one.
+func Unique(items []value.Value) []value.Value {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item value.Value) bool {
+		key := string(value.AppendKey(nil, item))
+		known := seen[key]
+		seen[key] = true
+		return known
+	})
+}
+
+// Coalesce returns its first argument that is not null.
+var Coalesce = total("coalesce", 1, -1, func(args []value.Value) value.Value {
+	for _, arg := range args {
+		if !arg.IsNull() {
+			return arg
+		}
+	}
+	return value.Nil
+})
+
+var keys = reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value {
+	var names []value.Value
+	for _, entry := range Entries(env, args[0]) {
+		names = append(names, value.OfString(entry.Key))
+	}
+	return value.OfList(names)
+})
+
+// Range is Cypher's range(from, to, step), both ends included.
+var Range = reading("range", 2, 3, func(env *Env, args []value.Value) value.Value {
+	first, step, count := RangeOf(args)
+	if count > uint64(max(env.Spare(), 0))/32 {
+		fault.Raise(fault.MemoryLimit, "a list of %d items needs more memory than the limit allows", count)
+	}
+	items := make([]value.Value, count)
+	for i := range items {
+		items[i] = value.OfInt(first + int64(i)*step)
+	}
+	return value.OfList(items)
+})
+
+// RangeOf returns what the arguments of Range describe, so that it can be streamed.
+func RangeOf(args []value.Value) (first, step int64, count uint64) {
+	first, last, step := IntOf(args[0]), IntOf(args[1]), 1
+	if len(args) == 3 {
+		step = IntOf(args[2])
+	}
+	switch {
+	case step == 0:
+		fault.Raise(fault.Query, "the step of a range cannot be 0")
+	case step > 0 && first <= last:
+		count = min(uint64(last-first)/uint64(step), 1<<63) + 1
+	case step < 0 && first >= last:
+		count = min(uint64(first-last)/uint64(-step), 1<<63) + 1
+	}
+	return first, step, count
+}
+
+// containment defines SQL's CONTAINS and its kin, by which of the wanted items the left list must have.
+func containment(name string, all bool) *Function {
+	return strict(name, 2, 2, func(args []value.Value) value.Value {
+		has := SQLIn.Prepare(args[0])
+		for _, wanted := range Items(args[1]) {
+			if has(wanted).IsTrue() != all {
+				return value.OfBool(!all)
+			}
+		}
+		return value.OfBool(all)
+	})
+}
+
+// Quantifiers reduce a list of conditions, any of which may be null, to one.
+var Quantifiers = Registry{}.with(
+	quantifier("any", func(yes, _ int) bool { return yes > 0 }),
+	quantifier("all", func(yes, items int) bool { return yes == items }),
+	quantifier("none", func(yes, _ int) bool { return yes == 0 }),
+	quantifier("single", func(yes, _ int) bool { return yes == 1 }),
+)
+
+func quantifier(name string, holds func(yes, items int) bool) *Function {
+	return unary(name, func(list value.Value) value.Value {
+		yes, unknown := 0, 0
+		for _, condition := range list.List() {
+			if Truth(condition).IsNull() {
+				unknown++
+			} else if condition.IsTrue() {
+				yes++
+			}
+		}
+		result := holds(yes, len(list.List()))
+		for more := 1; more <= unknown; more++ {
+			if holds(yes+more, len(list.List())) != result {
+				return value.Nil
+			}
+		}
+		return value.OfBool(result)
+	})
+}
+
+// Functions that only binders and the optimizer call.
+var (
+	// Disjoint reports whether two edges, or lists of them, have none in common.
+	Disjoint = strict("disjoint", 2, 2, func(args []value.Value) value.Value {
+		return value.OfBool(!slices.ContainsFunc(Items(args[0]), func(a value.Value) bool {
+			return slices.ContainsFunc(Items(args[1]), func(b value.Value) bool { return value.Equal(a, b) })
+		}))
+	})
+	// EdgeEnds is its argument, which must name at least one vertex.
+	EdgeEnds = total("ends", 1, 1, func(args []value.Value) value.Value {
+		if args[0].IsNull() || args[0].Kind() == value.List && args[0].Word() == 0 {
+			fault.Raise(fault.Query, "an end of the edge names no vertex, so no edge was created")
+		}
+		return args[0]
+	})
+	// Overlay returns a record's or map's entries with those of a second map on top.
+	Overlay = reading("overlay", 2, 2, func(env *Env, args []value.Value) value.Value {
+		entries := slices.Clone(Entries(env, args[0]))
+		for _, entry := range args[1].Map() {
+			entries = value.Put(entries, entry.Key, entry.Value)
+		}
+		return value.OfMap(entries)
+	})
+	// Only is the one value of a subquery that is compared with something, or null if it has none.
+	Only = unary("only", func(rows value.Value) value.Value {
+		if rows.Word() > 1 {
+			fault.Raise(fault.Query, "the subquery gives %d rows where one value is compared; use IN, or LIMIT 1", rows.Word())
+		}
+		return firstItem(rows)
+	})
+)

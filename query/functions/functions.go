@@ -1,0 +1,150 @@
+// Package functions holds every function and operator, each written once, on values.
+// The executor has typed kernels for the hottest, which must agree with the definitions here.
+package functions
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"arcadedb/core"
+	"arcadedb/core/fault"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+)
+
+// Env is what a function may use beside its arguments. Each goroutine has its own.
+type Env struct {
+	Context context.Context
+	View    *core.View
+	// Spare returns the bytes that the memory budget has left.
+	Spare  func() int64
+	cursor table.Cursor
+}
+
+// Function is a scalar function or an operator.
+type Function struct {
+	Name string
+	// Least and Most bound the number of arguments; a method's receiver is the first. Most is -1 for any number.
+	Least, Most int
+	// Call may not keep args.
+	Call func(env *Env, args []value.Value) value.Value
+	// Prepare, for a function of two arguments, does once the work that depends only on the second.
+	Prepare func(second value.Value) func(first value.Value) value.Value
+	// Volatile says that two calls with the same arguments may differ.
+	Volatile bool
+	// Accepts is not 0 for a comparison, and Coerces says whether that is SQL's.
+	Accepts Outcomes
+	Coerces bool
+	// Arithmetic is '+', '-' or '*' for an operator that is the usual one on numbers.
+	Arithmetic byte
+}
+
+// IsComparison reports whether the function is =, < or one of their kin. It may be called on nil.
+func (f *Function) IsComparison() bool { return f != nil && f.Accepts != 0 }
+
+// Registry holds a language's functions, methods or operators by name, in lower case.
+type Registry map[string]*Function
+
+func (r Registry) with(functions ...*Function) Registry {
+	for _, f := range functions {
+		r[strings.ToLower(f.Name)] = f
+	}
+	return r
+}
+
+// Names lists the registered names as they are spelled in the manual.
+func (r Registry) Names() (names []string) {
+	for _, key := range slices.Sorted(maps.Keys(r)) {
+		names = append(names, r[key].Name)
+	}
+	return names
+}
+
+func (f *Function) as(name string) *Function {
+	renamed := *f
+	renamed.Name = name
+	return &renamed
+}
+
+// total defines a function that sees null arguments.
+func total(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
+	return &Function{Name: name, Least: least, Most: most, Call: func(_ *Env, args []value.Value) value.Value { return fn(args) }}
+}
+
+// strict defines a function that is null if any argument is.
+func strict(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
+	return reading(name, least, most, func(_ *Env, args []value.Value) value.Value { return fn(args) })
+}
+
+// reading is strict, for a function that uses its Env.
+func reading(name string, least, most int, fn func(env *Env, args []value.Value) value.Value) *Function {
+	return &Function{Name: name, Least: least, Most: most, Call: func(env *Env, args []value.Value) value.Value {
+		if slices.ContainsFunc(args, value.Value.IsNull) {
+			return value.Nil
+		}
+		return fn(env, args)
+	}}
+}
+
+func unary(name string, fn func(value.Value) value.Value) *Function {
+	return strict(name, 1, 1, func(args []value.Value) value.Value { return fn(args[0]) })
+}
+
+func prepared(name string, prepare func(second value.Value) func(first value.Value) value.Value) *Function {
+	f := total(name, 2, 2, func(args []value.Value) value.Value { return prepare(args[1])(args[0]) })
+	f.Prepare = prepare
+	return f
+}
+
+// Mismatch raises the error for a value of the wrong kind.
+func Mismatch(wanted string, got value.Value) {
+	fault.Raise(fault.Query, "expected %s, but got the %s %s", wanted, got.Kind(), got.Quoted())
+}
+
+func textOf(v value.Value) string {
+	if v.Kind() != value.String {
+		Mismatch("a string", v)
+	}
+	return v.Text()
+}
+
+// IntOf returns a whole number, or raises an error.
+func IntOf(v value.Value) int64 {
+	n, whole := v.AsInt()
+	if !whole {
+		Mismatch("an integer", v)
+	}
+	return n
+}
+
+func floatOf(v value.Value) float64 {
+	if !v.Kind().IsNumber() {
+		Mismatch("a number", v)
+	}
+	return v.Float()
+}
+
+func listOf(v value.Value) []value.Value {
+	if v.Kind() != value.List {
+		Mismatch("a list", v)
+	}
+	return v.List()
+}
+
+// Items returns a list's items, no items for null, and any other value as the one item.
+func Items(v value.Value) []value.Value {
+	if v.Kind() == value.List || v.IsNull() {
+		return v.List()
+	}
+	return []value.Value{v}
+}
+
+func mapped(items []value.Value, fn func(value.Value) value.Value) value.Value {
+	results := make([]value.Value, len(items))
+	for i, item := range items {
+		results[i] = fn(item)
+	}
+	return value.OfList(results)
+}

@@ -1,0 +1,111 @@
+package functions
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"arcadedb/core/catalog"
+	"arcadedb/core/value"
+)
+
+// Language is what one query language can call.
+type Language struct {
+	Operators, Functions, Methods Registry
+	Aggregates                    map[string]*Aggregate
+}
+
+func sharedOperators() Registry {
+	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), unary("NEGATE", negate),
+		strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }))
+}
+
+func sharedFunctions() Registry {
+	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, keys, unary("last", lastItem))
+}
+
+func clock(name string, at func(time.Time) value.Value) *Function {
+	return &Function{Name: name, Volatile: true, Call: func(*Env, []value.Value) value.Value { return at(time.Now()) }}
+}
+
+// SQL is ArcadeDB's SQL.
+var SQL = &Language{
+	Operators: sharedOperators().with(comparisons(true)...).with(
+		sqlAdditive('+'), sqlAdditive('-'), Divide, SQLIn,
+		textTest("LIKE", like), textTest("ILIKE", likeIgnoringCase), textTest("MATCHES", wholeMatch),
+		textTest("CONTAINSTEXT", by(strings.Contains)),
+		containment("CONTAINS", true), containment("CONTAINSALL", true), containment("CONTAINSANY", false),
+		total("<=>", 2, 2, func(args []value.Value) value.Value { return value.OfBool(value.Equal(args[0], args[1])) }),
+		total("IS DEFINED", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].Kind() != value.Absent) }),
+		strict("CONTAINSKEY", 2, 2, func(args []value.Value) value.Value {
+			return value.OfBool(args[0].Get(args[1].String()).Kind() != value.Absent)
+		}),
+		strict("CONTAINSVALUE", 2, 2, func(args []value.Value) value.Value {
+			return value.OfBool(slices.ContainsFunc(args[0].Map(), func(e value.Entry) bool { return value.Equal(e.Value, args[1]) }))
+		}),
+	),
+	Functions: sharedFunctions().with(
+		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), unary("first", firstItem),
+		total("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
+		total("unionAll", 1, -1, func(args []value.Value) (union value.Value) {
+			for _, arg := range args {
+				union = concatenate(value.OfList(union.List()), arg)
+			}
+			return union
+		}),
+		conversion("date", value.TypeDateTime, false),
+		clock("sysdate", func(now time.Time) value.Value { return value.OfWord(value.DateTime, now.UnixMicro()) }),
+	),
+	Methods: Registry{}.with(textFunctions()...).with(graphFunctions()...).with(
+		keys, upper.as("toUpperCase"), lower.as("toLowerCase"), substring(false), Size.as("length"),
+		unary("first", firstItem), unary("last", lastItem),
+		total("size", 1, 1, func(args []value.Value) value.Value {
+			if kind := args[0].Kind(); kind == value.String || kind == value.Map {
+				return size(args[0])
+			}
+			return value.OfInt(len(Items(args[0])))
+		}),
+		unary("sort", func(v value.Value) value.Value {
+			return value.OfList(slices.SortedFunc(slices.Values(Items(v)), value.Order))
+		}),
+		unary("asSet", func(v value.Value) value.Value { return value.OfList(Unique(Items(v))) }),
+		unary("asList", func(v value.Value) value.Value { return value.OfList(Items(v)) }),
+		unary("asString", func(v value.Value) value.Value { return value.OfString(v.String()) }),
+		conversion("asInteger", value.TypeInteger, false), conversion("asLong", value.TypeLong, false),
+		conversion("asFloat", value.TypeFloat, false), conversion("asDouble", value.TypeDouble, false),
+		conversion("asDecimal", value.TypeDecimal, false), conversion("asBoolean", value.TypeBoolean, false),
+		conversion("asDate", value.TypeDate, false), conversion("asDateTime", value.TypeDateTime, false),
+	),
+	Aggregates: map[string]*Aggregate{
+		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation, "list": collect,
+		"set": {"set", func(values []value.Value) value.Value { return value.OfList(Unique(values)) }},
+	},
+}
+
+// Cypher is openCypher.
+var Cypher = &Language{
+	Operators: sharedOperators().with(comparisons(false)...).with(
+		cypherPlus(), operator('-'), operator('/'), power.as("^"), CypherIn,
+		textTest("STARTS WITH", by(strings.HasPrefix)), textTest("ENDS WITH", by(strings.HasSuffix)),
+		textTest("CONTAINS", by(strings.Contains)), textTest("=~", wholeMatch),
+		strict("XOR", 2, 2, func(args []value.Value) value.Value {
+			return value.OfBool(Truth(args[0]).IsTrue() != Truth(args[1]).IsTrue())
+		}),
+	),
+	Functions: sharedFunctions().with(
+		Size, Range, upper, lower, substring(true), TypeName.as("type"), Source.as("startNode"), Target.as("endNode"),
+		unary("head", firstItem),
+		unary("tail", func(v value.Value) value.Value { return value.OfList(listOf(v)[min(1, len(v.List())):]) }),
+		unary("id", func(v value.Value) value.Value { return value.OfInt(RIDOf(v)) }),
+		unary("elementId", func(v value.Value) value.Value { return value.OfString(RIDOf(v).String()) }),
+		ofType("labels", func(env *Env, t *catalog.Type) value.Value { return value.OfStrings(Labels(env.View.Catalog(), t)) }),
+		reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
+		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),
+		conversion("toBoolean", value.TypeBoolean, true), conversion("toString", value.TypeString, false),
+		conversion("date", value.TypeDate, false), conversion("datetime", value.TypeDateTime, false),
+		clock("timestamp", func(now time.Time) value.Value { return value.OfInt(now.UnixMilli()) }),
+	),
+	Aggregates: map[string]*Aggregate{
+		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": collect, "stdev": deviation,
+	},
+}

@@ -1,0 +1,149 @@
+package functions
+
+import (
+	"regexp"
+	"strings"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+)
+
+// textTest defines an operator that tests a string against a pattern. It is null unless both are strings.
+func textTest(name string, compile func(pattern string) func(string) bool) *Function {
+	return prepared(name, func(pattern value.Value) func(value.Value) value.Value {
+		matches := compile(pattern.Text())
+		return func(v value.Value) value.Value {
+			if v.Kind() != value.String || pattern.Kind() != value.String {
+				return value.Nil
+			}
+			return value.OfBool(matches(v.Text()))
+		}
+	})
+}
+
+func by(test func(text, part string) bool) func(string) func(string) bool {
+	return func(part string) func(string) bool { return func(text string) bool { return test(text, part) } }
+}
+
+func wholeMatch(pattern string) func(string) bool {
+	compiled, err := regexp.Compile("^(?:" + pattern + ")$")
+	if err != nil {
+		fault.Raise(fault.Query, "%q is not a valid regular expression: %v", pattern, err)
+	}
+	return compiled.MatchString
+}
+
+// like compiles a pattern in which % is any text, ? is any one character, and a backslash makes the next literal.
+func like(pattern string) func(string) bool {
+	var expression strings.Builder
+	parts, anyCharacter, escaped := []string{""}, false, false
+	for i, r := range pattern {
+		switch {
+		case !escaped && r == '\\' && strings.ContainsAny(pattern[i+1:min(i+2, len(pattern))], `%?\`):
+			escaped = true
+		case !escaped && r == '%':
+			expression.WriteString(".*")
+			parts = append(parts, "")
+		case !escaped && r == '?':
+			expression.WriteString(".")
+			anyCharacter = true
+		default:
+			expression.WriteString(regexp.QuoteMeta(string(r)))
+			parts[len(parts)-1], escaped = parts[len(parts)-1]+string(r), false
+		}
+	}
+	if anyCharacter {
+		return wholeMatch("(?s)" + expression.String())
+	}
+	return func(text string) bool {
+		text, matches := strings.CutPrefix(text, parts[0])
+		if len(parts) == 1 {
+			return matches && text == ""
+		}
+		for i := 1; matches && i < len(parts)-1; i++ {
+			_, text, matches = strings.Cut(text, parts[i])
+		}
+		return matches && strings.HasSuffix(text, parts[len(parts)-1])
+	}
+}
+
+func likeIgnoringCase(pattern string) func(string) bool {
+	matches := like(strings.ToLower(pattern))
+	return func(text string) bool { return matches(strings.ToLower(text)) }
+}
+
+func onText(name string, fn func(string) string) *Function {
+	return unary(name, func(v value.Value) value.Value { return value.OfString(fn(textOf(v))) })
+}
+
+// characters returns the text from one character up to another, both clamped to it.
+func characters(v value.Value, from, to int64) value.Value {
+	runes := []rune(textOf(v))
+	to = max(0, min(to, int64(len(runes))))
+	return value.OfString(string(runes[max(0, min(from, to)):to]))
+}
+
+func countOf(v value.Value) int64 {
+	if IntOf(v) < 0 {
+		Mismatch("a number that is not negative", v)
+	}
+	return min(IntOf(v), 1<<40) // so that sums of two cannot overflow
+}
+
+// substring defines the function whose third argument is a length, as in Cypher, or an end, as in SQL.
+func substring(takesLength bool) *Function {
+	return strict("substring", 2, 3, func(args []value.Value) value.Value {
+		from, to := countOf(args[1]), int64(len(args[0].Text()))
+		if len(args) == 3 {
+			if to = countOf(args[2]); takesLength {
+				to += from
+			}
+		}
+		return characters(args[0], from, to)
+	})
+}
+
+var (
+	upper = onText("toUpper", strings.ToUpper)
+	lower = onText("toLower", strings.ToLower)
+)
+
+func textFunctions() []*Function {
+	return []*Function{
+		onText("trim", strings.TrimSpace),
+		strict("left", 2, 2, func(args []value.Value) value.Value { return characters(args[0], 0, countOf(args[1])) }),
+		strict("right", 2, 2, func(args []value.Value) value.Value {
+			end := size(args[0]).Word()
+			return characters(args[0], end-countOf(args[1]), end)
+		}),
+		strict("replace", 3, 3, func(args []value.Value) value.Value {
+			return value.OfString(strings.ReplaceAll(textOf(args[0]), textOf(args[1]), textOf(args[2])))
+		}),
+		strict("split", 2, 2, func(args []value.Value) value.Value {
+			return value.OfStrings(strings.Split(textOf(args[0]), textOf(args[1])))
+		}),
+	}
+}
+
+// conversion defines a function that converts to a data type, dropping a number's fraction for an integer.
+// What does not convert is null if lenient, as in Cypher, and otherwise an error.
+func conversion(name string, to value.DataType, lenient bool) *Function {
+	converter := to.Converter("")
+	return unary(name, func(v value.Value) value.Value {
+		source := v
+		if converter.Kind == value.Int {
+			if source = Coerce(v, value.Int); source.IsFinite() {
+				source = value.OfDecimal(source.Decimal().Truncate(0))
+			} else if v.Kind().IsTime() {
+				source = value.OfInt(v.Micros() / 1000)
+			}
+		}
+		converted, ok := converter.Convert(source)
+		if !ok && !lenient {
+			Mismatch("something that converts to "+string(to), v)
+		} else if !ok {
+			return value.Nil
+		}
+		return converted
+	})
+}

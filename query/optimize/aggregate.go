@@ -1,0 +1,109 @@
+package optimize
+
+import (
+	"slices"
+
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+func (o *optimizer) planAggregation(a *plan.Aggregation) plan.Node {
+	if scan, ok := a.Node.(*plan.Scan); ok && scan.Node == nil && len(a.Keys) == 0 && countsRows(a, scan.Slot) {
+		count := &plan.Count{Of: scan}
+		for _, item := range a.Aggregates {
+			count.To = append(count.To, item.Slot)
+		}
+		return count
+	}
+	node := o.countByDegree(a)
+	o.groupByRecordFirst(a)
+	return node
+}
+
+// countsRows reports whether every aggregate is the number of rows, given slots that are never null.
+func countsRows(a *plan.Aggregation, notNull ...plan.Slot) bool {
+	return len(a.Aggregates) > 0 && !slices.ContainsFunc(a.Aggregates, func(item plan.Item) bool {
+		e := item.Expr
+		return e.Aggregate != functions.Count || e.Distinct || len(e.Args) > 0 && !slices.ContainsFunc(notNull, e.Args[0].Reads)
+	})
+}
+
+// onlyCounts reports whether an aggregation needs nothing of an expansion but how many rows it gives.
+func onlyCounts(a *plan.Aggregation, e *plan.Expand) bool {
+	return e.Hops == nil && countsRows(a, e.Edge, e.Other, e.Vertex.Slot) && !slices.ContainsFunc(a.Keys, func(key plan.Item) bool {
+		used := plan.Uses(key.Expr)
+		return used.Has(e.Edge) || used.Has(e.Other) || key.Expr.Volatile()
+	})
+}
+
+// countByDegree adds up degrees where a count would otherwise build the last hop of every path.
+func (o *optimizer) countByDegree(a *plan.Aggregation) plan.Node {
+	input, conditions := a.Node, []*plan.Expr(nil)
+	if filter, ok := input.(*plan.Filter); ok {
+		input, conditions = filter.Node, filter.Conditions
+	}
+	expand, ok := input.(*plan.Expand)
+	if !ok || expand.Degree != 0 || !onlyCounts(a, expand) {
+		return a
+	}
+	var types []string
+	for _, c := range conditions {
+		if c.Op != plan.HasType || len(c.Types) != 1 || !c.Args[0].Reads(expand.Other) {
+			return a
+		}
+		types = append(types, c.Types[0])
+	}
+	expand.Edge, expand.Other, expand.Degree, expand.OtherTypes, a.Node = 0, 0, o.slot("degree"), types, expand
+	sum := plan.Item{Slot: o.slot(""), Expr: &plan.Expr{Op: plan.Reduce, Aggregate: functions.Sum, Args: []*plan.Expr{plan.Ref(expand.Degree)}}}
+	counts := &plan.Project{From: plan.From{Node: a}}
+	for _, item := range a.Aggregates {
+		count := plan.Ref(sum.Slot)
+		if len(a.Keys) == 0 { // the sum of no rows is null
+			count = plan.Invoke(functions.Coalesce, count, plan.Constant(value.OfInt(0)))
+		}
+		counts.Items = append(counts.Items, plan.Item{Slot: item.Slot, Expr: count})
+	}
+	a.Aggregates = []plan.Item{sum}
+	delete(o.ends, expand.Vertex.Slot) // its rows are no longer repeated by this hop
+	return counts
+}
+
+// combiners holds, for an aggregate, the one that joins its partial results.
+var combiners = map[*functions.Aggregate]*functions.Aggregate{
+	functions.Count: functions.Sum, functions.Sum: functions.Sum, functions.Total: functions.Total,
+	functions.Min: functions.Min, functions.Max: functions.Max,
+}
+
+// groupByRecordFirst groups by a vertex's RID before its properties are read: once for each vertex then, and not
+// once for each of its edges. Two vertices may share those properties, so the groups are grouped again.
+func (o *optimizer) groupByRecordFirst(a *plan.Aggregation) {
+	var keys []*plan.Expr
+	for _, key := range a.Keys {
+		keys = append(keys, key.Expr)
+	}
+	used := plan.Uses(keys...)
+	if len(used) != 1 || !o.ends[used[0]] || len(keys) == 1 && keys[0].Op == plan.Column ||
+		slices.ContainsFunc(keys, func(key *plan.Expr) bool {
+			return key.Volatile() || key.Any(func(part *plan.Expr) bool { return part.Op == plan.Subquery })
+		}) ||
+		slices.ContainsFunc(a.Aggregates, func(item plan.Item) bool { return item.Expr.Distinct || combiners[item.Expr.Aggregate] == nil }) {
+		return
+	}
+	vertex := o.slot(o.statement.Names[used[0]])
+	first := &plan.Aggregation{From: a.From, Keys: []plan.Item{{Slot: vertex, Expr: plan.Ref(used[0])}}}
+	for i, key := range a.Keys {
+		a.Keys[i].Expr = key.Expr.Rewrite(func(part *plan.Expr) *plan.Expr {
+			if part.Reads(used[0]) {
+				return plan.Ref(vertex)
+			}
+			return nil
+		})
+	}
+	for i, item := range a.Aggregates {
+		partial := o.slot("")
+		first.Aggregates = append(first.Aggregates, plan.Item{Slot: partial, Expr: item.Expr})
+		a.Aggregates[i].Expr = &plan.Expr{Op: plan.Reduce, Aggregate: combiners[item.Expr.Aggregate], Args: []*plan.Expr{plan.Ref(partial)}}
+	}
+	a.Node = first
+}

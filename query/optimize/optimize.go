@@ -1,0 +1,129 @@
+// Package optimize rewrites plans to do less work. No rule changes a plan's rows, whatever the data, so a plan that
+// was made for other sizes is slow at worst.
+package optimize
+
+import (
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+type optimizer struct {
+	view      *core.View
+	statement *plan.Statement
+	sizes     *Sizes
+	// ends holds the slots of the vertices that are reached over edges, and so come many times.
+	ends map[plan.Slot]bool
+}
+
+// Statement optimizes a statement in place, and notes in sizes what its join orders were chosen for.
+func Statement(s *plan.Statement, view *core.View, sizes *Sizes) {
+	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}}
+	o.rewrite(&s.Root, s.Output.Slots(), nil)
+}
+
+func (o *optimizer) slot(name string) plan.Slot {
+	o.statement.Names = append(o.statement.Names, name)
+	return plan.Slot(len(o.statement.Names) - 1)
+}
+
+// rewrite optimizes the plan at n, of whose rows the node above reads wanted. The rules, in order:
+// filters move down, patterns become scans and expansions, and aggregations take their shortcuts.
+func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
+	if filter, ok := (*n).(*plan.Filter); ok {
+		*n = pushDown(filter)
+	}
+	node := *n
+	if node == nil {
+		return
+	}
+	exprs, _ := node.Parts()
+	for _, e := range exprs {
+		if *e != nil {
+			o.rewriteSubqueries(*e)
+		}
+	}
+	if nested, ok := node.(plan.Nested); ok {
+		o.rewrite(nested.Inner(), wanted, nil)
+	}
+	o.rewrite(node.Input(), plan.NeedsOfInput(node, wanted), node)
+	switch node := node.(type) {
+	case *plan.Filter:
+		if scan, ok := node.Node.(*plan.Scan); ok {
+			scan.Hints = hints(scan.Slot, node.Conditions)
+		}
+	case *plan.Match:
+		*n = o.planMatch(node, wanted, above)
+	case *plan.Aggregation:
+		*n = o.planAggregation(node)
+	}
+}
+
+func (o *optimizer) rewriteSubqueries(e *plan.Expr) {
+	e.Any(func(part *plan.Expr) bool {
+		if part.Op == plan.Subquery {
+			o.rewrite(&part.Plan, plan.Uses(part.Args...), nil)
+		}
+		return false
+	})
+}
+
+// pushDown moves a filter's conditions as near to the source of their slots as they can go.
+func pushDown(filter *plan.Filter) plan.Node {
+	switch input := filter.Node.(type) {
+	case *plan.Match:
+		input.Conditions = append(input.Conditions, filter.Conditions...)
+		return input
+	case *plan.Filter:
+		input.Conditions = append(input.Conditions, filter.Conditions...)
+		return pushDown(input)
+	case *plan.Project:
+		_, defined := input.Parts()
+		below := &plan.Filter{From: input.From}
+		// Only a leading run moves: a condition may rely on those before it, as x / y does on y <> 0.
+		for len(filter.Conditions) > 0 && !filter.Conditions[0].Volatile() &&
+			!slices.ContainsFunc(defined, plan.Uses(filter.Conditions[0]).Has) {
+			below.Conditions, filter.Conditions = append(below.Conditions, filter.Conditions[0]), filter.Conditions[1:]
+		}
+		if len(below.Conditions) > 0 {
+			input.Node = below
+		}
+		if len(filter.Conditions) == 0 {
+			return input
+		}
+	}
+	return filter
+}
+
+// hints returns what a scan can use of the conditions on its records.
+func hints(slot plan.Slot, conditions []*plan.Expr) (found []plan.Hint) {
+	for _, c := range conditions {
+		if hint, ok := hintOf(slot, c); ok {
+			found = append(found, hint)
+		}
+	}
+	return found
+}
+
+func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
+	anyOf := c.Function == functions.SQLIn || c.Function == functions.CypherIn
+	if !anyOf && (!c.Function.IsComparison() || c.Function.Accepts == functions.Less|functions.Greater) {
+		return plan.Hint{}, false
+	}
+	hint := plan.Hint{Accepts: c.Function.Accepts, AnyOf: anyOf, Coerces: c.Function.Coerces, Value: c.Args[1]}
+	subject := c.Args[0]
+	if !anyOf && plan.Uses(hint.Value).Has(slot) {
+		subject, hint.Value, hint.Accepts = hint.Value, subject, hint.Accepts.Mirrored()
+	}
+	switch {
+	case plan.Uses(hint.Value).Has(slot) || hint.Value.Volatile():
+	case subject.Op == plan.Property && subject.Args[0].Reads(slot) && subject.Name != "":
+		hint.Name = subject.Name
+		return hint, true
+	case subject.Reads(slot) || subject.Function == functions.Identity && subject.Args[0].Reads(slot):
+		return hint, true
+	}
+	return plan.Hint{}, false
+}

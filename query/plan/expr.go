@@ -1,0 +1,155 @@
+// Package plan is the logical plan that both languages bind to.
+//
+// A statement's values live in numbered slots. A node reads the slots of the nodes beneath it and defines new ones;
+// each slot is defined once. Plans name types and properties by text and are resolved when they run, so only the
+// order of a pattern's joins depends on the schema or the data.
+package plan
+
+import (
+	"slices"
+
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+)
+
+// Slot numbers one of a statement's columns, from 1. The zero Slot is none.
+type Slot int
+
+// Op is the kind of an expression's node.
+type Op uint8
+
+// The operations, with the fields that each uses.
+const (
+	Const     Op = iota // Value
+	Literal             // Number, among the literals lifted out of the statement's text
+	Parameter           // Name: a parameter, or a variable of the script
+	Column              // Slot
+	Property            // Args[0].Name
+	Call                // Function(Args)
+	And                 // Args
+	Or                  // Args
+	Case                // Args: conditions and results in turn, then the result for no condition
+	HasType             // Args[0] is a record of any of Types
+	Transform           // the list of Args[2] for each item of Args[0], held in Slot, for which Args[1] holds
+	Subquery            // the list of Args[0] for each row of Plan; Number, if not 0, bounds its length
+	Reduce              // Aggregate(Args[0]), or count(*) without Args; binders move these to an Aggregation
+)
+
+// Expr is a bound expression. It is immutable.
+type Expr struct {
+	Op        Op
+	Args      []*Expr
+	Value     value.Value
+	Number    int
+	Name      string
+	Slot      Slot
+	Types     []string
+	Function  *functions.Function
+	Aggregate *functions.Aggregate
+	Distinct  bool
+	Plan      Node
+	At        int
+}
+
+// Constant returns the expression of a value.
+func Constant(v value.Value) *Expr { return &Expr{Op: Const, Value: v} }
+
+// Ref returns the expression that reads a slot.
+func Ref(slot Slot) *Expr { return &Expr{Op: Column, Slot: slot} }
+
+// Get returns the expression that reads a property.
+func Get(of *Expr, name string) *Expr { return &Expr{Op: Property, Args: []*Expr{of}, Name: name} }
+
+// Invoke returns the expression that calls a function.
+func Invoke(f *functions.Function, args ...*Expr) *Expr {
+	return &Expr{Op: Call, Function: f, Args: args}
+}
+
+// IsA returns the expression that tests a record's type.
+func IsA(record *Expr, types ...string) *Expr {
+	return &Expr{Op: HasType, Args: []*Expr{record}, Types: types}
+}
+
+// Reads reports whether the expression is nothing but the given slot.
+func (e *Expr) Reads(slot Slot) bool { return e.Op == Column && e.Slot == slot }
+
+// Same reports whether two expressions always have the same value.
+func (e *Expr) Same(other *Expr) bool {
+	return e == other || e.Op == other.Op && e.Number == other.Number && e.Name == other.Name && e.Slot == other.Slot &&
+		e.Function == other.Function && e.Aggregate == other.Aggregate && e.Distinct == other.Distinct && e.Plan == other.Plan &&
+		e.Value.Kind() == other.Value.Kind() && value.Equal(e.Value, other.Value) && slices.Equal(e.Types, other.Types) &&
+		slices.EqualFunc(e.Args, other.Args, (*Expr).Same)
+}
+
+// Any reports whether test holds for the expression or any of its parts, but those inside a subquery's plan.
+func (e *Expr) Any(test func(*Expr) bool) bool {
+	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Any(test) })
+}
+
+// Volatile reports whether two evaluations on the same row may differ.
+func (e *Expr) Volatile() bool {
+	return e.Any(func(part *Expr) bool { return part.Op == Call && part.Function.Volatile })
+}
+
+// Rewrite returns the expression with each outermost part for which replace gives one replaced.
+func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
+	if replaced := replace(e); replaced != nil {
+		return replaced
+	}
+	rewritten := *e
+	rewritten.Args = make([]*Expr, len(e.Args))
+	for i, arg := range e.Args {
+		rewritten.Args[i] = arg.Rewrite(replace)
+	}
+	return &rewritten
+}
+
+// Conjuncts returns the conditions that must all hold for e to.
+func Conjuncts(e *Expr) []*Expr {
+	if e.Op != And {
+		return []*Expr{e}
+	}
+	var all []*Expr
+	for _, arg := range e.Args {
+		all = append(all, Conjuncts(arg)...)
+	}
+	return all
+}
+
+// Slots is a set of slots, in order. It is immutable.
+type Slots []Slot
+
+// Has reports whether the set has a slot.
+func (s Slots) Has(slot Slot) bool {
+	_, found := slices.BinarySearch(s, slot)
+	return found
+}
+
+// With returns the set with more slots.
+func (s Slots) With(more ...Slot) Slots {
+	union := slices.DeleteFunc(slices.Concat(s, more), func(slot Slot) bool { return slot == 0 })
+	slices.Sort(union)
+	return slices.Compact(union)
+}
+
+// Without returns the set with some slots removed.
+func (s Slots) Without(fewer ...Slot) Slots {
+	return slices.DeleteFunc(slices.Clone(s), Slots(nil).With(fewer...).Has)
+}
+
+// Uses returns the slots that expressions read from outside themselves. A nil expression reads none.
+func Uses(exprs ...*Expr) Slots {
+	var used []Slot
+	for _, e := range exprs {
+		switch {
+		case e == nil:
+		case e.Op == Column:
+			used = append(used, e.Slot)
+		case e.Op == Subquery:
+			used = append(used, Needs(e.Plan, Uses(e.Args...))...)
+		default:
+			used = append(used, Uses(e.Args...).Without(e.Slot)...)
+		}
+	}
+	return Slots(nil).With(used...)
+}

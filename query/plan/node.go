@@ -1,0 +1,304 @@
+package plan
+
+import (
+	"context"
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+)
+
+// Node is one step of a plan. It takes the rows of its input; a nil input is one row, which in a subquery is the
+// outer row.
+type Node interface {
+	// Input returns where the node keeps its input.
+	Input() *Node
+	// Parts returns where the node keeps its expressions, and the slots that it defines.
+	Parts() (exprs []**Expr, defines []Slot)
+}
+
+// From is the input of a node.
+type From struct{ Node Node }
+
+// Input implements Node.
+func (f *From) Input() *Node { return &f.Node }
+
+// Nested is a node that runs another plan for each row.
+type Nested interface {
+	// Inner returns where the node keeps that plan.
+	Inner() *Node
+}
+
+// Needs returns the slots that a plan reads from outside itself, if those in wanted are read from its rows.
+func Needs(n Node, wanted Slots) Slots {
+	for ; n != nil; n = *n.Input() {
+		wanted = NeedsOfInput(n, wanted)
+	}
+	return wanted
+}
+
+// NeedsOfInput returns the slots that a node reads from its input or passes on, if those in wanted are read from it.
+func NeedsOfInput(n Node, wanted Slots) Slots {
+	exprs, defines := n.Parts()
+	var read []*Expr
+	for _, e := range exprs {
+		read = append(read, *e)
+	}
+	needs := wanted.With(Uses(read...)...)
+	if project, ok := n.(*Project); ok {
+		needs = wanted
+		for _, item := range slices.Backward(project.Items) {
+			if needs.Has(item.Slot) {
+				needs = needs.With(Uses(item.Expr)...)
+			}
+		}
+	}
+	if nested, ok := n.(Nested); ok {
+		needs = needs.With(Needs(*nested.Inner(), needs)...).Without(Defines(*nested.Inner())...)
+	}
+	return needs.Without(defines...)
+}
+
+// Defines returns the slots that a plan defines.
+func Defines(n Node) (slots []Slot) {
+	for ; n != nil; n = *n.Input() {
+		_, defines := n.Parts()
+		slots = append(slots, defines...)
+		if nested, ok := n.(Nested); ok {
+			slots = append(slots, Defines(*nested.Inner())...)
+		}
+	}
+	return slots
+}
+
+func pointers(exprs []*Expr) (all []**Expr) {
+	for i := range exprs {
+		all = append(all, &exprs[i])
+	}
+	return all
+}
+
+// Item gives a slot the value of an expression.
+type Item struct {
+	Slot Slot
+	Expr *Expr
+}
+
+func itemParts(lists ...[]Item) (exprs []**Expr, defines []Slot) {
+	for _, items := range lists {
+		for i := range items {
+			exprs, defines = append(exprs, &items[i].Expr), append(defines, items[i].Slot)
+		}
+	}
+	return exprs, defines
+}
+
+// Scan gives, for each input row, the records of a type in RID order.
+type Scan struct {
+	From
+	Slot Slot
+	// Type is "" for every vertex. One that does not exist is an error at At, or has no records if At is 0.
+	Type string
+	At   int
+	// VerticesOnly makes a type of another kind have no records, as a Cypher label needs.
+	VerticesOnly bool
+	// Hints are conditions that a Filter above checks, and that the scan may use to read less.
+	Hints []Hint
+}
+
+// Hint says that a property, or with no Name the RID, compares with a value that does not depend on the record.
+type Hint struct {
+	Name    string
+	Accepts functions.Outcomes
+	// AnyOf says that Value is a list, and that the property equals one of its items.
+	AnyOf   bool
+	Coerces bool
+	Value   *Expr
+}
+
+// Parts implements Node.
+func (n *Scan) Parts() (exprs []**Expr, defines []Slot) {
+	for i := range n.Hints {
+		exprs = append(exprs, &n.Hints[i].Value)
+	}
+	return exprs, []Slot{n.Slot}
+}
+
+// Expand gives each input row once for each edge of its vertex.
+type Expand struct {
+	From
+	Vertex      *Expr
+	Edge, Other Slot
+	Types       []string
+	Direction   functions.Direction
+	// LoopsOnce says that, in both directions, an edge from a vertex to itself counts once and not twice.
+	LoopsOnce bool
+	// Hops, if not nil, makes it follow paths that use no edge twice. Edge then holds the list of a path's edges.
+	Hops *Hops
+	// Degree, if not 0, makes it give each row that has edges once, with their number there, and no Edge or Other.
+	// OtherTypes are then the types that the far end must all have.
+	Degree     Slot
+	OtherTypes []string
+}
+
+// Hops bounds the length of a path. Most is -1 for no bound.
+type Hops struct {
+	Least, Most int
+	// Backwards says that the path is walked from its end, so that its list of edges must be reversed.
+	Backwards bool
+}
+
+// Parts implements Node.
+func (n *Expand) Parts() ([]**Expr, []Slot) {
+	return []**Expr{&n.Vertex}, []Slot{n.Edge, n.Other, n.Degree}
+}
+
+// Match gives each input row once for each way to fit a pattern. The optimizer turns it into scans and expansions.
+type Match struct {
+	From
+	Vertices   []*PatternVertex
+	Edges      []*PatternEdge
+	Conditions []*Expr
+	// DistinctEdges says that no edge may be used twice, as in Cypher.
+	DistinctEdges bool
+}
+
+// PatternVertex is a vertex of a pattern, which must have all of Types. If it is Bound, the input has it already.
+type PatternVertex struct {
+	Slot  Slot
+	Types []string
+	At    int
+	Bound bool
+}
+
+// PatternEdge is an edge of a pattern, which must have one of Types if there are any.
+type PatternEdge struct {
+	Slot, Left, Right Slot
+	Types             []string
+	// Direction is as Left sees it.
+	Direction functions.Direction
+	LoopsOnce bool
+	Hops      *Hops
+}
+
+// Parts implements Node.
+func (n *Match) Parts() (exprs []**Expr, defines []Slot) {
+	exprs = pointers(n.Conditions)
+	for _, v := range n.Vertices {
+		if ref := Ref(v.Slot); v.Bound {
+			exprs = append(exprs, &ref)
+		} else {
+			defines = append(defines, v.Slot)
+		}
+	}
+	for _, e := range n.Edges {
+		defines = append(defines, e.Slot)
+	}
+	return exprs, defines
+}
+
+// Filter keeps the rows for which every condition is true. It checks them in order.
+type Filter struct {
+	From
+	Conditions []*Expr
+}
+
+// Parts implements Node.
+func (n *Filter) Parts() ([]**Expr, []Slot) { return pointers(n.Conditions), nil }
+
+// Project adds slots to each row. An item may read those before it. Those that nothing reads are not computed.
+type Project struct {
+	From
+	Items []Item
+}
+
+// Parts implements Node.
+func (n *Project) Parts() ([]**Expr, []Slot) { return itemParts(n.Items) }
+
+// Unwind gives each input row once for each item of a list. Any other value is one item, and null is none.
+type Unwind struct {
+	From
+	Item
+	// KeepEmpty gives a row with null where there are no items.
+	KeepEmpty bool
+}
+
+// Parts implements Node.
+func (n *Unwind) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Expr}, []Slot{n.Slot} }
+
+// Aggregation gives a row for each distinct value of Keys, in order of first appearance, or one row without Keys.
+// Each of Aggregates is a Reduce expression.
+type Aggregation struct {
+	From
+	Keys, Aggregates []Item
+}
+
+// Parts implements Node.
+func (n *Aggregation) Parts() ([]**Expr, []Slot) { return itemParts(n.Keys, n.Aggregates) }
+
+// Count gives one row with the number of records of a type, which the storage knows.
+type Count struct {
+	From
+	Of *Scan
+	To []Slot
+}
+
+// Parts implements Node.
+func (n *Count) Parts() ([]**Expr, []Slot) { return nil, n.To }
+
+// Sort orders rows, keeping the order of those that tie.
+type Sort struct {
+	From
+	Keys []SortKey
+	// Window, if not nil, says that only the rows it lets through are wanted.
+	Window *Limit
+}
+
+// SortKey is one criterion of a Sort.
+type SortKey struct {
+	Expr                  *Expr
+	Descending, NullsLast bool
+}
+
+// Parts implements Node.
+func (n *Sort) Parts() (exprs []**Expr, _ []Slot) {
+	for i := range n.Keys {
+		exprs = append(exprs, &n.Keys[i].Expr)
+	}
+	return exprs, nil
+}
+
+// Limit skips some rows and then gives at most some more. Either may be nil. A count of -1 is no limit.
+type Limit struct {
+	From
+	Skip, Count *Expr
+}
+
+// Parts implements Node.
+func (n *Limit) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Skip, &n.Count}, nil }
+
+// Optional gives, for each input row, the rows of Plan, or if it has none one row with its slots null.
+type Optional struct {
+	From
+	Plan Node
+}
+
+// Parts implements Node.
+func (*Optional) Parts() ([]**Expr, []Slot) { return nil, nil }
+
+// Inner implements Nested.
+func (n *Optional) Inner() *Node { return &n.Plan }
+
+// Command runs a function once, and gives what it returns as rows. It is how schema statements and imports run.
+type Command struct {
+	From
+	Slot  Slot
+	Label string
+	Args  []*Expr
+	Run   func(ctx context.Context, tx *core.Tx, args []value.Value) []value.Value
+	At    int
+}
+
+// Parts implements Node.
+func (n *Command) Parts() ([]**Expr, []Slot) { return pointers(n.Args), []Slot{n.Slot} }

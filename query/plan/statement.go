@@ -1,0 +1,54 @@
+package plan
+
+// Control is what a statement does other than run its plan.
+type Control uint8
+
+// The controls.
+const (
+	Run Control = iota
+	Explain
+	Begin
+	Commit
+	Rollback
+	// Return ends the script with this statement's rows.
+	Return
+)
+
+// Statement is one bound statement.
+type Statement struct {
+	Control Control
+	Root    Node
+	Output  Output
+	// Assign, if not "", is the script variable that takes the one value of Output.
+	Assign string
+	Writes bool
+	// Names has a name for each slot, for EXPLAIN; its length is the number of slots.
+	Names []string
+}
+
+// Output says what a row of the result is: the properties of Element, if there is one, and then Columns.
+// With neither, the statement gives no rows.
+type Output struct {
+	// Element holds a record or a map. Any other value there is shown as the column "value".
+	Element Slot
+	// Hidden are properties of Element that are left out.
+	Hidden  []string
+	Columns []OutputColumn
+	// Record, if not 0, holds the record that a row stands for, though its properties are not the row's.
+	Record Slot
+}
+
+// OutputColumn is a named slot.
+type OutputColumn struct {
+	Name string
+	Slot Slot
+}
+
+// Slots returns the slots that the output reads.
+func (o *Output) Slots() Slots {
+	slots := []Slot{o.Element, o.Record}
+	for _, c := range o.Columns {
+		slots = append(slots, c.Slot)
+	}
+	return Slots(nil).With(slots...)
+}

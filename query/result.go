@@ -1,0 +1,223 @@
+package query
+
+import (
+	"context"
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/exec"
+	"arcadedb/query/plan"
+)
+
+// Result is a statement's rows, read a page at a time. It sees the database as the statement did, whatever is
+// written later, until it ends or is closed. It is for one goroutine at a time.
+type Result struct {
+	statement *Statement
+	tx        *core.Tx
+	run       *execution // nil at the end
+}
+
+// Page is some rows of a result, valid until the next call on it. A row lacks the columns in which it is absent.
+type Page struct {
+	column.Batch
+	// Records, if not nil, holds the record that each row stands for, or something else where it stands for none.
+	Records *column.Vector
+	// View is where to read the records that the rows refer to.
+	View *core.View
+}
+
+// execution is a step's operators and buffers, kept from one run to the next.
+type execution struct {
+	step    *step
+	program *exec.Program
+	slots   plan.Slots
+	names   []value.Name // of the step's columns
+	hidden  []value.Name
+
+	page     Page
+	found    []value.Name
+	elements []*column.Vector
+	nulls    []column.Vector
+}
+
+func newExecution(s *step) *execution {
+	e := &execution{step: s, slots: s.Output.Slots(), nulls: make([]column.Vector, len(s.Output.Columns))}
+	for _, c := range s.Output.Columns {
+		e.names = append(e.names, value.NameOf(c.Name))
+	}
+	for _, name := range s.Output.Hidden {
+		e.hidden = append(e.hidden, value.NameOf(name))
+	}
+	e.program = exec.Compile(s.Statement)
+	return e
+}
+
+func (r *Result) start(s *step, inputs *exec.Inputs) {
+	r.Close()
+	if s.Control == plan.Explain {
+		s = explanation(s, inputs)
+	}
+	if r.run = s.idle.Swap(nil); r.run == nil {
+		r.run = newExecution(s)
+	}
+	r.tx = inputs.Tx
+	r.tx.Retain()
+	r.run.program.Start(*inputs)
+}
+
+func explanation(s *step, inputs *exec.Inputs) *step {
+	text := plan.Constant(value.OfString(exec.Explain(s.Statement, inputs.Tx.Catalog(), inputs.Literals)))
+	return &step{Statement: &plan.Statement{
+		Root: &plan.Project{Items: []plan.Item{{Slot: 1, Expr: text}}}, Names: make([]string, 2),
+		Output: plan.Output{Columns: []plan.OutputColumn{{Name: "executionPlanAsString", Slot: 1}}},
+	}}
+}
+
+func (r *Result) drain(ctx context.Context) { r.run.program.RunAhead(ctx) }
+
+func (r *Result) assigned() value.Value {
+	r.run.program.Next(context.Background())
+	return r.run.program.Vector(r.run.step.Output.Element).At(0)
+}
+
+// Close ends the result and lets go of its snapshot. It may be called more than once.
+func (r *Result) Close() {
+	if r.run == nil {
+		return
+	}
+	if r.run.page.View = nil; r.run.program.Stop() {
+		r.run.step.idle.Store(r.run)
+	}
+	r.tx.Release()
+	r.run, r.tx = nil, nil
+}
+
+// advance computes more rows and returns how many. At the end, or on an error, it closes the result.
+func (r *Result) advance(ctx context.Context, then func(rows int)) (rows int, err error) {
+	if r.run == nil {
+		return 0, nil
+	}
+	defer func() {
+		if err = r.statement.locate(err); err != nil || rows == 0 {
+			r.Close()
+		}
+	}()
+	defer fault.Catch(&err)
+	if rows = r.run.program.Next(ctx); len(r.run.slots) == 0 {
+		return 0, nil
+	} else if rows > 0 && then != nil {
+		then(rows)
+	}
+	return rows, nil
+}
+
+// Next returns more rows, or nil at the end.
+func (r *Result) Next(ctx context.Context) (*Page, error) {
+	if rows, err := r.advance(ctx, func(rows int) { r.run.fill(rows) }); rows == 0 || err != nil {
+		return nil, err
+	}
+	return &r.run.page, nil
+}
+
+// Count returns the number of rows that are left, and uses them up without reading their properties.
+func (r *Result) Count(ctx context.Context) (total int, err error) {
+	for rows := 1; rows > 0 && err == nil; total += rows {
+		rows, err = r.advance(ctx, nil)
+	}
+	return total, err
+}
+
+// All returns the rows that are left, each as a map.
+func (r *Result) All(ctx context.Context) (rows []value.Value, err error) {
+	for {
+		page, err := r.Next(ctx)
+		if page == nil {
+			return rows, err
+		}
+		for i := range page.Rows {
+			rows = append(rows, value.OfMap(page.Row(nil, i).Properties()))
+		}
+	}
+}
+
+var valueColumn, ridColumn = value.NameOf("value"), value.NameOf("@rid")
+
+func (e *execution) fill(rows int) {
+	output, p := &e.step.Output, &e.page
+	*p = Page{Batch: column.Batch{Rows: rows, Names: p.Names[:0], Columns: p.Columns[:0]}, View: e.program.View()}
+	if output.Element != 0 {
+		p.Records = e.program.Vector(output.Element)
+		e.spread(p.Records)
+	} else if output.Record != 0 {
+		p.Records = e.program.Vector(output.Record)
+	}
+	for i, c := range output.Columns {
+		v := e.program.Vector(c.Slot)
+		if slices.Contains(v.States, column.IsAbsent) { // a selected column is in every row
+			e.nulls[i].Clear()
+			e.nulls[i].AppendRange(v, 0, rows)
+			v = &e.nulls[i]
+			for j, state := range v.States {
+				v.States[j] = min(state, column.IsNull)
+			}
+		}
+		if at := slices.Index(p.Names, e.names[i]); at >= 0 {
+			p.Columns[at] = v
+		} else {
+			p.Names, p.Columns = append(p.Names, e.names[i]), append(p.Columns, v)
+		}
+		if e.names[i] == ridColumn && p.Records == nil {
+			p.Records = v
+		}
+	}
+}
+
+// spread adds a column for each property that the elements have.
+func (e *execution) spread(elements *column.Vector) {
+	p := &e.page
+	if elements.Kind == value.Record && len(elements.States) == 0 {
+		e.found = p.View.Names(e.found[:0], elements.Words)
+		for _, name := range e.found {
+			if !name.IsHidden() && !slices.Contains(e.hidden, name) {
+				p.View.Gather(e.addColumn(name), elements.Words, elements.Consecutive, name)
+			}
+		}
+		return
+	}
+	columns := map[value.Name]*column.Vector{}
+	for row := range p.Rows {
+		element := elements.At(row)
+		entries := element.Map()
+		if element.Kind() == value.Record {
+			entries = p.View.Row(element.RID()).Properties()
+		} else if element.Kind() != value.Map {
+			entries = []value.Entry{{Key: valueColumn.String(), Value: element.OrNull()}}
+		}
+		for _, entry := range entries {
+			name := value.NameOf(entry.Key)
+			if columns[name] == nil && !slices.Contains(e.hidden, name) {
+				columns[name] = e.addColumn(name)
+			}
+			if v := columns[name]; v != nil {
+				v.AppendMissing(column.IsAbsent, row-v.Len())
+				v.Append(entry.Value)
+			}
+		}
+	}
+	for _, v := range p.Columns {
+		v.AppendMissing(column.IsAbsent, p.Rows-v.Len())
+	}
+}
+
+func (e *execution) addColumn(name value.Name) *column.Vector {
+	if len(e.page.Columns) == len(e.elements) {
+		e.elements = append(e.elements, &column.Vector{})
+	}
+	v := e.elements[len(e.page.Columns)]
+	v.Clear()
+	e.page.Names, e.page.Columns = append(e.page.Names, name), append(e.page.Columns, v)
+	return v
+}

@@ -1,0 +1,187 @@
+package query
+
+import (
+	"context"
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/exec"
+	"arcadedb/query/plan"
+)
+
+// Session is one thread's use of a database: a stack of open transactions, of which statements run in the newest.
+// Transactions on the stack are independent of each other. With none, each statement commits by itself.
+type Session struct {
+	engine *Engine
+	stack  []*core.Tx
+	// SyncLater makes statements that commit by themselves leave the wait for the disk to a later DB.Sync.
+	SyncLater bool
+}
+
+// NewSession returns a session with no transaction. It is for one goroutine at a time.
+func (e *Engine) NewSession() *Session { return &Session{engine: e} }
+
+// DB returns the session's database.
+func (s *Session) DB() *core.DB { return s.engine.db }
+
+// Depth returns the number of open transactions.
+func (s *Session) Depth() int { return len(s.stack) }
+
+// Begin starts a transaction.
+func (s *Session) Begin() { s.stack = append(s.stack, s.engine.db.Begin()) }
+
+func (s *Session) pop() *core.Tx {
+	tx := s.stack[len(s.stack)-1]
+	s.stack = slices.Delete(s.stack, len(s.stack)-1, len(s.stack))
+	return tx
+}
+
+// Commit ends the newest transaction. If it fails, that transaction is rolled back.
+func (s *Session) Commit() error {
+	if len(s.stack) == 0 {
+		return fault.New(fault.Transaction, "there is no transaction to commit; this thread has not begun one")
+	}
+	return s.pop().Commit()
+}
+
+// Rollback discards the newest transaction, if there is one.
+func (s *Session) Rollback() {
+	if len(s.stack) > 0 {
+		s.pop().Rollback()
+	}
+}
+
+// Close rolls back every open transaction.
+func (s *Session) Close() {
+	for len(s.stack) > 0 {
+		s.Rollback()
+	}
+}
+
+// transaction returns the newest transaction, or else one of its own that the caller must end.
+func (s *Session) transaction() (tx *core.Tx, own bool) {
+	if len(s.stack) > 0 {
+		return s.stack[len(s.stack)-1], false
+	}
+	if tx = s.engine.db.Begin(); s.SyncLater {
+		tx.SyncLater()
+	}
+	return tx, true
+}
+
+// Do runs fn as one statement.
+func (s *Session) Do(ctx context.Context, fn func(tx *core.Tx)) error {
+	tx, own := s.transaction()
+	return finish(tx, own, tx.Run(ctx, func() { fn(tx) }))
+}
+
+func finish(tx *core.Tx, own bool, err error) error {
+	if own && err == nil {
+		return tx.Commit()
+	} else if own {
+		tx.Rollback()
+	}
+	return err
+}
+
+// Prepare parses and plans a text in "sql", "sqlscript" or "opencypher", unless the engine has it already.
+func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
+	defer fault.Catch(&err)
+	l := languageNamed(language)
+	if cached := s.engine.cached(l, text); cached != nil && !cached.sizes.Matter() {
+		return cached, nil
+	}
+	tx, own := s.transaction()
+	if own {
+		defer tx.Rollback()
+	}
+	return s.engine.prepare(l, text, tx.Live()), nil
+}
+
+// Query prepares and runs a text that must not write.
+func (s *Session) Query(ctx context.Context, language, text string, args ...value.Value) (*Result, error) {
+	return s.prepareAndRun(ctx, language, text, args, true)
+}
+
+// Command prepares and runs any text.
+func (s *Session) Command(ctx context.Context, language, text string, args ...value.Value) (*Result, error) {
+	return s.prepareAndRun(ctx, language, text, args, false)
+}
+
+func (s *Session) prepareAndRun(ctx context.Context, language, text string, args []value.Value, readOnly bool) (*Result, error) {
+	statement, err := s.Prepare(language, text)
+	if err != nil {
+		return nil, err
+	}
+	return s.Run(ctx, statement, args, readOnly)
+}
+
+// Run runs a statement, or a script, and returns the rows of its last step. All its writes are done by then, and if
+// it fails none are, but those that a script has committed itself. The caller must close the result.
+func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Value, readOnly bool) (*Result, error) {
+	if readOnly && statement.writes {
+		return nil, fault.New(fault.Query, "query() only reads, and this statement writes; run it with command()")
+	}
+	result := &Result{statement: statement}
+	inputs := exec.Inputs{Literals: statement.literals}
+	inputs.Positional, inputs.Named = statement.Parameters(args)
+	var err error
+	if statement.controls {
+		err = s.runControlling(ctx, result, &inputs)
+	} else {
+		err = s.runSteps(ctx, result, &inputs, statement.steps)
+	}
+	if err != nil {
+		result.Close()
+		return nil, statement.locate(err)
+	}
+	return result, nil
+}
+
+// runSteps runs some steps as one statement.
+func (s *Session) runSteps(ctx context.Context, result *Result, inputs *exec.Inputs, steps []*step) error {
+	tx, own := s.transaction()
+	inputs.Tx = tx
+	return finish(tx, own, tx.Run(ctx, func() {
+		for i, step := range steps {
+			result.start(step, inputs)
+			last := i == len(steps)-1 || step.Control == plan.Return
+			// Whatever can fail after a write must do so before the commit.
+			if result.statement.writes || !last || step.Assign != "" {
+				result.drain(ctx)
+			}
+			if step.Assign != "" {
+				inputs.Named = value.Put(slices.Clone(inputs.Named), step.Assign, result.assigned())
+				result.Close()
+			}
+			if last {
+				return
+			}
+		}
+	}))
+}
+
+func (s *Session) runControlling(ctx context.Context, result *Result, inputs *exec.Inputs) (err error) {
+	depth := s.Depth()
+	for _, each := range result.statement.steps {
+		switch each.Control {
+		case plan.Begin:
+			s.Begin()
+		case plan.Commit:
+			err = s.Commit()
+		case plan.Rollback:
+			s.Rollback()
+		default:
+			err = s.runSteps(ctx, result, inputs, []*step{each})
+		}
+		for err != nil && s.Depth() > depth {
+			s.Rollback()
+		}
+		if err != nil || each.Control == plan.Return {
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,309 @@
+package sql
+
+import (
+	"slices"
+	"strings"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/bind"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
+)
+
+type binder struct {
+	bind.Binder
+	scope *scope
+}
+
+// scope is what names mean in one query: the row's columns and then the properties of its element.
+type scope struct {
+	row       plan.Output
+	aliases   []bind.Column // of the projection, while its GROUP BY and ORDER BY are bound
+	variables map[string]plan.Slot
+	matched   map[string]plan.Slot
+	outer     *scope
+	// sameQuery says that outer is not a parent query, but the row around a condition on a list's items.
+	sameQuery bool
+}
+
+// Bind parses and binds a source. It also returns the literals whose values the plans depend on.
+func Bind(source *syntax.Source) (statements []*plan.Statement, pinned map[int]bool) {
+	b := &binder{Binder: bind.Binder{Source: source, Language: functions.SQL, Pinned: map[int]bool{}}}
+	b.Resolve = b.resolve
+	for _, s := range scripts.Parse(source).Statements {
+		b.scope = &scope{}
+		statements = append(statements, b.Finish(b.statement(s)))
+	}
+	return statements, b.Pinned
+}
+
+func (b *binder) statement(s *statement) *plan.Statement {
+	bound := &plan.Statement{Writes: true}
+	switch {
+	case s.Query != nil:
+		bound.Root, bound.Output = b.query(s.Query)
+		bound.Writes = false
+	case s.Insert != nil:
+		bound.Root, bound.Output = b.insert(nil, s.Insert, plan.NewRecord{})
+	case s.Update != nil:
+		bound.Root, bound.Output = b.update(s.Update)
+	case s.Delete != nil:
+		bound.Root, bound.Output = b.delete(s.Delete)
+	case s.Create != nil:
+		bound.Root, bound.Output = b.create(s.Create)
+	case s.Drop != nil:
+		bound.Root, bound.Output = b.drop(s.Drop)
+	case s.Import != nil:
+		bound.Root, bound.Output = b.importDatabase(s.Import)
+	case s.Check:
+		bound.Root, bound.Output = b.command("check database", 0, checkDatabase)
+		bound.Writes = false
+	case s.Control != "":
+		bound.Control = controls[strings.ToUpper(s.Control)]
+	case s.Let != nil:
+		bound = b.scriptLet(s.Let)
+	default:
+		bound = b.scriptReturn(s.Return)
+	}
+	if s.Explain {
+		bound.Control, bound.Writes = plan.Explain, false
+	}
+	return bound
+}
+
+var controls = map[string]plan.Control{"BEGIN": plan.Begin, "COMMIT": plan.Commit, "ROLLBACK": plan.Rollback}
+
+func (b *binder) scriptLet(let *scriptLet) *plan.Statement {
+	bound := &plan.Statement{Assign: strings.TrimPrefix(let.Name, "$")}
+	var assigned *plan.Expr
+	if let.Statement == nil {
+		assigned = b.Expr(let.Value.Expr)
+	} else {
+		inner := b.statement(let.Statement)
+		assigned, bound.Writes = &plan.Expr{Op: plan.Subquery, Plan: inner.Root, Args: []*plan.Expr{rowValue(inner.Output)}}, inner.Writes
+	}
+	bound.Root, bound.Output.Element = b.project(nil, bound.Assign, assigned)
+	return bound
+}
+
+func (b *binder) scriptReturn(r *scriptReturn) *plan.Statement {
+	bound := &plan.Statement{Control: plan.Return}
+	if r.Value == nil {
+		return bound
+	}
+	returned := b.Expr(r.Value.Expr)
+	if r.Value.Form == syntax.Map {
+		returned = plan.Invoke(functions.MakeMap, plan.Constant(value.OfString("value")), returned)
+	}
+	bound.Root, bound.Output.Element = b.unwind(nil, "value", returned, false)
+	return bound
+}
+
+func (b *binder) project(rows plan.Node, name string, e *plan.Expr) (plan.Node, plan.Slot) {
+	slot := b.Slot(name)
+	return &plan.Project{From: plan.From{Node: rows}, Items: []plan.Item{{Slot: slot, Expr: e}}}, slot
+}
+
+func (b *binder) unwind(rows plan.Node, name string, e *plan.Expr, keepEmpty bool) (plan.Node, plan.Slot) {
+	slot := b.Slot(name)
+	return &plan.Unwind{From: plan.From{Node: rows}, Item: plan.Item{Slot: slot, Expr: e}, KeepEmpty: keepEmpty}, slot
+}
+
+// rowValue returns a row as one value: its element, or a map of its columns.
+func rowValue(row plan.Output) *plan.Expr {
+	entries := plan.Invoke(functions.MakeMap)
+	for _, c := range row.Columns {
+		entries.Args = append(entries.Args, plan.Constant(value.OfString(c.Name)), plan.Ref(c.Slot))
+	}
+	switch {
+	case row.Element == 0:
+		return entries
+	case len(row.Columns) == 0:
+		return plan.Ref(row.Element)
+	}
+	return plan.Invoke(functions.Overlay, plan.Ref(row.Element), entries)
+}
+
+// current returns what $current and @this stand for.
+func (s *scope) current() *plan.Expr {
+	if s.row.Element != 0 {
+		return plan.Ref(s.row.Element)
+	}
+	return rowValue(s.row)
+}
+
+func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
+	switch e.Form {
+	case syntax.Name:
+		return b.name(e)
+	case syntax.Variable:
+		return b.scope.variable(e.Name)
+	case syntax.Property:
+		return b.property(e)
+	case syntax.Call:
+		return b.graphCall(e)
+	case syntax.Method:
+		return b.degree(e)
+	case syntax.Index:
+		if isCondition(e.Args[1]) {
+			return b.eachItem(b.Expr(e.Args[0]), e.Args[1], true)
+		}
+	case syntax.Subquery:
+		rows, row := b.subquery(e)
+		return &plan.Expr{Op: plan.Subquery, Plan: rows, Args: []*plan.Expr{rowValue(row)}}
+	case syntax.Operator:
+		return b.operator(e)
+	}
+	return nil
+}
+
+func (b *binder) name(e *syntax.Expr) *plan.Expr {
+	s := b.scope
+	if at := slices.IndexFunc(s.aliases, func(c bind.Column) bool { return c.Name == e.Name }); at >= 0 {
+		return s.aliases[at].Expr
+	}
+	for _, c := range s.row.Columns {
+		if c.Name == e.Name {
+			return plan.Ref(c.Slot)
+		}
+	}
+	if s.row.Element == 0 && !strings.EqualFold(e.Name, "@this") || slices.Contains(s.row.Hidden, e.Name) {
+		if slot := s.matched[e.Name]; slot != 0 {
+			return plan.Ref(slot)
+		}
+		return plan.Constant(value.Value{})
+	}
+	return b.member(e, s.current())
+}
+
+func (b *binder) member(e *syntax.Expr, of *plan.Expr) *plan.Expr {
+	if f := functions.Attributes[strings.ToLower(e.Name)]; f != nil {
+		return b.Invoke(e, f, of)
+	} else if strings.HasPrefix(e.Name, "@") && b.Source.Tokens[e.At-1].Value == e.Name {
+		fault.RaiseAt(e.At, fault.Query, "records have no attribute %s%s", e.Name, fault.Suggest(e.Name, functions.Attributes.Names()))
+	}
+	return plan.Get(of, e.Name)
+}
+
+// variable returns nil for a name that no query defines, which is then the script's or a parameter.
+func (s *scope) variable(name string) *plan.Expr {
+	if strings.EqualFold(name, "current") || strings.EqualFold(name, "currentMatch") {
+		return s.current()
+	}
+	for ; s != nil; s = s.outer {
+		if slot := s.variables[name]; slot != 0 {
+			return plan.Ref(slot)
+		}
+	}
+	return nil
+}
+
+// scopeOf returns the scope that $parent, $parent.$parent and so on stand for, or nil for any other expression.
+func (b *binder) scopeOf(e *syntax.Expr) *scope {
+	var inner *scope
+	switch {
+	case e.Form == syntax.Variable && e.Name == "parent":
+		inner = b.scope
+	case e.Form == syntax.Property && e.Name == "$parent":
+		inner = b.scopeOf(e.Args[0])
+	}
+	for inner != nil && inner.sameQuery {
+		inner = inner.outer
+	}
+	if inner == nil {
+		return nil
+	}
+	return inner.outer
+}
+
+func (b *binder) property(e *syntax.Expr) *plan.Expr {
+	of := e.Args[0]
+	if parent := b.scopeOf(of); parent != nil {
+		if found := parent.variable(strings.TrimPrefix(e.Name, "$")); found != nil {
+			return found
+		}
+		return b.member(e, parent.current())
+	}
+	if of.Form == syntax.Variable && of.Name == "matched" {
+		for s := b.scope; s != nil; s = s.outer {
+			if slot := s.matched[e.Name]; slot != 0 {
+				return plan.Ref(slot)
+			}
+		}
+		fault.RaiseAt(e.At, fault.Query, "the pattern has no alias %q at this point", e.Name)
+	}
+	return b.member(e, b.Expr(of))
+}
+
+// graphCall binds out() and its kin as methods of the current record.
+func (b *binder) graphCall(e *syntax.Expr) *plan.Expr {
+	switch name := strings.ToLower(e.Name); {
+	case functions.Steps[name] != nil || name == "outv" || name == "inv" || name == "bothv":
+		return b.Invoke(e, b.Language.Methods[name], append([]*plan.Expr{b.scope.current()}, b.Exprs(e.Args)...)...)
+	case name == "expand":
+		fault.RaiseAt(e.At, fault.Query, "expand() must be the only thing that is selected, and takes one argument")
+	}
+	return nil
+}
+
+// degree binds out().size() so that it counts edges without listing them.
+func (b *binder) degree(e *syntax.Expr) *plan.Expr {
+	of := e.Args[0]
+	step := functions.Steps[strings.ToLower(of.Name)]
+	if !strings.EqualFold(e.Name, "size") || len(e.Args) != 1 || step == nil || of.Form != syntax.Call && of.Form != syntax.Method {
+		return nil
+	}
+	return b.Invoke(e, step.Count, b.Expr(of).Args...)
+}
+
+func isCondition(e *syntax.Expr) bool {
+	level := max(Dialect.Infix[e.Name], Dialect.Postfix[e.Name])
+	return e.Form == syntax.Operator && (e.Name == "NOT" || level != 0 && level <= syntax.Comparison)
+}
+
+// eachItem binds a condition on each item of a list. It returns the items that pass, or else every result.
+func (b *binder) eachItem(list *plan.Expr, condition *syntax.Expr, filter bool) *plan.Expr {
+	item := b.Slot("item")
+	b.scope = &scope{row: plan.Output{Element: item}, outer: b.scope, sameQuery: true}
+	var test *plan.Expr
+	b.Inner(func() { test = b.Expr(condition) })
+	b.scope = b.scope.outer
+	each := &plan.Expr{Op: plan.Transform, Slot: item, Args: []*plan.Expr{list, test, plan.Ref(item)}}
+	if !filter {
+		each.Args[1], each.Args[2] = plan.Constant(value.OfBool(true)), test
+	}
+	return each
+}
+
+func (b *binder) subquery(e *syntax.Expr) (rows plan.Node, row plan.Output) {
+	b.scope = &scope{outer: b.scope}
+	b.Inner(func() { rows, row = b.query(e.Query.(*query)) })
+	b.scope = b.scope.outer
+	return rows, row
+}
+
+func (b *binder) operator(e *syntax.Expr) *plan.Expr {
+	switch last := e.Args[len(e.Args)-1]; {
+	case e.Name == "CONTAINS" && isCondition(last):
+		return plan.Invoke(functions.Quantifiers["any"], b.eachItem(b.Expr(e.Args[0]), last, false))
+	case e.Name == "CONTAINSALL" && isCondition(last):
+		return plan.Invoke(functions.Quantifiers["all"], b.eachItem(b.Expr(e.Args[0]), last, false))
+	case e.Name == "INSTANCEOF" && last.Form == syntax.Name:
+		return plan.IsA(b.Expr(e.Args[0]), last.Name)
+	case e.Name == "INSTANCEOF":
+		return plan.IsA(b.Expr(e.Args[0]), b.Constant(last).String())
+	case last.Form == syntax.Subquery && len(e.Args) == 2 && isCondition(e) && e.Name != "AND" && e.Name != "OR":
+		rows, row := b.subquery(last)
+		values := &plan.Expr{Op: plan.Subquery, Plan: rows, Args: []*plan.Expr{rowValue(row)}}
+		if row.Element == 0 && len(row.Columns) == 1 {
+			values.Args[0] = plan.Ref(row.Columns[0].Slot)
+		}
+		if b.Language.Operators[strings.ToLower(e.Name)].IsComparison() {
+			values = b.Invoke(last, functions.Only, values)
+		}
+		return b.Operator(e, e.Name, b.Expr(e.Args[0]), values)
+	}
+	return nil
+}

@@ -1,0 +1,389 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+// Precedence orders operators, loosest first.
+type Precedence int
+
+// The levels of precedence.
+const (
+	Or Precedence = iota + 1
+	Xor
+	And
+	Not
+	Comparison
+	Predicate
+	Additive
+	Multiplicative
+	Power
+	Unary
+)
+
+// Dialect is how one language's expressions differ from the other's.
+type Dialect struct {
+	// StartsComment reports whether text begins with a comment that runs to the end of the line.
+	StartsComment func(text string) bool
+	// Infix holds the binary operators, in upper case; one of several words has single spaces.
+	Infix map[string]Precedence
+	// Postfix holds the operators that follow their operand, such as IS NULL.
+	Postfix map[string]Precedence
+	// Reserved holds the words, and pairs of words, that cannot start an expression.
+	Reserved map[string]bool
+	// Special parses what only this language has at the start of an operand, or returns nil.
+	Special func(p *Parser) *Expr
+	// Methods says that x.name(…) is a call on x; otherwise a.b(…) calls a function with a dot in its name.
+	Methods bool
+	// Labels says that x:Name tests a label; otherwise :name is a parameter.
+	Labels bool
+}
+
+// Parser parses one expression by precedence climbing, which, unlike a grammar's alternatives, never backtracks.
+type Parser struct {
+	Tokens  *lexer.PeekingLexer
+	dialect *Dialect
+	nesting int
+}
+
+// Parse parses an expression for a grammar. It returns participle.NextMatch if none starts here.
+func (d *Dialect) Parse(tokens *lexer.PeekingLexer, loosest Precedence) (*Expr, error) {
+	p := &Parser{Tokens: tokens, dialect: d}
+	if !p.atOperand() {
+		return nil, participle.NextMatch
+	}
+	return p.Expression(loosest), nil
+}
+
+// Ahead returns the token n after the next. Past the end it is the EOF token.
+func (p *Parser) Ahead(n int) *lexer.Token {
+	tokens := *p.Tokens
+	for range n {
+		tokens.Next()
+	}
+	return tokens.Peek()
+}
+
+// Sees reports whether the token n after the next is the given word or symbol.
+func (p *Parser) Sees(n int, text string) bool { return strings.EqualFold(p.Ahead(n).Value, text) }
+
+// SeesName reports whether the token n after the next is a name.
+func (p *Parser) SeesName(n int) bool {
+	return p.Ahead(n).Type == wordToken || p.Ahead(n).Type == quotedToken
+}
+
+// Accept takes the next token if it is the given word or symbol.
+func (p *Parser) Accept(text string) bool {
+	if !p.Sees(0, text) {
+		return false
+	}
+	p.Tokens.Next()
+	return true
+}
+
+// Expect takes the next token, which must be the given word or symbol.
+func (p *Parser) Expect(text string) {
+	if !p.Accept(text) {
+		unexpected(p.Tokens.Peek(), text, nil)
+	}
+}
+
+// Name takes the next token, which must be a name.
+func (p *Parser) Name() string {
+	if !p.SeesName(0) {
+		unexpected(p.Tokens.Peek(), "a name", nil)
+	}
+	return nameOf(p.Tokens.Next())
+}
+
+// Place returns the place of the next token.
+func (p *Parser) Place() int { return p.Tokens.Peek().Pos.Line }
+
+// finish notes that a node spans from first to the last token taken.
+func (p *Parser) finish(e *Expr, first int) *Expr {
+	const maxDepth = 20 * sizes.MaxNesting // a + b + c + … is as deep as it is long
+	if e.First, e.Last = first, p.Place()-1; e.At == 0 {
+		e.At = first
+	}
+	for _, arg := range e.Args {
+		e.depth = max(e.depth, arg.depth+1)
+	}
+	if e.depth > maxDepth {
+		fault.RaiseAt(e.At, fault.Syntax, "the expression chains more than %d operations", maxDepth)
+	}
+	return e
+}
+
+// phrase returns the next n tokens in upper case, or "" if any is not a word or symbol.
+func (p *Parser) phrase(n int) string {
+	words := make([]string, n)
+	for i := range words {
+		token := p.Ahead(i)
+		if token.Type != wordToken && token.Type != symbolToken {
+			return ""
+		}
+		words[i] = strings.ToUpper(token.Value)
+	}
+	return strings.Join(words, " ")
+}
+
+func (p *Parser) atOperand() bool {
+	token := p.Tokens.Peek()
+	if token.Type == symbolToken {
+		return len(token.Value) == 1 && strings.Contains("([{-+", token.Value) || token.Value == ":" && !p.dialect.Labels
+	}
+	return !token.EOF() && !p.dialect.Reserved[p.phrase(1)] && !p.dialect.Reserved[p.phrase(2)]
+}
+
+// operator takes the longest operator that comes next, if it binds at least as tightly as loosest.
+func (p *Parser) operator(loosest Precedence) (name string, level Precedence, postfix bool) {
+	const longest = 3
+	for n := longest; n > 0; n-- {
+		name = p.phrase(n)
+		if level, postfix = p.dialect.Postfix[name]; !postfix {
+			level = p.dialect.Infix[name]
+		}
+		if level == 0 {
+			continue
+		}
+		if level < loosest {
+			break
+		}
+		for range n {
+			p.Tokens.Next()
+		}
+		return name, level, postfix
+	}
+	return "", 0, false
+}
+
+// Expression parses an operand and the operators after it that bind at least as tightly as loosest.
+func (p *Parser) Expression(loosest Precedence) *Expr {
+	first := p.Place()
+	if p.nesting++; p.nesting > 2*sizes.MaxNesting {
+		fault.RaiseAt(first, fault.Syntax, "the expression is nested more than %d levels deep", sizes.MaxNesting)
+	}
+	defer func() { p.nesting-- }()
+	left := p.prefixed()
+	for chained := (*Expr)(nil); ; {
+		at := p.Place()
+		name, level, postfix := p.operator(loosest)
+		e := &Expr{Form: Operator, Name: name, At: at, Args: []*Expr{left}}
+		switch {
+		case level == 0:
+			return left
+		case postfix:
+		case (level == And || level == Or) && left == chained && left.Name == name: // long lists stay flat
+			right := p.Expression(level + 1)
+			left.Args, left.Last, left.depth = append(left.Args, right), right.Last, max(left.depth, right.depth+1)
+			continue
+		case strings.HasSuffix(name, "BETWEEN"):
+			e.Args = append(e.Args, p.Expression(level+1))
+			p.Expect("AND")
+			e.Args = append(e.Args, p.Expression(level+1))
+		case level == Comparison && left == chained && p.dialect.Labels: // in Cypher, a < b < c is a < b AND b < c
+			last := left
+			for last.Name == "AND" {
+				last = last.Args[len(last.Args)-1]
+			}
+			e.Args = []*Expr{last.Args[len(last.Args)-1], p.Expression(level + 1)}
+			if p.dialect.Infix[last.Name] != Comparison {
+				e.Args[0] = left
+				break
+			}
+			e = &Expr{Form: Operator, Name: "AND", At: at, Args: []*Expr{left, p.finish(e, first)}}
+		default:
+			e.Args = append(e.Args, p.Expression(level+1))
+		}
+		left = p.finish(e, first)
+		chained = left
+	}
+}
+
+func (p *Parser) prefixed() *Expr {
+	first := p.Place()
+	switch {
+	case p.Accept("NOT"):
+		return p.finish(&Expr{Form: Operator, Name: "NOT", Args: []*Expr{p.Expression(Not)}}, first)
+	case p.Accept("-"):
+		return p.finish(&Expr{Form: Operator, Name: "NEGATE", Args: []*Expr{p.Expression(Unary)}}, first)
+	case p.Accept("+"):
+		return p.Expression(Unary)
+	}
+	e := p.finish(p.operand(), first)
+	for next := p.suffix(e); next != nil; next = p.suffix(e) {
+		e = p.finish(next, first)
+	}
+	return e
+}
+
+func (p *Parser) suffix(e *Expr) *Expr {
+	switch {
+	case p.Sees(0, ".") && p.Ahead(1).Type == variableToken && p.dialect.Methods: // $parent.$current
+		p.Tokens.Next()
+		return &Expr{Form: Property, At: p.Place(), Name: p.Tokens.Next().Value, Args: []*Expr{e}}
+	case p.Accept("."):
+		next := &Expr{Form: Property, At: p.Place(), Name: p.Name(), Args: []*Expr{e}}
+		if p.dialect.Methods && p.Accept("(") {
+			next.Form, next.Args = Method, append(next.Args, p.list(")")...)
+		}
+		return next
+	case p.Accept("["):
+		next := &Expr{Form: Index, Args: []*Expr{e, p.optionalBefore("..")}}
+		if p.Accept("..") {
+			next.Form, next.Args = Slice, append(next.Args, p.optionalBefore("]"))
+		}
+		p.Expect("]")
+		return next
+	case p.dialect.Labels && p.Sees(0, ":"):
+		next := &Expr{Form: Labels, Args: []*Expr{e}}
+		for p.Accept(":") {
+			next.Keys = append(next.Keys, p.Name())
+		}
+		return next
+	}
+	return nil
+}
+
+func (p *Parser) optionalBefore(end string) *Expr {
+	if p.Sees(0, end) {
+		return &Expr{}
+	}
+	return p.Expression(Or)
+}
+
+func (p *Parser) list(end string) (items []*Expr) {
+	for !p.Accept(end) {
+		if len(items) > 0 && !p.Accept(",") {
+			unexpected(p.Tokens.Peek(), "a comma or "+end, nil)
+		}
+		items = append(items, p.Expression(Or))
+	}
+	return items
+}
+
+func (p *Parser) operand() *Expr {
+	if !p.atOperand() {
+		unexpected(p.Tokens.Peek(), "an expression", nil)
+	}
+	if e := p.dialect.Special(p); e != nil {
+		return e
+	}
+	switch token := p.Tokens.Peek(); {
+	case token.Type == literalToken:
+		return &Expr{Form: Literal, Number: p.Tokens.Next().Pos.Column}
+	case token.Type == placeholderToken:
+		return &Expr{Form: Parameter, Name: strconv.Itoa(p.Tokens.Next().Pos.Column)}
+	case token.Type == variableToken:
+		return &Expr{Form: Variable, Name: p.Tokens.Next().Value[1:]}
+	case p.Accept(":"):
+		return &Expr{Form: Parameter, Name: p.Name()}
+	case p.Accept("("):
+		e := *p.Expression(Or)
+		p.Expect(")")
+		return &e
+	case p.Accept("["):
+		return &Expr{Form: List, Args: p.list("]")}
+	case p.Accept("{"):
+		return p.mapLiteral()
+	case p.Accept("CASE"):
+		return p.caseExpression()
+	case p.Accept("NULL"):
+		return &Expr{Value: value.Nil}
+	case p.Sees(0, "TRUE") || p.Sees(0, "FALSE"):
+		return &Expr{Value: value.OfBool(strings.EqualFold(p.Tokens.Next().Value, "TRUE"))}
+	}
+	return p.nameOrCall()
+}
+
+func (p *Parser) nameOrCall() *Expr {
+	dots := 0
+	for !p.dialect.Methods && p.Sees(2*dots+1, ".") && p.SeesName(2*dots+2) && dots < 4 {
+		dots++
+	}
+	if !p.Sees(2*dots+1, "(") {
+		return &Expr{Form: Name, Name: p.Name()}
+	}
+	e := &Expr{Form: Call, Name: p.Name()}
+	for p.Accept(".") {
+		e.Name += "." + p.Name()
+	}
+	p.Expect("(")
+	if e.Distinct = p.Accept("DISTINCT"); p.Accept("*") {
+		e.Args = []*Expr{{Form: Star, At: p.Place() - 1}}
+		p.Expect(")")
+	} else {
+		e.Args = p.list(")")
+	}
+	return e
+}
+
+func (p *Parser) mapLiteral() *Expr {
+	e := &Expr{Form: Map}
+	for !p.Accept("}") {
+		if len(e.Args) > 0 && !p.Accept(",") {
+			unexpected(p.Tokens.Peek(), "a comma or }", nil)
+		}
+		key := &Expr{At: p.Place(), Form: Literal, Number: p.Tokens.Peek().Pos.Column}
+		if p.Tokens.Peek().Type == literalToken {
+			p.Tokens.Next()
+		} else {
+			key.Form, key.Value = Constant, value.OfString(p.Name())
+		}
+		p.Expect(":")
+		e.Args = append(e.Args, key, p.Expression(Or))
+	}
+	return e
+}
+
+func (p *Parser) caseExpression() *Expr {
+	e := &Expr{Form: Case}
+	var subject *Expr
+	if !p.Sees(0, "WHEN") {
+		subject = p.Expression(Or)
+	}
+	for len(e.Args) == 0 || p.Sees(0, "WHEN") {
+		p.Expect("WHEN")
+		condition := p.Expression(Or)
+		if subject != nil {
+			condition = p.finish(&Expr{Form: Operator, Name: "=", Args: []*Expr{subject, condition}}, condition.First)
+		}
+		p.Expect("THEN")
+		e.Args = append(e.Args, condition, p.Expression(Or))
+	}
+	otherwise := &Expr{Value: value.Nil}
+	if p.Accept("ELSE") {
+		otherwise = p.Expression(Or)
+	}
+	p.Expect("END")
+	e.Args = append(e.Args, otherwise)
+	return e
+}
+
+// Levels builds a Dialect's table of operators from lists separated by commas.
+func Levels(lists map[Precedence]string) map[string]Precedence {
+	levels := map[string]Precedence{}
+	for level, list := range lists {
+		for operator := range Words(list) {
+			levels[operator] = level
+		}
+	}
+	return levels
+}
+
+// Words builds a set from a list separated by commas.
+func Words(list string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.SplitSeq(list, ",") {
+		words[word] = true
+	}
+	return words
+}

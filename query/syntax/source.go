@@ -1,0 +1,62 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"arcadedb/core/fault"
+)
+
+// Shape returns the text with each literal replaced by a mark of its kind. Statements of one shape parse alike.
+func (s *Source) Shape() string {
+	shape, from := make([]byte, 0, len(s.Text)), 0
+	for _, token := range s.Tokens {
+		if token.Type == literalToken {
+			// 0xFF is in no UTF-8 text, so no statement can spell a mark.
+			shape = append(append(shape, s.Text[from:token.Pos.Offset]...), 0xFF, byte(s.Literals[token.Pos.Column].Kind()))
+			from = token.Pos.Offset + len(token.Value)
+		}
+	}
+	return string(append(shape, s.Text[from:]...))
+}
+
+// Written returns an expression as it was written.
+func (s *Source) Written(e *Expr) string {
+	last := s.Tokens[e.Last-1]
+	return s.Text[s.Tokens[e.First-1].Pos.Offset : last.Pos.Offset+len(last.Value)]
+}
+
+// Spaced returns an expression as it was written, but with one space around each operator and after each comma.
+func (s *Source) Spaced(e *Expr) string {
+	infix := map[int]bool{}
+	e.Walk(func(part *Expr) { infix[part.At] = infix[part.At] || part.Form == Operator && len(part.Args) > 1 })
+	var text strings.Builder
+	for at := e.First; at <= e.Last; at++ {
+		if token := s.Tokens[at-1]; at > e.First {
+			before := s.Tokens[at-2]
+			if infix[at] || infix[at-1] || before.Value == "," || before.Type != symbolToken && token.Type != symbolToken {
+				text.WriteByte(' ')
+			}
+		}
+		text.WriteString(s.Tokens[at-1].Value)
+	}
+	return text.String()
+}
+
+// Locate returns the error with its line and column, and the text there, in its message.
+func (s *Source) Locate(err *fault.Error) *fault.Error {
+	if err.At < 1 || err.At > len(s.Tokens) {
+		return err
+	}
+	const context = 40
+	offset := s.Tokens[err.At-1].Pos.Offset
+	before := []rune(s.Text[strings.LastIndexByte(s.Text[:offset], '\n')+1 : offset])
+	after, _, _ := strings.Cut(s.Text[offset:min(offset+context, len(s.Text))], "\n")
+	shown := strings.ReplaceAll(string(before[max(0, len(before)-context):]), "\t", " ")
+	located := *err
+	located.At, located.Message = 0, fmt.Sprintf("line %d, column %d: %s\n  %s%s\n  %s^",
+		strings.Count(s.Text[:offset], "\n")+1, len(before)+1, err.Message,
+		shown, strings.ToValidUTF8(after, ""), strings.Repeat(" ", utf8.RuneCountInString(shown)))
+	return &located
+}
