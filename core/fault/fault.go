@@ -124,7 +124,7 @@ func Suggest(name string, candidates []string) string {
 	}
 	for _, candidate := range candidates {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-		if candidate != name && (distance < bestDistance || distance == bestDistance && best != "" && candidate < best) {
+		if candidate != name && 2*distance <= len(candidate) && (distance < bestDistance || distance == bestDistance && best != "" && candidate < best) {
 			best, bestDistance = candidate, distance
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/memory"
@@ -51,7 +52,7 @@ func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill 
 	task.Each(threads, parts, func(worker, part int) {
 		fault.Check(b.Context.Err())
 		entries := &buffers[worker]
-		entries.clear()
+		entries.reset(min(total, sizes.SortEntries+sizes.SortEntries/2), b.Others != nil)
 		fill(part, entries)
 		runs[part] = &Run{}
 		runs[part].add(entries.pages(put)...)
@@ -84,14 +85,28 @@ func (b *Builder) Merge(runs []*Run) *Run {
 }
 
 // partition cuts the key space into ranges of about SortEntries entries.
-func partition(pages []*Page) []Range {
-	pages = slices.SortedFunc(slices.Values(pages), func(a, b *Page) int { return a.Last.Compare(b.Last) })
-	var ranges []Range
-	lo, entries := Key{Word: math.MinInt64}, 0
+// It goes by samples from inside the pages: their last keys alone say too little where a few keys have most entries.
+func partition(pages []*Page) (ranges []Range) {
+	type sample struct {
+		key     Key
+		entries int // since the sample before
+	}
+	var samples []sample
 	for _, page := range pages {
-		if entries += page.Len; entries >= sizes.SortEntries && page.Last.Compare(lo) >= 0 {
-			ranges = append(ranges, Range{Lo: lo, Hi: page.Last})
-			lo, entries = Key{page.Last.Word, page.Last.Rest + "\x00"}, 0 // the very next key
+		const samplesPerPage = 16
+		since := 0
+		page.eachKey(0, page.words.Chunk().Rows, func(key Key, entries int) {
+			if since += entries; since >= sizes.PageEntries/samplesPerPage || key == page.Last {
+				samples, since = append(samples, sample{Key{key.Word, strings.Clone(key.Rest)}, since}), 0
+			}
+		})
+	}
+	slices.SortFunc(samples, func(a, b sample) int { return a.key.Compare(b.key) })
+	lo, entries := Key{Word: math.MinInt64}, 0
+	for i, s := range samples {
+		if entries += s.entries; entries >= sizes.SortEntries && i+1 < len(samples) && samples[i+1].key != s.key {
+			ranges = append(ranges, Range{Lo: lo, Hi: s.key})
+			lo, entries = Key{s.key.Word, s.key.Rest + "\x00"}, 0 // the very next key
 		}
 	}
 	return append(ranges, Range{Lo: lo, Hi: Key{Word: math.MaxInt64}, Open: true})

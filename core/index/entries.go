@@ -24,8 +24,12 @@ type Entries struct {
 	encoder    column.Encoder
 }
 
-func (e *Entries) clear() {
-	e.Words, e.Positions, e.Others, e.rests = e.Words[:0], e.Positions[:0], e.Others[:0], e.rests[:0]
+// reset empties the buffer and makes room, since growing by appends would copy it several times over.
+func (e *Entries) reset(room int, others bool) {
+	e.Words, e.Positions, e.rests = slices.Grow(e.Words[:0], room), slices.Grow(e.Positions[:0], room), e.rests[:0]
+	if e.Others = e.Others[:0]; others {
+		e.Others = slices.Grow(e.Others, room)
+	}
 }
 
 // AddKey adds n copies of a key. The caller adds as many positions.
@@ -93,7 +97,7 @@ func (e *Entries) permute(array *[]int64) {
 	if len(src) == 0 {
 		return
 	}
-	dst := resize(e.spare, len(src))
+	dst := resize(e.spare, cap(src))[:len(src)]
 	for i, from := range e.order {
 		dst[i] = src[from]
 	}

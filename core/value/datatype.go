@@ -123,6 +123,9 @@ func (c *Converter) Convert(v Value) (Value, bool) {
 	case Date, DateTime:
 		return toTime(v, c.Kind)
 	case Link:
+		if len(v.List()) == 1 { // as a subquery gives it
+			v = v.List()[0]
+		}
 		rid, ok := v.AsRID()
 		return OfLink(rid), ok
 	case List:

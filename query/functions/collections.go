@@ -73,6 +73,13 @@ func firstItem(v value.Value) value.Value { return itemAt(Items(v), 0) }
 
 func lastItem(v value.Value) value.Value { return itemAt(Items(v), -1) }
 
+func flattened(values []value.Value) (items []value.Value) {
+	for _, v := range values {
+		items = append(items, Items(v)...)
+	}
+	return items
+}
+
 // Unique returns the items without those that are equal to an earlier one.
 func Unique(items []value.Value) []value.Value {
 	seen := map[string]bool{}

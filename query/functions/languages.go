@@ -16,8 +16,7 @@ type Language struct {
 }
 
 func sharedOperators() Registry {
-	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), unary("NEGATE", negate),
-		strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }))
+	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), unary("NEGATE", negate))
 }
 
 func sharedFunctions() Registry {
@@ -31,6 +30,12 @@ func clock(name string, at func(time.Time) value.Value) *Function {
 // SQL is ArcadeDB's SQL.
 var SQL = &Language{
 	Operators: sharedOperators().with(comparisons(true)...).with(
+		total("||", 2, 2, func(args []value.Value) value.Value {
+			if args[0].IsNull() || args[1].IsNull() {
+				return Coalesce.Call(nil, args)
+			}
+			return concatenate(args[0], args[1])
+		}),
 		sqlAdditive('+'), sqlAdditive('-'), Divide, SQLIn,
 		textTest("LIKE", like), textTest("ILIKE", likeIgnoringCase), textTest("MATCHES", wholeMatch),
 		textTest("CONTAINSTEXT", by(strings.Contains)),
@@ -47,12 +52,7 @@ var SQL = &Language{
 	Functions: sharedFunctions().with(
 		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), unary("first", firstItem),
 		total("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
-		total("unionAll", 1, -1, func(args []value.Value) (union value.Value) {
-			for _, arg := range args {
-				union = concatenate(value.OfList(union.List()), arg)
-			}
-			return union
-		}),
+		total("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
 		conversion("date", value.TypeDateTime, false),
 		clock("sysdate", func(now time.Time) value.Value { return value.OfWord(value.DateTime, now.UnixMicro()) }),
 	),
@@ -78,13 +78,14 @@ var SQL = &Language{
 	),
 	Aggregates: map[string]*Aggregate{
 		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation, "list": collect,
-		"set": {"set", func(values []value.Value) value.Value { return value.OfList(Unique(values)) }},
+		"set": {"set", func(values []value.Value) value.Value { return value.OfList(Unique(flattened(values))) }},
 	},
 }
 
 // Cypher is openCypher.
 var Cypher = &Language{
 	Operators: sharedOperators().with(comparisons(false)...).with(
+		strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }),
 		cypherPlus(), operator('-'), operator('/'), power.as("^"), CypherIn,
 		textTest("STARTS WITH", by(strings.HasPrefix)), textTest("ENDS WITH", by(strings.HasSuffix)),
 		textTest("CONTAINS", by(strings.Contains)), textTest("=~", wholeMatch),

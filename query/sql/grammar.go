@@ -28,7 +28,6 @@ type statement struct {
 	Check   bool          `parser:"| @'CHECK' 'DATABASE'"`
 	Control string        `parser:"| @('BEGIN' | 'COMMIT' | 'ROLLBACK')"`
 	Let     *scriptLet    `parser:"| 'LET' @@"`
-	Absent  *absent       `parser:"| @@"`
 	Return  *scriptReturn `parser:"| @@ )"`
 }
 
@@ -45,6 +44,7 @@ type scriptReturn struct {
 type query struct {
 	Select *selection `parser:"  @@"`
 	Match  *match     `parser:"| @@"`
+	Absent *absent    `parser:"| @@"`
 }
 
 type selection struct {

@@ -199,13 +199,18 @@ func (s *scanner) scanNumber(rest string) {
 		v = value.OfFloat(v.Float())
 	case suffix != "" && (suffix != "l" || end != whole):
 		ok = false
-	case end == whole && v.Kind() != value.Int: // too large for 64 bits, and a float would lose digits
+	case v.Kind() != value.Int && (end == whole || significantDigits(rest[:end]) > 17): // a float would lose digits
 		v, ok = value.ParseDecimal(rest[:end])
 	}
 	if !ok {
 		s.fail("%s is not a number that can be represented", value.OfString(rest[:length]).Quoted())
 	}
 	s.emitLiteral(length, v)
+}
+
+func significantDigits(number string) int {
+	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
+	return len(strings.Trim(strings.Replace(mantissa, ".", "", 1), "0"))
 }
 
 func (s *scanner) scanQuoted(rest string) {
