@@ -59,7 +59,7 @@ func ParseChunk(data []byte) *Chunk {
 	}
 	c.codes = readPacked(&r, c.Rows)
 	if c.Kind.IsWord() {
-		c.words = make([]int64, items)
+		c.words = make([]int64, items, max(items, len(smallDictionary{})))
 		c.Items.Unpack(c.words, 0, 0)
 		return c
 	}
@@ -71,7 +71,7 @@ func ParseChunk(data []byte) *Chunk {
 }
 
 // Overhead returns the bytes that the parsed chunk takes beside its data.
-func (c *Chunk) Overhead() int { return 256 + 8*len(c.words) + 16*len(c.texts) }
+func (c *Chunk) Overhead() int { return 256 + 8*cap(c.words) + 16*len(c.texts) }
 
 func (c *Chunk) item(i int) []byte {
 	if i == 0 {
@@ -126,11 +126,7 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 	}
 	switch {
 	case c.words != nil:
-		words, dictionary := out.Words[from:], c.words
-		c.codes.pick(words, s)
-		for i, code := range words {
-			words[i] = dictionary[code]
-		}
+		c.decodeWords(out.Words[from:], s)
 	case c.Kind.IsWord():
 		c.Items.pick(out.Words[from:], s)
 	default:
@@ -141,6 +137,25 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 	}
 	if c.flags&hasStates != 0 {
 		c.readStates(out.EditStates()[from:], s)
+	}
+}
+
+func (c *Chunk) decodeWords(words []int64, s *selection) {
+	codes, dictionary := &c.codes, c.words
+	if from := int(s.origin); s.ids == nil && codes.base == 0 && codes.width-1 < uint(len(decoders)-1) && from >= 0 && from+s.n <= c.Rows {
+		lo, hi, eights := codes.aligned(from, s.n)
+		decoders[codes.width](words[lo:hi], eights, (*smallDictionary)(dictionary[:len(smallDictionary{})]))
+		for i := range lo {
+			words[i] = dictionary[codes.At(from+i)]
+		}
+		for i := hi; i < s.n; i++ {
+			words[i] = dictionary[codes.At(from+i)]
+		}
+		return
+	}
+	codes.pick(words, s)
+	for i, code := range words {
+		words[i] = dictionary[code]
 	}
 }
 

@@ -102,13 +102,13 @@ func (e *Encoder) startDictionary(size int) {
 
 // findWordCodes fills e.ints with the distinct words and e.codes with each row's, unless there are too many.
 func (e *Encoder) findWordCodes(words []int64) bool {
-	const slotBits, fibonacci = 12, 0x9E3779B97F4A7C15
+	const slotBits = 12
 	var slots [1 << slotBits]uint16 // a code plus one
 	limit := min(len(slots)/4, len(words)/4)
 	distinct, codes := e.ints[:0], grow(e.codes[:0], len(words))
 	e.codes = codes
 	for i, word := range words {
-		slot := uint64(word) * fibonacci >> (64 - slotBits)
+		slot := uint64(word) * Fibonacci >> (64 - slotBits)
 		for slots[slot] != 0 && distinct[slots[slot]-1] != word {
 			slot = (slot + 1) % uint64(len(slots))
 		}

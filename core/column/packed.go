@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
-	"sort"
 	"unsafe"
 
 	"arcadedb/core/wire"
@@ -36,6 +35,10 @@ func packedBytes(n int, width uint) int {
 // Bounds returns the least and greatest of words, which is not empty.
 func Bounds(words []int64) (lo, hi int64) {
 	lo, hi = words[0], words[0]
+	for ; len(words) >= 4; words = words[4:] { // pairs first, so that the comparisons do not wait for each other
+		lo = min(lo, min(min(words[0], words[1]), min(words[2], words[3])))
+		hi = max(hi, max(max(words[0], words[1]), max(words[2], words[3])))
+	}
 	for _, word := range words {
 		lo, hi = min(lo, word), max(hi, word)
 	}
@@ -117,7 +120,7 @@ func (p *Packed) At(i int) int64 {
 	return p.base + int64(load(p.data, uint(i)*p.width)&p.mask)
 }
 
-// Search returns the first index whose item is at least word. The items must ascend.
+// Search returns the first index whose item is at least word. The items must rise strictly, and not be none.
 func (p *Packed) Search(word int64) int {
 	switch {
 	case word <= p.base:
@@ -125,7 +128,19 @@ func (p *Packed) Search(word int64) int {
 	case p.step == 1:
 		return int(min(uint64(word-p.base), uint64(p.n)))
 	}
-	return sort.Search(p.n, func(i int) bool { return p.At(i) >= word })
+	// An item is no further from either end than its distance in value, which leaves few places if they are dense.
+	lo, hi := 0, int(min(uint64(word-p.base), uint64(p.n)))
+	if last := p.At(p.n - 1); word <= last {
+		lo = p.n - 1 - int(min(uint64(last-word), uint64(p.n-1)))
+	}
+	for lo < hi {
+		if middle := (lo + hi) / 2; p.At(middle) < word {
+			lo = middle + 1
+		} else {
+			hi = middle
+		}
+	}
+	return lo
 }
 
 // Unpack fills dst with the items from index from on, each plus add.
@@ -138,31 +153,26 @@ func (p *Packed) Unpack(dst []int64, from int, add int64) {
 		FillSequence(dst, base+p.step*int64(from), p.step)
 		return
 	}
-	bit := uint(from) * width
-	switch shift := width & 63; {
-	case width <= maxNarrowWidth/4:
-		for ; len(dst) >= 4; dst, bit = dst[4:], bit+4*width {
-			a := load(data, bit)
-			b := a >> shift
-			c := b >> shift
-			dst[0], dst[1], dst[2], dst[3] = base+int64(a&mask), base+int64(b&mask), base+int64(c&mask), base+int64(c>>shift&mask)
-		}
-	case width <= maxNarrowWidth/2:
-		for ; len(dst) >= 4; dst, bit = dst[4:], bit+4*width {
-			a, b := load(data, bit), load(data, bit+2*width)
-			dst[0], dst[1], dst[2], dst[3] = base+int64(a&mask), base+int64(a>>shift&mask), base+int64(b&mask), base+int64(b>>shift&mask)
-		}
+	lo, hi := 0, 0
+	if width < uint(len(unpackers)) {
+		var eights unsafe.Pointer
+		lo, hi, eights = p.aligned(from, len(dst))
+		unpackers[width](dst[lo:hi], eights, base)
 	}
-	for i := range dst {
-		dst[i] = base + int64(load(data, bit)&mask)
-		bit += width
+	for i := range dst[:lo] {
+		dst[i] = base + int64(load(data, uint(from+i)*width)&mask)
+	}
+	for i := hi; i < len(dst); i++ {
+		dst[i] = base + int64(load(data, uint(from+i)*width)&mask)
 	}
 }
 
 // FillSequence fills dst with first, first+step and so on.
 func FillSequence(dst []int64, first, step int64) {
-	for ; len(dst) >= 4; dst, first = dst[4:], first+4*step {
-		dst[0], dst[1], dst[2], dst[3] = first, first+step, first+2*step, first+3*step
+	for ; len(dst) >= 8; dst, first = dst[8:], first+8*step {
+		a, b := first+2*step, first+4*step
+		dst[0], dst[1], dst[2], dst[3] = first, first+step, a, a+step
+		dst[4], dst[5], dst[6], dst[7] = b, b+step, b+2*step, b+3*step
 	}
 	for i := range dst {
 		dst[i] = first + int64(i)*step

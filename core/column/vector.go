@@ -33,9 +33,10 @@ type Vector struct {
 	// States is empty when every row has a value. Otherwise it has a state for each row, and the array holds
 	// something meaningless for the rows without one.
 	States []State
-	// Consecutive promises that each word is one more than the last. Any change clears it.
-	Consecutive bool
-	n           int
+	// Consecutive promises that each word is one more than the last, and Uniform that all rows are the same.
+	// Any change clears them.
+	Consecutive, Uniform bool
+	n                    int
 }
 
 // Len returns the number of rows.
@@ -48,7 +49,7 @@ func (v *Vector) Floats() []float64 {
 
 // Clear empties the vector and keeps its memory.
 func (v *Vector) Clear() {
-	v.Kind, v.n, v.Consecutive = value.Absent, 0, false
+	v.Kind, v.n, v.Consecutive, v.Uniform = value.Absent, 0, false, false
 	v.Words, v.Texts, v.Values, v.States = v.Words[:0], v.Texts[:0], v.Values[:0], v.States[:0]
 }
 
@@ -88,7 +89,13 @@ func missing(state State) value.Value {
 	return value.Value{}
 }
 
-func grow[T any](s []T, n int) []T { return slices.Grow(s, n)[:len(s)+n] }
+// grow doubles, where append would grow a long slice by a quarter and so copy it five times over.
+func grow[T any](s []T, n int) []T {
+	if cap(s)-len(s) < n {
+		s = slices.Grow(s, max(n, len(s)))
+	}
+	return s[:len(s)+n]
+}
 
 // Extend adds n rows of a kind, for the caller to fill in that kind's array. If the vector holds another kind it
 // adds nothing and returns false; the caller then uses Append.
@@ -112,7 +119,7 @@ func (v *Vector) Extend(kind value.Kind, n int) bool {
 		clear(v.States[v.n:])
 	}
 	v.n += n
-	v.Consecutive = false
+	v.Consecutive, v.Uniform = false, false
 	return true
 }
 
@@ -134,7 +141,7 @@ func (v *Vector) retype(kind value.Kind) {
 
 // EditStates returns a state for every row, for the caller to change.
 func (v *Vector) EditStates() []State {
-	if len(v.States) == 0 {
+	if v.Uniform = false; len(v.States) == 0 {
 		v.States = grow(v.States, v.n)
 		clear(v.States)
 	}
@@ -180,7 +187,8 @@ func (v *Vector) Append(x value.Value) {
 	}
 	switch {
 	case v.Kind.IsWord():
-		v.Words = append(v.Words, x.Word())
+		v.Words = grow(v.Words, 1)
+		v.Words[v.n] = x.Word()
 	case v.Kind == value.String:
 		v.Texts = append(v.Texts, x.Text())
 	default:
@@ -190,17 +198,15 @@ func (v *Vector) Append(x value.Value) {
 		v.States = append(v.States, HasValue)
 	}
 	v.n++
-	v.Consecutive = false
+	v.Consecutive, v.Uniform = false, false
 }
 
 // Fill makes the vector n copies of x.
 func (v *Vector) Fill(x value.Value, n int) {
 	v.Clear()
 	if kind := x.Kind(); kind.IsWord() && !x.IsNull() {
-		words := v.Reset(kind, n)
-		for i := range words {
-			words[i] = x.Word()
-		}
+		FillSequence(v.Reset(kind, n), x.Word(), 0)
+		v.Uniform = true
 		return
 	}
 	for range n {
@@ -261,6 +267,16 @@ func (v *Vector) DropEmptyStates() {
 		v.States = v.States[:0]
 	}
 }
+
+// Hash mixes each row's value.Hash into hashes.
+func (v *Vector) Hash(hashes []uint64) {
+	for i := range hashes {
+		hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(v.At(i))) * Fibonacci
+	}
+}
+
+// Fibonacci is 2^64 over the golden ratio. Multiplying by it spreads any word over the high bits.
+const Fibonacci = 0x9E3779B97F4A7C15
 
 // Size estimates the bytes that the rows from lo up to hi take.
 func (v *Vector) Size(lo, hi int) int {

@@ -244,6 +244,10 @@ func (r *Rows) Scan(dst []int64, from, to int64, bounds []Bound) []int64 {
 		}
 	}
 	dst = slices.Grow(dst, hi-lo)
+	if !slices.ContainsFunc(live, func(word uint64) bool { return word != ^uint64(0) }) {
+		column.FillSequence(dst[len(dst):len(dst)+hi-lo], from, 1)
+		return dst[:len(dst)+hi-lo]
+	}
 	for i, word := range live {
 		word &= spanWord(firstWord+i, lo, hi)
 		base, n := from&^63+int64(i)<<6, len(dst)

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"arcadedb/core/wire"
 )
@@ -43,7 +46,12 @@ func Order(a, b Value) int {
 }
 
 // Equal reports whether neither value orders before the other. So null equals null, and 1 equals 1.0.
-func Equal(a, b Value) bool { return Order(a, b) == 0 }
+func Equal(a, b Value) bool {
+	if a.kind == String && b.kind == String {
+		return a.Text() == b.Text()
+	}
+	return a.kind == b.kind && a.word == b.word && a.kind.IsWord() || Order(a, b) == 0
+}
 
 func orderNumbers(a, b Value) int {
 	switch {
@@ -124,6 +132,26 @@ func AppendKey(dst []byte, v Value) []byte {
 		return dst
 	}
 	return binary.LittleEndian.AppendUint64(dst, uint64(word))
+}
+
+// Hash returns a word that is the same for values that are Equal. Its bits are not well mixed.
+func Hash(v Value) uint64 {
+	switch v.kind {
+	case String, Bytes:
+		return xxh3.HashString(v.Text())
+	case Float, Float32, Decimal:
+		if n, whole := v.AsInt(); whole {
+			return uint64(n)
+		} else if v.IsNaN() {
+			return 0
+		}
+		return bits.RotateLeft64(math.Float64bits(v.Float()), 32)
+	case Date:
+		return uint64(v.Micros())
+	case List, Map:
+		return xxh3.Hash(AppendKey(nil, v))
+	}
+	return uint64(v.word)
 }
 
 func (v Value) sameDecimal(other Value) bool {

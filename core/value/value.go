@@ -52,9 +52,9 @@ func (k Kind) IsTime() bool { return k == Date || k == DateTime || k == Zoned }
 // IsRID reports whether Word holds a RID.
 func (k Kind) IsRID() bool { return k == Link || k == Record }
 
-// Value is one value in three words. The zero Value is absent.
+// Value is one value in three words. The zero Value is absent. Compare with Equal: == looks at addresses.
+// With more than four fields the compiler would no longer keep it in registers.
 type Value struct {
-	_      [0]func() // == would compare addresses; use Equal
 	data   unsafe.Pointer
 	word   int64 // the value, or the length of data
 	offset int32

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"arcadedb/core/column"
@@ -15,7 +14,7 @@ import (
 type accumulator interface {
 	// resize makes room for n groups. A size of 0 forgets them all.
 	resize(n int)
-	// add takes values of which none is null. For count(*), v is nil.
+	// add takes values of which none is null, but in a countOf.
 	add(g *groups, v *column.Vector)
 	// merge takes the state of another accumulator of its kind, which saw later rows. Its group i is to[i] here.
 	merge(other accumulator, to []int32)
@@ -33,8 +32,6 @@ func newAccumulator(e *plan.Expr) accumulator {
 		return &firsts{}
 	case e.Distinct:
 		return &lists{aggregate: a, distinct: true}
-	case a == functions.Count:
-		return &counts{}
 	case a == functions.Sum || a == functions.Total:
 		return &sums{asFloats: a == functions.Total}
 	}
@@ -68,20 +65,43 @@ func (g *groups) each(fn func(id int32, row int)) {
 	}
 }
 
-func (g *groups) mark(seen []uint8, flag uint8) {
+// marks holds flags for each group, such as whether it has had a value.
+type marks struct {
+	seen []uint8
+	// The first leading groups all have the flag common. Usually that is all of them, and no row needs a look.
+	common  uint8
+	leading int
+}
+
+func (m *marks) resize(n int) { m.seen, m.leading = extended(m.seen, n, 0), min(m.leading, n) }
+
+// mark sets a flag on the groups of a batch.
+func (m *marks) mark(g *groups, flag uint8) {
+	if flag != m.common {
+		m.common, m.leading = flag, 0
+	}
+	if g.known >= 0 && m.leading >= g.known {
+		for ; m.leading < len(m.seen); m.leading++ {
+			m.seen[m.leading] |= flag
+		}
+	}
+	if m.leading == len(m.seen) {
+		return
+	}
 	for _, id := range g.ids {
-		seen[id] |= flag
+		m.seen[id] |= flag
+	}
+	for m.leading < len(m.seen) && m.seen[m.leading]&flag != 0 {
+		m.leading++
 	}
 }
 
+// counts is a number for each group.
 type counts struct{ of []int64 }
 
-func (a *counts) resize(n int) { a.of = extended(a.of, n, 0) }
-
-func (a *counts) size() int { return 8 * cap(a.of) }
-
-func (a *counts) add(g *groups, _ *column.Vector) {
-	of, start := a.of, int32(0)
+// add counts a batch's rows.
+func (c *counts) add(g *groups) {
+	of, start := c.of, int32(0)
 	for i, end := range g.ends {
 		of[g.ids[i]], start = of[g.ids[i]]+int64(end-start), end
 	}
@@ -92,239 +112,62 @@ func (a *counts) add(g *groups, _ *column.Vector) {
 	}
 }
 
-func (a *counts) merge(other accumulator, to []int32) {
-	for i, count := range other.(*counts).of {
-		a.of[to[i]] += count
+func (c *counts) merge(other *counts, to []int32) {
+	for i, count := range other.of {
+		c.of[to[i]] += count
 	}
 }
 
-func (a *counts) results(out *column.Vector, lo, hi int) {
-	copy(out.Reset(value.Int, hi-lo), a.of[lo:hi])
+// countOf is count(): a group's rows, which are counted once for all aggregates, less its nulls, which are rare.
+type countOf struct {
+	rows  *counts
+	nulls counts
 }
 
-// sums keeps a group's integers, floats and decimals apart, and adds them at the end.
-type sums struct {
-	asFloats bool
-	ints     []int64
-	floats   []float64
-	seen     []uint8
-	others   map[int32]value.Value
-	scratch  []float64
-}
-
-const (
-	sawInt = 1 << iota
-	sawFloat
-	sawOther
-)
-
-func (a *sums) resize(n int) {
-	if a.ints, a.floats, a.seen = extended(a.ints, n, 0), extended(a.floats, n, 0), extended(a.seen, n, 0); n == 0 {
-		a.others = nil
+func (a *countOf) resize(n int) {
+	if a.rows.of = extended(a.rows.of, n, 0); len(a.nulls.of) > 0 {
+		a.nulls.of = extended(a.nulls.of, n, 0)
 	}
 }
 
-func (a *sums) size() int { return 17*cap(a.ints) + 96*len(a.others) }
+func (a *countOf) size() int { return 8 * (cap(a.rows.of) + cap(a.nulls.of)) }
 
-func (a *sums) add(g *groups, v *column.Vector) {
-	switch {
-	case v.Kind.IsFloat() || v.Kind == value.Int && a.asFloats:
-		a.addFloats(g, asFloats(v, &a.scratch))
-	case v.Kind == value.Int:
-		a.addInts(g, v.Words)
-	default:
-		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
-	}
-}
-
-func (a *sums) addFloats(g *groups, values []float64) {
-	floats, seen, start := a.floats, a.seen, int32(0)
-	if g.ends == nil {
-		for i, id := range g.ids[:len(values)] {
-			floats[id] += values[i]
-			seen[id] |= sawFloat
+func (a *countOf) add(g *groups, v *column.Vector) {
+	a.nulls.of = extended(a.nulls.of, len(a.rows.of), 0)
+	run := 0
+	for row, state := range v.States {
+		if state == column.HasValue {
+			continue
 		}
-		return
-	}
-	g.mark(seen, sawFloat)
-	for i, end := range g.ends {
-		var s0, s1, s2, s3 float64 // four chains, since each addition waits for the last
-		run := values[start:end]
-		for ; len(run) >= 4; run = run[4:] {
-			s0, s1, s2, s3 = s0+run[0], s1+run[1], s2+run[2], s3+run[3]
+		if g.ends == nil {
+			run = row
 		}
-		for _, x := range run {
-			s0 += x
+		for g.ends != nil && int(g.ends[run]) <= row {
+			run++
 		}
-		floats[g.ids[i]], start = floats[g.ids[i]]+(s0+s1)+(s2+s3), end
+		a.nulls.of[g.ids[run]]++
 	}
 }
 
-func (a *sums) addInts(g *groups, values []int64) {
-	var wrapped int64 // negative once any addition has
-	add := func(sum, x int64) int64 {
-		next := sum + x
-		wrapped |= (sum ^ next) & (x ^ next)
-		return next
-	}
-	g.mark(a.seen, sawInt)
-	ints, start := a.ints, int32(0)
-	for i, end := range g.ends {
-		sum := ints[g.ids[i]]
-		for _, x := range values[start:end] {
-			sum = add(sum, x)
-		}
-		ints[g.ids[i]], start = sum, end
-	}
-	for i := 0; g.ends == nil && i < len(values); i++ {
-		ints[g.ids[i]] = add(ints[g.ids[i]], values[i])
-	}
-	if wrapped < 0 {
-		functions.Overflow()
+func (a *countOf) merge(other accumulator, to []int32) {
+	if nulls := &other.(*countOf).nulls; len(nulls.of) > 0 {
+		a.nulls.of = extended(a.nulls.of, len(a.rows.of), 0)
+		a.nulls.merge(nulls, to)
 	}
 }
 
-func (a *sums) addValue(id int32, v value.Value) {
-	switch {
-	case v.Kind().IsFloat() || v.Kind() == value.Int && a.asFloats:
-		a.floats[id], a.seen[id] = a.floats[id]+v.Float(), a.seen[id]|sawFloat
-	case v.Kind() == value.Int:
-		a.ints[id], a.seen[id] = functions.IntArithmetic('+', a.ints[id], v.Word()), a.seen[id]|sawInt
-	default:
-		if a.others == nil {
-			a.others = map[int32]value.Value{}
-		}
-		if a.seen[id]&sawOther == 0 {
-			a.others[id] = value.OfInt(0)
-		}
-		a.others[id], a.seen[id] = functions.Add(a.others[id], v), a.seen[id]|sawOther
+func (a *countOf) results(out *column.Vector, lo, hi int) {
+	copy(out.Reset(value.Int, hi-lo), a.rows.of[lo:hi])
+	for i := 0; len(a.nulls.of) > 0 && i < hi-lo; i++ {
+		out.Words[i] -= a.nulls.of[lo+i]
 	}
 }
-
-func (a *sums) at(id int) value.Value {
-	switch a.seen[id] {
-	case 0:
-		return value.Nil
-	case sawInt:
-		return value.OfInt(a.ints[id])
-	case sawFloat, sawInt | sawFloat:
-		return value.OfFloat(a.floats[id] + float64(a.ints[id]))
-	case sawOther, sawOther | sawInt:
-		return functions.Add(a.others[int32(id)], value.OfInt(a.ints[id]))
-	}
-	return functions.Add(a.others[int32(id)], value.OfFloat(a.floats[id]+float64(a.ints[id])))
-}
-
-func (a *sums) merge(other accumulator, to []int32) {
-	for i, id := range to {
-		if v := other.(*sums).at(i); !v.IsNull() {
-			a.addValue(id, v)
-		}
-	}
-}
-
-func (a *sums) results(out *column.Vector, lo, hi int) { appendEach(out, lo, hi, a.at) }
 
 func appendEach(out *column.Vector, lo, hi int, at func(int) value.Value) {
 	for id := lo; id < hi; id++ {
 		out.Append(at(id))
 	}
 }
-
-// extremes is min or max. While all values are of one word kind it keeps words, mapped so that the least is wanted.
-type extremes struct {
-	greatest bool
-	kind     value.Kind
-	words    []int64
-	seen     []uint8
-	values   []value.Value // in place of words, once kinds differ
-}
-
-func (a *extremes) resize(n int) {
-	if a.words, a.seen = extended(a.words, n, math.MaxInt64), extended(a.seen, n, 0); n == 0 {
-		a.kind, a.values = value.Absent, nil
-	} else if a.values != nil {
-		a.values = extended(a.values, n, value.Nil)
-	}
-}
-
-func (a *extremes) size() int { return 9*cap(a.words) + 24*cap(a.values) }
-
-// ordering maps the words of a kind to integers in the wanted order, and back.
-type ordering struct{ floatMask, shift, flip int64 }
-
-func orderingOf(kind value.Kind, descending bool) ordering {
-	// As integers, NaNs with their sign set come below -Inf. The shift wraps them round to the top, with the others.
-	const negativeNaNs = 1<<52 - 1
-	isFloat := bit(kind.IsFloat())
-	return ordering{floatMask: isFloat * math.MaxInt64, shift: isFloat * negativeNaNs, flip: -bit(descending)}
-}
-
-func (o ordering) key(word int64) int64 { return ((word ^ word>>63&o.floatMask) - o.shift) ^ o.flip }
-
-func (o ordering) word(key int64) int64 {
-	return ordering{floatMask: o.floatMask}.key((key ^ o.flip) + o.shift)
-}
-
-func (a *extremes) add(g *groups, v *column.Vector) {
-	if a.kind == value.Absent {
-		a.kind = v.Kind
-	}
-	if a.values != nil || v.Kind != a.kind || !v.Kind.IsWord() {
-		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
-		return
-	}
-	g.mark(a.seen, 1)
-	order, words, start := orderingOf(a.kind, a.greatest), a.words, int32(0)
-	for i, end := range g.ends {
-		least := words[g.ids[i]]
-		for _, word := range v.Words[start:end] {
-			least = min(least, order.key(word))
-		}
-		words[g.ids[i]], start = least, end
-	}
-	if g.ends == nil {
-		for i, id := range g.ids[:len(v.Words)] {
-			words[id] = min(words[id], order.key(v.Words[i]))
-		}
-	}
-}
-
-func (a *extremes) addValue(id int32, v value.Value) {
-	if a.values == nil && v.Kind() == a.kind && a.kind.IsWord() {
-		a.words[id], a.seen[id] = min(a.words[id], orderingOf(a.kind, a.greatest).key(v.Word())), 1
-		return
-	}
-	if a.values == nil {
-		values := make([]value.Value, len(a.words))
-		for i := range values {
-			values[i] = a.at(i)
-		}
-		a.values = values
-	}
-	if best := a.values[id]; best.IsNull() || (value.Order(v, best) > 0) == a.greatest && !value.Equal(v, best) {
-		a.values[id] = v
-	}
-}
-
-func (a *extremes) at(id int) value.Value {
-	if a.values != nil {
-		return a.values[id]
-	} else if a.seen[id] == 0 {
-		return value.Nil
-	}
-	return value.OfWord(a.kind, orderingOf(a.kind, a.greatest).word(a.words[id]))
-}
-
-func (a *extremes) merge(other accumulator, to []int32) {
-	for i, id := range to {
-		if v := other.(*extremes).at(i); !v.IsNull() {
-			a.addValue(id, v)
-		}
-	}
-}
-
-func (a *extremes) results(out *column.Vector, lo, hi int) { appendEach(out, lo, hi, a.at) }
 
 type firsts struct{ of []value.Value }
 

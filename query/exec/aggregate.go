@@ -1,11 +1,14 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
+	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/task"
+	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
@@ -30,6 +33,7 @@ type partial struct {
 	arguments    []*argument
 	accumulators []accumulator
 	table        groupTable
+	sizes        *counts // the rows of each group, if anything counts
 	memory       reservation
 }
 
@@ -38,6 +42,7 @@ type argument struct {
 	source       *plan.Expr
 	expr         *expr // nil for count(*)
 	accumulators []accumulator
+	nulls        []*countOf
 	rows         []int32
 	present      column.Vector
 	groups       groups
@@ -72,6 +77,12 @@ func (o *aggregation) addPartial(w worker) {
 		})
 		if at < 0 {
 			at, p.arguments = len(p.arguments), append(p.arguments, &argument{source: source, expr: w.f.compile(source)})
+		}
+		if item.Expr.Aggregate == functions.Count && !item.Expr.Distinct {
+			p.sizes = cmp.Or(p.sizes, &counts{})
+			count := &countOf{rows: p.sizes}
+			p.accumulators, p.arguments[at].nulls = append(p.accumulators, count), append(p.arguments[at].nulls, count)
+			continue
 		}
 		a := newAccumulator(item.Expr)
 		p.accumulators, p.arguments[at].accumulators = append(p.accumulators, a), append(p.arguments[at].accumulators, a)
@@ -121,8 +132,9 @@ func (o *aggregation) consume() {
 	if o.pipeline != nil && threads > 1 {
 		pieces = first.source.split(o.pipeline.heavy)
 	}
+	unique := o.uniqueKey(first.f.view.Catalog())
 	if pieces == nil {
-		first.consume()
+		first.consume(unique)
 		return
 	}
 	threads = min(threads, len(pieces))
@@ -135,15 +147,25 @@ func (o *aggregation) consume() {
 		}
 		p.source.assign(first.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
 	}
-	task.Each(threads, threads, func(_, i int) { o.partials[i].consume() })
+	task.Each(threads, threads, func(_, i int) { o.partials[i].consume(unique) })
 	for _, p := range o.partials[1:threads] {
 		first.merge(p)
 	}
 	o.partials = o.partials[:1]
 }
 
-func (p *partial) consume() {
-	p.table.reset(len(p.keys))
+// uniqueKey returns the plan's unique key if its index still stands, and otherwise -1.
+func (o *aggregation) uniqueKey(c *catalog.Catalog) int {
+	if ix := o.node.Unique; ix != nil {
+		if t := c.Type(ix.Owner); t != nil && slices.ContainsFunc(t.Indexes, func(def catalog.IndexDef) bool { return def.ID == ix.ID }) {
+			return o.node.UniqueKey
+		}
+	}
+	return -1
+}
+
+func (p *partial) consume(unique int) {
+	p.table.reset(len(p.keys), unique)
 	for _, a := range p.accumulators {
 		a.resize(0)
 	}
@@ -153,7 +175,9 @@ func (p *partial) consume() {
 			p.keyVectors[i] = key.eval(n)
 		}
 		g := p.table.assign(p.keyVectors, n, true)
-		p.grow()
+		if p.grow(); p.sizes != nil {
+			p.sizes.add(g)
+		}
 		for _, a := range p.arguments {
 			a.accumulate(g, n)
 		}
@@ -173,6 +197,12 @@ func (a *argument) accumulate(g *groups, n int) {
 	var v *column.Vector
 	if a.expr != nil {
 		if v = a.expr.eval(n); len(v.States) > 0 {
+			for _, count := range a.nulls {
+				count.add(g, v)
+			}
+			if len(a.accumulators) == 0 {
+				return
+			}
 			if g, v = a.withoutNulls(g, v); v.Len() == 0 {
 				return
 			}
@@ -190,7 +220,7 @@ func (a *argument) withoutNulls(g *groups, v *column.Vector) (*groups, *column.V
 			rows[kept], kept = from+int32(i), kept+bit(state == column.HasValue)
 		}
 	}
-	a.groups.ids, a.groups.ends, a.ends = a.groups.ids[:0], nil, a.ends[:0]
+	a.groups, a.ends = groups{ids: a.groups.ids[:0], known: -1}, a.ends[:0]
 	for i, end := range g.ends {
 		before := kept
 		if keep(start, end); kept > before {
@@ -216,7 +246,9 @@ func (p *partial) merge(other *partial) {
 		p.keyVectors[i] = &other.table.keys[i]
 	}
 	to := p.table.assign(p.keyVectors, other.table.count, false).ids
-	p.grow()
+	if p.grow(); p.sizes != nil {
+		p.sizes.merge(other.sizes, to)
+	}
 	for i, a := range p.accumulators {
 		a.merge(other.accumulators[i], to)
 	}

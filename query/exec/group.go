@@ -12,31 +12,45 @@ import (
 // item for each run, and ends the row after its last.
 type groups struct {
 	ids, ends []int32
+	// known is the number of groups before the batch, if every later one has a row in it, and otherwise -1.
+	known int
 }
 
 // groupTable numbers distinct keys in order of first appearance. While there is one key, of one word kind, it goes
-// by words; otherwise by the bytes of value.AppendKey.
+// by words; otherwise by the hash of all its keys.
 type groupTable struct {
 	keys  []column.Vector
 	count int
 	bytes int
+	// unique is the key whose values, but null, are known to come once; or -1. Such rows need no look-up.
+	unique int
 
-	byWord  wordTable
-	nullID  int32 // from 1
-	byBytes map[string]int32
+	byWord wordTable
+	nullID int32 // from 1
+	byHash []hashSlot
+	shift  uint
 
 	result groups
 	ends   []int32
 	heads  []int64
-	key    []byte
+	hashes []uint64
+	fresh  []int32
+	taken  column.Vector
 }
 
-func (t *groupTable) reset(keys int) {
+// hashSlot has a group's number plus one, and the high bits of its hash, which are enough to move it.
+type hashSlot struct {
+	hash uint32
+	id   int32
+}
+
+func (t *groupTable) reset(keys, unique int) {
+	t.unique = unique
 	t.keys = resize(t.keys, keys)
 	for i := range t.keys {
 		t.keys[i].Clear()
 	}
-	t.count, t.bytes, t.nullID, t.byBytes = 0, 0, 0, nil
+	t.count, t.bytes, t.nullID, t.byHash = 0, 0, 0, nil
 	t.byWord.reset()
 	if keys == 0 {
 		t.count = 1
@@ -46,18 +60,32 @@ func (t *groupTable) reset(keys int) {
 // assign returns the groups of n rows, adding those that are new.
 func (t *groupTable) assign(keys []*column.Vector, n int, allowRuns bool) *groups {
 	g := &t.result
-	g.ends = nil
+	g.ends, g.known = nil, t.count
 	switch {
 	case len(keys) == 0:
 		g.ids, t.ends = append(g.ids[:0], 0), append(t.ends[:0], int32(n))
 		g.ends = t.ends
-	case len(keys) == 1 && t.byBytes == nil && keys[0].Kind.IsWord() &&
+	case t.unique >= 0 && len(keys[t.unique].States) == 0:
+		t.assignNew(keys, n)
+	case t.unique < 0 && len(keys) == 1 && t.byHash == nil && keys[0].Kind.IsWord() &&
 		(keys[0].Kind == t.keys[0].Kind || keys[0].Kind == value.Absent || t.keys[0].Kind == value.Absent):
 		t.assignWords(keys[0], allowRuns)
 	default:
-		t.assignBytes(keys, n)
+		t.assignHashes(keys, n)
 	}
 	return g
+}
+
+func (t *groupTable) assignNew(keys []*column.Vector, n int) {
+	t.result.ids = resize(t.result.ids, n)
+	for i := range t.result.ids {
+		t.result.ids[i] = int32(t.count + i)
+	}
+	for i, v := range keys {
+		t.keys[i].AppendRange(v, 0, n)
+		t.bytes += 2 * v.Size(0, n)
+	}
+	t.count += n
 }
 
 func (t *groupTable) assignWords(v *column.Vector, allowRuns bool) {
@@ -133,132 +161,72 @@ func (t *groupTable) idOfWord(kind value.Kind, word int64) int32 {
 	return id
 }
 
-func (t *groupTable) assignBytes(keys []*column.Vector, n int) {
-	if t.byBytes == nil {
-		t.byBytes = make(map[string]int32, t.count)
-		for id := range t.count {
-			t.byBytes[string(value.AppendKey(nil, t.keys[0].At(id)))] = int32(id)
-		}
+func (t *groupTable) hash(keys []*column.Vector, n int) []uint64 {
+	t.hashes = resize(t.hashes, n)
+	clear(t.hashes)
+	for _, v := range keys {
+		v.Hash(t.hashes)
 	}
-	ids := resize(t.result.ids, n)
-	t.result.ids = ids
-	for row := range n {
-		t.key = t.key[:0]
-		for _, v := range keys {
-			t.key = value.AppendKey(t.key, v.At(row))
+	return t.hashes
+}
+
+// makeRoom grows the hash table to twice n slots or more. It is called with the table that went by words, too.
+func (t *groupTable) makeRoom(n int) {
+	if 2*n <= len(t.byHash) {
+		return
+	}
+	old, size := t.byHash, bits.Len(uint(3*n))
+	for i := 0; t.byHash == nil && t.unique < 0 && i < t.count; i++ {
+		if i == 0 {
+			t.hash([]*column.Vector{&t.keys[0]}, t.count)
 		}
-		id, known := t.byBytes[string(t.key)]
-		if !known {
-			id = int32(t.count)
-			t.byBytes[string(t.key)] = id
-			for i, v := range keys {
-				t.keys[i].Append(v.At(row))
+		old = append(old, hashSlot{uint32(t.hashes[i] >> 32), int32(i + 1)})
+	}
+	t.byHash, t.shift = make([]hashSlot, 1<<size), uint(32-size)
+	for _, slot := range old {
+		if slot.id != 0 {
+			at := slot.hash >> t.shift
+			for t.byHash[at].id != 0 {
+				at = (at + 1) & uint32(len(t.byHash)-1)
 			}
-			t.count, t.bytes = t.count+1, t.bytes+64+2*len(t.key)
-		}
-		ids[row] = id
-	}
-}
-
-// wordTable maps words to IDs: through an array while they are dense, as RIDs are, and otherwise by hashing.
-// It stores each ID plus one, so that zeroed memory is empty.
-type wordTable struct {
-	base   int64
-	dense  []int32
-	slots  []wordSlot
-	shift  uint
-	count  int
-	lo, hi int64
-}
-
-type wordSlot struct {
-	word int64
-	id   int32
-}
-
-const fibonacci = 0x9E3779B97F4A7C15
-
-func (t *wordTable) reset() { *t = wordTable{} }
-
-func (t *wordTable) slot(word int64) *wordSlot {
-	for at := uint64(word^word>>32) * fibonacci >> (t.shift & 63); ; at = (at + 1) & uint64(len(t.slots)-1) {
-		if s := &t.slots[at]; s.word == word || s.id == 0 {
-			return s
+			t.byHash[at] = slot
 		}
 	}
 }
 
-// find returns a word's ID, or -1.
-func (t *wordTable) find(word int64) int32 {
-	if t.slots != nil {
-		return t.slot(word).id - 1
-	} else if at := uint64(word - t.base); at < uint64(len(t.dense)) {
-		return t.dense[at] - 1
-	}
-	return -1
-}
-
-// findAll looks words up until one is unknown, and returns how many were not.
-func (t *wordTable) findAll(ids []int32, words []int64) int {
-	ids = ids[:len(words)]
-	if t.slots != nil {
-		for i, word := range words {
-			if ids[i] = t.slot(word).id - 1; ids[i] < 0 {
-				return i
+// assignHashes copies the keys of the new groups at the end, a column at a time; until then they are in the batch.
+func (t *groupTable) assignHashes(keys []*column.Vector, n int) {
+	t.makeRoom(t.count + n)
+	ids, known := resize(t.result.ids, n), int32(t.count)
+	t.result.ids, t.fresh = ids, t.fresh[:0]
+	same := func(id int32, row int) bool {
+		for i, v := range keys {
+			stored, at := &t.keys[i], id
+			if id >= known {
+				stored, at = v, t.fresh[id-known]
+			}
+			if !value.Equal(stored.At(int(at)), v.At(row)) {
+				return false
 			}
 		}
-		return len(words)
+		return true
 	}
-	base, dense := t.base, t.dense
-	for i, word := range words {
-		at := uint64(word - base)
-		if at >= uint64(len(dense)) || dense[at] == 0 {
-			return i
+	for row, wide := range t.hash(keys, n) {
+		hash := uint32(wide >> 32)
+		at := hash >> t.shift
+		for slot := t.byHash[at]; slot.id != 0 && (slot.hash != hash || !same(slot.id-1, row)); slot = t.byHash[at] {
+			at = (at + 1) & uint32(len(t.byHash)-1)
 		}
-		ids[i] = dense[at] - 1
-	}
-	return len(words)
-}
-
-func (t *wordTable) add(word int64, id int32) {
-	if t.count++; t.count == 1 {
-		t.lo, t.hi = word, word
-	}
-	t.lo, t.hi = min(t.lo, word), max(t.hi, word)
-	// A small table is kept nearly empty, so that a look-up rarely takes a second step and a wrong guess of the branch.
-	crowded := t.count*2 > len(t.slots) || t.count*16 > len(t.slots) && len(t.slots) < 1<<10
-	if t.slots != nil && crowded || t.slots == nil && uint64(word-t.base) >= uint64(len(t.dense)) {
-		t.rebuild()
-	}
-	t.put(word, id+1)
-}
-
-func (t *wordTable) put(word int64, stored int32) {
-	if t.slots != nil {
-		*t.slot(word) = wordSlot{word, stored}
-	} else {
-		t.dense[word-t.base] = stored
-	}
-}
-
-func (t *wordTable) rebuild() {
-	old := *t
-	t.dense, t.slots = nil, nil
-	const farthest = 1 << 61 // so that the margins cannot overflow
-	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 8*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
-		t.base, t.dense = t.lo-int64(span/4), make([]int32, 2*span+16)
-	} else {
-		size := bits.Len(uint(max(2*t.count, min(32*t.count, 1<<9))))
-		t.slots, t.shift = make([]wordSlot, 1<<size), uint(64-size)
-	}
-	for at, stored := range old.dense {
-		if stored != 0 {
-			t.put(old.base+int64(at), stored)
+		if t.byHash[at].id == 0 {
+			t.fresh = append(t.fresh, int32(row))
+			t.byHash[at] = hashSlot{hash, known + int32(len(t.fresh))}
 		}
+		ids[row] = t.byHash[at].id - 1
 	}
-	for _, s := range old.slots {
-		if s.id != 0 {
-			t.put(s.word, s.id)
-		}
+	for i := 0; len(t.fresh) > 0 && i < len(keys); i++ {
+		t.taken.Take(keys[i], t.fresh)
+		t.keys[i].AppendRange(&t.taken, 0, len(t.fresh))
+		t.bytes += 2 * t.taken.Size(0, len(t.fresh))
 	}
+	t.count, t.bytes = t.count+len(t.fresh), t.bytes+32*len(t.fresh)
 }

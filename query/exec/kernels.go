@@ -57,10 +57,13 @@ func (f *frame) endKernel(edges *expr, name value.Name) kernel {
 
 func nullKernel(arg *expr, ifNull int64) kernel {
 	return func(out *column.Vector, n int) bool {
-		results := out.Reset(value.Bool, n)
 		if len(arg.loaded.States) == 0 {
-			column.FillSequence(results, 1-ifNull, 0)
+			if !out.Uniform || out.Len() != n { // else it still holds this from the last batch
+				out.Fill(value.OfWord(value.Bool, 1-ifNull), n)
+			}
+			return true
 		}
+		results := out.Reset(value.Bool, n)
 		for i, state := range arg.loaded.States {
 			results[i] = bit(state == column.HasValue) ^ ifNull
 		}
@@ -249,8 +252,12 @@ func (t *typeTest) holds(view *core.View, rid value.RID) bool {
 // holdsForAll reports whether the records, of which there is at least one, are sure to pass without a look at each.
 func (t *typeTest) holdsForAll(view *core.View, rids []int64) bool {
 	var differing int64
-	for _, rid := range rids {
-		differing |= rid ^ rids[0]
+	first, rest := rids[0], rids
+	for ; len(rest) >= 4; rest = rest[4:] {
+		differing |= (rest[0] ^ first) | (rest[1] ^ first) | (rest[2] ^ first) | (rest[3] ^ first)
+	}
+	for _, rid := range rest {
+		differing |= rid ^ first
 	}
 	t.use(view, value.RID(rids[0]).Bucket())
 	return t.all && value.RID(differing).Bucket() == 0

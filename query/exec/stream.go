@@ -60,6 +60,9 @@ func allTrue(v *column.Vector) bool {
 		return false
 	}
 	words := v.Words
+	if v.Uniform {
+		return words[0] != 0
+	}
 	for ; len(words) >= 4; words = words[4:] {
 		if words[0]&words[1]&words[2]&words[3] == 0 {
 			return false

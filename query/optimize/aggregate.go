@@ -65,8 +65,24 @@ func (o *optimizer) countByDegree(a *plan.Aggregation) plan.Node {
 		counts.Items = append(counts.Items, plan.Item{Slot: item.Slot, Expr: count})
 	}
 	a.Aggregates = []plan.Item{sum}
-	delete(o.ends, expand.Vertex.Slot) // its rows are no longer repeated by this hop
+	if scan := scanBeneath(expand); scan != nil && expand.Vertex.Reads(scan.Slot) { // each vertex now comes once
+		delete(o.ends, scan.Slot)
+		o.noteUniqueKey(a, scan.Slot, scan.Type)
+	}
 	return counts
+}
+
+// scanBeneath returns the scan that alone feeds a node, through filters at most.
+func scanBeneath(n plan.Node) *plan.Scan {
+	switch input := (*n.Input()).(type) {
+	case *plan.Filter:
+		return scanBeneath(input)
+	case *plan.Scan:
+		if input.Node == nil {
+			return input
+		}
+	}
+	return nil
 }
 
 // combiners holds, for an aggregate, the one that joins its partial results.
@@ -106,4 +122,17 @@ func (o *optimizer) groupByRecordFirst(a *plan.Aggregation) {
 		a.Aggregates[i].Expr = &plan.Expr{Op: plan.Reduce, Aggregate: combiners[item.Expr.Aggregate], Args: []*plan.Expr{plan.Ref(partial)}}
 	}
 	a.Node = first
+	o.noteUniqueKey(a, vertex, o.types[used[0]])
+}
+
+// noteUniqueKey looks for a key that tells apart rows which each have another vertex of a type.
+func (o *optimizer) noteUniqueKey(a *plan.Aggregation, vertex plan.Slot, typeName string) {
+	t := o.view.Catalog().Find(typeName)
+	for i := 0; t != nil && i < len(t.AllIndexes); i++ {
+		ix := t.AllIndexes[i]
+		at := slices.IndexFunc(a.Keys, func(key plan.Item) bool { return key.Expr.Same(plan.Get(plan.Ref(vertex), ix.Properties[0])) })
+		if ix.Unique && len(ix.Properties) == 1 && at >= 0 {
+			a.Unique, a.UniqueKey = ix, at
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 const (
 	seekCost      = 60 // finding a key in an index, or a vertex's edges
 	expandCost    = 2  // each edge that an expansion gives
+	groupCost     = 3  // each row that is aggregated, which counting by degree saves
 	randomReading = 6  // reading a property out of position order
 	maxStarts     = 16 // starting points that are tried for one pattern
 )
@@ -97,6 +98,9 @@ func (o *optimizer) study(m *plan.Match, wanted plan.Slots, above plan.Node) *pa
 			if count := o.count(o.view.Catalog().Find(name)); count < info.count {
 				info.scanType, info.count = name, count
 			}
+		}
+		if !v.Bound {
+			o.types[v.Slot] = info.scanType
 		}
 		if p.vertices[v.Slot] = info; len(v.Types) == 0 {
 			info.count = o.countAll(nil, catalog.Vertex)
@@ -318,7 +322,7 @@ func (r *route) expand(e *plan.PatternEdge, from plan.Slot) {
 	perEdge := float64(expandCost)
 	switch {
 	case len(r.remaining) == 1 && len(r.waiting) == 0 && r.counted != nil && onlyCounts(r.counted, node):
-		perEdge = 0.5 * float64(len(checks))
+		perEdge = 0.5*float64(len(checks)) - groupCost
 	case r.read.Has(e.Slot) && node.Direction != functions.Out: // edges tend to be stored in the order of their sources
 		perEdge += randomReading
 	}

@@ -16,11 +16,13 @@ type optimizer struct {
 	sizes     *Sizes
 	// ends holds the slots of the vertices that are reached over edges, and so come many times.
 	ends map[plan.Slot]bool
+	// types holds a type that the vertices in a slot are known to have.
+	types map[plan.Slot]string
 }
 
 // Statement optimizes a statement in place, and notes in sizes what its join orders were chosen for.
 func Statement(s *plan.Statement, view *core.View, sizes *Sizes) {
-	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}}
+	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}}
 	o.rewrite(&s.Root, s.Output.Slots(), nil)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"arcadedb/core"
+	"arcadedb/core/catalog"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 )
@@ -232,6 +233,10 @@ func (n *Unwind) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Expr}, []Slot{n
 type Aggregation struct {
 	From
 	Keys, Aggregates []Item
+	// Unique, if not nil, is a unique index by which no two rows share Keys[UniqueKey], unless that is null.
+	// It holds only for as long as the index exists.
+	Unique    *catalog.Index
+	UniqueKey int
 }
 
 // Parts implements Node.

@@ -1,0 +1,142 @@
+package exec
+
+import (
+	"bytes"
+
+	"arcadedb/core/column"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+)
+
+// sums keeps a group's integers, floats and decimals apart, and adds them at the end.
+type sums struct {
+	asFloats bool
+	ints     []int64
+	floats   []float64
+	marks
+	others  map[int32]value.Value
+	scratch []float64
+}
+
+const (
+	sawInt = 1 << iota
+	sawFloat
+	sawOther
+)
+
+func (a *sums) resize(n int) {
+	a.marks.resize(n)
+	if a.ints, a.floats = extended(a.ints, n, 0), extended(a.floats, n, 0); n == 0 {
+		a.others = nil
+	}
+}
+
+func (a *sums) size() int { return 17*cap(a.ints) + 96*len(a.others) }
+
+func (a *sums) add(g *groups, v *column.Vector) {
+	switch {
+	case v.Kind.IsFloat() || v.Kind == value.Int && a.asFloats:
+		a.addFloats(g, asFloats(v, &a.scratch))
+	case v.Kind == value.Int:
+		a.addInts(g, v.Words)
+	default:
+		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
+	}
+}
+
+func (a *sums) addFloats(g *groups, values []float64) {
+	a.mark(g, sawFloat)
+	floats, start := a.floats, int32(0)
+	if g.ends == nil {
+		for i, id := range g.ids[:len(values)] {
+			floats[id] += values[i]
+		}
+		return
+	}
+	for i, end := range g.ends {
+		var s0, s1, s2, s3 float64 // four chains, since each addition waits for the last
+		run := values[start:end]
+		for ; len(run) >= 4; run = run[4:] {
+			s0, s1, s2, s3 = s0+run[0], s1+run[1], s2+run[2], s3+run[3]
+		}
+		for _, x := range run {
+			s0 += x
+		}
+		floats[g.ids[i]], start = floats[g.ids[i]]+(s0+s1)+(s2+s3), end
+	}
+}
+
+func (a *sums) addInts(g *groups, values []int64) {
+	var wrapped int64 // negative once any addition has
+	add := func(sum, x int64) int64 {
+		next := sum + x
+		wrapped |= (sum ^ next) & (x ^ next)
+		return next
+	}
+	a.mark(g, sawInt)
+	ints, start := a.ints, int32(0)
+	for i, end := range g.ends {
+		sum := ints[g.ids[i]]
+		for _, x := range values[start:end] {
+			sum = add(sum, x)
+		}
+		ints[g.ids[i]], start = sum, end
+	}
+	for i := 0; g.ends == nil && i < len(values); i++ {
+		ints[g.ids[i]] = add(ints[g.ids[i]], values[i])
+	}
+	if wrapped < 0 {
+		functions.Overflow()
+	}
+}
+
+func (a *sums) addValue(id int32, v value.Value) {
+	switch {
+	case v.Kind().IsFloat() || v.Kind() == value.Int && a.asFloats:
+		a.floats[id], a.seen[id] = a.floats[id]+v.Float(), a.seen[id]|sawFloat
+	case v.Kind() == value.Int:
+		a.ints[id], a.seen[id] = functions.IntArithmetic('+', a.ints[id], v.Word()), a.seen[id]|sawInt
+	default:
+		if a.others == nil {
+			a.others = map[int32]value.Value{}
+		}
+		if a.seen[id]&sawOther == 0 {
+			a.others[id] = value.OfInt(0)
+		}
+		a.others[id], a.seen[id] = functions.Add(a.others[id], v), a.seen[id]|sawOther
+	}
+}
+
+func (a *sums) at(id int) value.Value {
+	switch a.seen[id] {
+	case 0:
+		return value.Nil
+	case sawInt:
+		return value.OfInt(a.ints[id])
+	case sawFloat, sawInt | sawFloat:
+		return value.OfFloat(a.floats[id] + float64(a.ints[id]))
+	case sawOther, sawOther | sawInt:
+		return functions.Add(a.others[int32(id)], value.OfInt(a.ints[id]))
+	}
+	return functions.Add(a.others[int32(id)], value.OfFloat(a.floats[id]+float64(a.ints[id])))
+}
+
+func (a *sums) merge(other accumulator, to []int32) {
+	for i, id := range to {
+		if v := other.(*sums).at(i); !v.IsNull() {
+			a.addValue(id, v)
+		}
+	}
+}
+
+func (a *sums) results(out *column.Vector, lo, hi int) {
+	switch seen := a.seen[lo:hi]; {
+	case bytes.Count(seen, []byte{sawInt}) == len(seen):
+		copy(out.Reset(value.Int, hi-lo), a.ints[lo:hi])
+	case bytes.Count(seen, []byte{sawFloat}) == len(seen):
+		out.Reset(value.Float, hi-lo)
+		copy(out.Floats(), a.floats[lo:hi])
+	default:
+		appendEach(out, lo, hi, a.at)
+	}
+}

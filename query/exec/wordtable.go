@@ -1,0 +1,108 @@
+package exec
+
+import (
+	"math/bits"
+
+	"arcadedb/core/column"
+)
+
+// wordTable maps words to IDs: through an array while they are dense, as RIDs are, and otherwise by hashing.
+// It stores each ID plus one, so that zeroed memory is empty.
+type wordTable struct {
+	base   int64
+	dense  []int32
+	slots  []wordSlot
+	shift  uint
+	count  int
+	lo, hi int64
+}
+
+type wordSlot struct {
+	word int64
+	id   int32
+}
+
+func (t *wordTable) reset() { *t = wordTable{} }
+
+func (t *wordTable) slot(word int64) *wordSlot {
+	for at := uint64(word^word>>32) * column.Fibonacci >> (t.shift & 63); ; at = (at + 1) & uint64(len(t.slots)-1) {
+		if s := &t.slots[at]; s.word == word || s.id == 0 {
+			return s
+		}
+	}
+}
+
+// find returns a word's ID, or -1.
+func (t *wordTable) find(word int64) int32 {
+	if t.slots != nil {
+		return t.slot(word).id - 1
+	} else if at := uint64(word - t.base); at < uint64(len(t.dense)) {
+		return t.dense[at] - 1
+	}
+	return -1
+}
+
+// findAll looks words up until one is unknown, and returns how many were not.
+func (t *wordTable) findAll(ids []int32, words []int64) int {
+	ids = ids[:len(words)]
+	if t.slots != nil {
+		for i, word := range words {
+			if ids[i] = t.slot(word).id - 1; ids[i] < 0 {
+				return i
+			}
+		}
+		return len(words)
+	}
+	base, dense := t.base, t.dense
+	for i, word := range words {
+		at := uint64(word - base)
+		if at >= uint64(len(dense)) || dense[at] == 0 {
+			return i
+		}
+		ids[i] = dense[at] - 1
+	}
+	return len(words)
+}
+
+func (t *wordTable) add(word int64, id int32) {
+	if t.count++; t.count == 1 {
+		t.lo, t.hi = word, word
+	}
+	t.lo, t.hi = min(t.lo, word), max(t.hi, word)
+	// A small table is kept nearly empty, so that a look-up rarely takes a second step and a wrong guess of the branch.
+	crowded := t.count*2 > len(t.slots) || t.count*16 > len(t.slots) && len(t.slots) < 1<<10
+	if t.slots != nil && crowded || t.slots == nil && uint64(word-t.base) >= uint64(len(t.dense)) {
+		t.rebuild()
+	}
+	t.put(word, id+1)
+}
+
+func (t *wordTable) put(word int64, stored int32) {
+	if t.slots != nil {
+		*t.slot(word) = wordSlot{word, stored}
+	} else {
+		t.dense[word-t.base] = stored
+	}
+}
+
+func (t *wordTable) rebuild() {
+	old := *t
+	t.dense, t.slots = nil, nil
+	const farthest = 1 << 61 // so that the margins cannot overflow
+	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 8*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
+		t.base, t.dense = t.lo-int64(span/4), make([]int32, 2*span+16)
+	} else {
+		size := bits.Len(uint(max(2*t.count, min(32*t.count, 1<<9))))
+		t.slots, t.shift = make([]wordSlot, 1<<size), uint(64-size)
+	}
+	for at, stored := range old.dense {
+		if stored != 0 {
+			t.put(old.base+int64(at), stored)
+		}
+	}
+	for _, s := range old.slots {
+		if s.id != 0 {
+			t.put(s.word, s.id)
+		}
+	}
+}
