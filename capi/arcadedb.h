@@ -37,14 +37,15 @@
  *                                                                seconds; all count from 1970-01-01 UTC
  *     (8, rid)                                                   a RID, as bucket << 40 | position
  *     (12, text)                                                 a decimal
- *     (9, identity, properties)                                  a record; in replies only
+ *     (9, (rid, type name, kind, source, target), properties)    a record; in replies only
  *
- *   where an identity is (rid, type name, "d" or "v") or (rid, type name, "e", source rid, target rid).
+ *   where kind is "d", "v" or "e", and source and target are the RIDs of an edge's ends, or 0.
  *
  * Pages
  *   Rows come as (rows, tagged, identities, result). rows is a list of maps. tagged lists the keys under which any
- *   row has a tuple, at any depth. identities is null, or has for each row the identity of the record that it
- *   stands for, or null. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
+ *   row has a tuple, at any depth. identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
+ *   four int64 for each row: the RID of the record that it stands for or 0, the number of its type in that list, its
+ *   source and its target. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
  *   caller must release unless it reads to the end.
  */
 #ifndef ARCADEDB_H

@@ -3,14 +3,10 @@ package main
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/column"
-	"arcadedb/core/table"
 	"arcadedb/core/value"
-	"arcadedb/query"
 )
 
 const (
@@ -30,26 +26,8 @@ type encoder struct {
 	rowsAt     int
 	keys       []pageKey
 	places     []int // in keys, of the columns being written
-	identities []identity
-	typeRefs   []typeRef
-}
-
-// pageKey is a column's name, which a page spells out once.
-type pageKey struct {
-	name   value.Name
-	ref    int32 // -1 until it has been written
-	tagged bool
-	repeat int32 // the reference to the value in the row before, if this row has it too; otherwise -1
-}
-
-type identity struct {
-	rid, source, target int64
-	t                   *catalog.Type
-}
-
-type typeRef struct {
-	t   *catalog.Type
-	ref int32
+	identities []byte
+	types      []*catalog.Type
 }
 
 func (e *encoder) reset() {
@@ -57,7 +35,7 @@ func (e *encoder) reset() {
 	if cap(e.data) > keep {
 		e.data = nil
 	}
-	e.data, e.refs, e.view, e.typeRefs = e.data[:0], 0, nil, e.typeRefs[:0]
+	e.data, e.refs, e.view = e.data[:0], 0, nil
 }
 
 func (e *encoder) head(tag byte, n int) {
@@ -156,132 +134,15 @@ func (e *encoder) record(rid value.RID) {
 	}
 	e.tag(value.Record, 2)
 	t := e.view.Catalog().Type(catalog.TypeID(row.Get(value.TypeColumn).Word()))
-	e.identity(&identity{int64(rid), row.Get(value.OutColumn).Word(), row.Get(value.InColumn).Word(), t})
+	e.tuple(5)
+	e.int(int64(rid))
+	e.typeOf(t)
+	e.int(row.Get(value.OutColumn).Word())
+	e.int(row.Get(value.InColumn).Word())
 	e.value(value.OfMap(row.Properties()))
 }
 
-func (e *encoder) identity(id *identity) {
-	if id.t == nil {
-		e.value(value.Nil)
-		return
-	}
-	isEdge := id.t.Kind == catalog.Edge
-	if isEdge {
-		e.tuple(5)
-	} else {
-		e.tuple(3)
-	}
-	e.int(id.rid)
-	if at := slices.IndexFunc(e.typeRefs, func(known typeRef) bool { return known.t == id.t }); at >= 0 {
-		e.head('r', int(e.typeRefs[at].ref))
-	} else {
-		start := len(e.data)
-		e.text(id.t.Name)
-		e.typeRefs = append(e.typeRefs, typeRef{id.t, e.remember(start)})
-	}
-	if e.text(string(id.t.Kind[:1])); isEdge {
-		e.int(id.source)
-		e.int(id.target)
-	}
-}
-
-func (e *encoder) beginPage() {
-	e.tuple(4)
-	e.list(0)
-	e.rows, e.rowsAt, e.keys, e.identities = 0, len(e.data)-4, e.keys[:0], e.identities[:0]
-}
-
-func (e *encoder) addRows(page *query.Page) {
-	e.view, e.places = page.View, e.places[:0]
-	for _, name := range page.Names {
-		at := slices.IndexFunc(e.keys, func(key pageKey) bool { return key.name == name })
-		if at < 0 {
-			at, e.keys = len(e.keys), append(e.keys, pageKey{name: name, ref: -1, repeat: -1})
-		}
-		e.places = append(e.places, at)
-	}
-	for row := range page.Rows {
-		e.data = append(e.data, '{')
-		for i, v := range page.Columns {
-			if len(v.States) == 0 || v.States[row] != column.IsAbsent {
-				e.cell(&e.keys[e.places[i]], v, row)
-			}
-		}
-		e.data = append(e.data, '0')
-	}
-	if page.Records != nil {
-		e.addIdentities(page)
-	}
-	e.rows += page.Rows
-}
-
-func (e *encoder) cell(key *pageKey, v *column.Vector, row int) {
-	if start := len(e.data); key.ref < 0 {
-		e.text(key.name.String())
-		key.ref = e.remember(start)
-	} else {
-		e.head('r', int(key.ref))
-	}
-	if v.Kind == value.Int && len(v.States) == 0 {
-		e.int(v.Words[row])
-		return
-	}
-	// A join repeats values from row to row, and a reference is quicker to read than a string or a float.
-	again := row+1 < v.Len() && !v.IsNull(row) && !v.IsNull(row+1) &&
-		(v.Kind.IsFloat() && v.Words[row] == v.Words[row+1] || v.Kind == value.String && v.Texts[row] == v.Texts[row+1])
-	if start, tuples := len(e.data), e.tuples; key.repeat >= 0 {
-		e.head('r', int(key.repeat))
-	} else if e.value(v.At(row)); again {
-		key.repeat = e.remember(start)
-	} else {
-		key.tagged = key.tagged || e.tuples != tuples
-	}
-	if !again {
-		key.repeat = -1
-	}
-}
-
-func (e *encoder) addIdentities(page *query.Page) {
-	var rows table.Rows
-	for row, bucket := 0, int32(-1); row < page.Rows; row++ {
-		v := page.Records.At(row)
-		if !v.Kind().IsRID() {
-			continue
-		}
-		if v.RID().Bucket() != bucket {
-			bucket = v.RID().Bucket()
-			page.View.Rows(&rows, bucket)
-		}
-		id := identity{rid: v.Word(), t: page.View.Catalog().Type(catalog.TypeID(rows.Get(v.Word(), value.TypeColumn).Word()))}
-		if id.t != nil && id.t.Kind == catalog.Edge {
-			id.source, id.target = rows.Get(id.rid, value.OutColumn).Word(), rows.Get(id.rid, value.InColumn).Word()
-		}
-		e.padIdentities(e.rows + row)
-		e.identities = append(e.identities, id)
-	}
-}
-
-func (e *encoder) padIdentities(n int) {
-	for len(e.identities) < n {
-		e.identities = append(e.identities, identity{})
-	}
-}
-
-// endPage writes all that follows the rows but the result's handle.
-func (e *encoder) endPage() {
-	binary.LittleEndian.PutUint32(e.data[e.rowsAt:], uint32(e.rows))
-	e.keys = slices.DeleteFunc(e.keys, func(key pageKey) bool { return !key.tagged })
-	e.tuple(len(e.keys))
-	for _, key := range e.keys {
-		e.head('r', int(key.ref))
-	}
-	if e.view = nil; len(e.identities) == 0 {
-		e.value(value.Nil)
-		return
-	}
-	e.padIdentities(e.rows)
-	e.list(e.rows)
-	for i := range e.identities {
-		e.identity(&e.identities[i])
-	}
+func (e *encoder) typeOf(t *catalog.Type) {
+	e.text(t.Name)
+	e.text(string(t.Kind[:1]))
 }

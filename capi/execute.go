@@ -88,22 +88,20 @@ func durationOf(seconds value.Value) time.Duration {
 }
 
 func (s *session) run(ctx context.Context, statement *query.Statement, flags int64, timeout time.Duration) error {
-	c := cursor{timeLeft: timeout}
-	ctx, done := c.limit(ctx)
+	ctx, done := limit(ctx, timeout)
+	defer done()
 	s.queries.SyncLater = flags&flagSyncLater != 0
 	result, err := s.queries.Run(ctx, statement, s.args, flags&flagReadOnly != 0)
 	if s.queries.SyncLater = false; err != nil {
-		done()
 		return err
 	}
 	more, err := s.writePage(ctx, result, firstPageRows)
-	done()
 	if !more {
 		s.reply.int(0)
 		return err
 	}
 	s.args = nil // the result goes on reading them
-	s.reply.int(int64(register(&cursor{result: result, timeLeft: c.timeLeft})))
+	s.reply.int(int64(register(&cursor{result: result, timeLeft: timeLeft(ctx)})))
 	return nil
 }
 
@@ -114,18 +112,19 @@ type cursor struct {
 	timeLeft time.Duration // 0 for no limit; the time that the caller takes between pages does not count
 }
 
-func nothing() {}
+// limit gives a context a timeout, unless that is 0.
+func limit(ctx context.Context, timeout time.Duration) (context.Context, func()) {
+	if timeout == 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, timeout)
+}
 
-func (c *cursor) limit(ctx context.Context) (context.Context, func()) {
-	if c.timeLeft == 0 {
-		return ctx, nothing
+func timeLeft(ctx context.Context) time.Duration {
+	if end, limited := ctx.Deadline(); limited {
+		return max(time.Until(end), 1)
 	}
-	end := time.Now().Add(c.timeLeft)
-	ctx, stop := context.WithDeadline(ctx, end)
-	return ctx, func() {
-		stop()
-		c.timeLeft = max(time.Until(end), 1)
-	}
+	return 0
 }
 
 func (c *cursor) close() {
@@ -172,7 +171,7 @@ func fetch(s *session, request *decoder) work {
 	return func(ctx context.Context) {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		ctx, done := c.limit(ctx)
+		ctx, done := limit(ctx, c.timeLeft)
 		defer done()
 		if countOnly {
 			unregister[cursor](handle)
@@ -182,7 +181,7 @@ func fetch(s *session, request *decoder) work {
 			return
 		}
 		more, err := s.writePage(ctx, c.result, laterPageRows)
-		if !more {
+		if c.timeLeft = timeLeft(ctx); !more {
 			unregister[cursor](handle)
 			handle = 0
 		}

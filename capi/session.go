@@ -104,9 +104,10 @@ func (s *session) await(limit time.Duration) int32 {
 	}
 }
 
+// abandon stops the pending work and drops its outcome, which nobody is left to hear.
 func (s *session) abandon() {
 	s.stop()
-	<-s.pending
+	<-s.pending //nolint:errcheck // as above
 	s.pending = nil
 }
 

@@ -126,9 +126,9 @@ func (b base) vertices(content, typeName, key string, pairs ...string) (*importe
 	})
 }
 
-func (b base) edges(content string, from, to importer.End, missing string, pairs ...string) (*importer.Report, error) {
+func (b base) edges(content string, from, to importer.End, missing string) (*importer.Report, error) {
 	return b.load(func(tx *core.Tx) *importer.Report {
-		return importer.Edges(b.t.Context(), tx, write(b.t, content), "E", from, to, missing, importer.ParseOptions(settings(pairs...)))
+		return importer.Edges(b.t.Context(), tx, write(b.t, content), "E", from, to, missing, importer.Options{})
 	})
 }
 

@@ -45,4 +45,6 @@ def build_library(engine: Path, library: Path) -> None:
     if shutil.which("go") is None:
         raise RuntimeError("building arcadedb-embedded-go needs Go and a C compiler; a wheel needs neither")
     command = ["go", "build", "-buildmode=c-shared", "-buildvcs=false", "-trimpath", "-ldflags=-s -w"]
-    subprocess.run([*command, "-o", str(library), "./capi"], cwd=engine, env={**os.environ, "CGO_ENABLED": "1"}, check=True)
+    subprocess.run(
+        [*command, "-o", str(library), "./capi"], cwd=engine, env={**os.environ, "CGO_ENABLED": "1"}, check=True
+    )

@@ -94,7 +94,7 @@ func From(err error) *Error {
 	return New(Storage, "%v", err)
 }
 
-// Catch, when deferred, stores a raised error in *err.
+// Catch stores a raised error in *err. It must be deferred.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:

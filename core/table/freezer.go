@@ -79,7 +79,7 @@ func (z *Freezer) BuildRun(stack *Rows, spec *index.Spec, total int) *index.Run 
 	rows := *stack
 	rows.origin = 0 // so that RIDs are positions
 	_, end := rows.Span()
-	step := int64(max(sizes.SortEntries, sizes.GroupRows))
+	var step int64 = max(sizes.SortEntries, sizes.GroupRows)
 	if total <= sizes.SortEntries {
 		step = max(end, 1)
 	}

@@ -37,7 +37,8 @@ type stream struct {
 func Run(ctx context.Context, threads int, hire func() Worker) {
 	s := &stream{turn: sync.Cond{L: &sync.Mutex{}}}
 	task.Each(threads, max(threads, 1), func(_, _ int) {
-		for worker := hire(); s.step(ctx, worker); {
+		for worker, more := hire(), true; more; {
+			more = s.step(ctx, worker)
 		}
 	})
 	fault.Check(s.failure)

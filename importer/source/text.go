@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"unicode/utf8"
@@ -83,7 +84,7 @@ func (t *Text) unwrap(encoding string) {
 func (t *Text) startsWith(prefix string) bool { return bytes.HasPrefix(t.Head(), []byte(prefix)) }
 
 func (t *Text) check(err error) {
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		fault.Raise(fault.Import, "%s is damaged, cut short or unreadable: %v", t.path, err)
 	}
 }

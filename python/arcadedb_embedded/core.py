@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from typing import Any, cast
 
 from ._native import Handle, Session, is_forked
-from ._values import are_plain, decode_columns, encode_all
+from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
 from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError, RecordNotFoundError, SchemaError
 from .exporter import export_database
@@ -25,7 +25,6 @@ from .transactions import TransactionContext
 Path = str | os.PathLike[str]
 
 _READ_ONLY = 1
-_new = object.__new__
 _open_databases: weakref.WeakSet[Database] = weakref.WeakSet()
 default_memory_limit = 0  # which leaves it to the engine
 
@@ -161,14 +160,18 @@ class Database:
 
         ``args`` fill each ``?`` in turn, or are one dict for ``:name`` and ``$name``. ``timeout`` is in seconds.
         """
-        if args and not are_plain(map(type, args)):
-            args = tuple(encode_all(args))
+        for arg in args:  # which beats any built-in on a few items
+            if type(arg) not in PLAIN:
+                args = tuple(encode_all(args))
+                break
         return self._send(language, command, args, _READ_ONLY, timeout)
 
     def command(self, language: str, command: str, *args: Any, timeout: float | None = None) -> ResultSet:
         """Runs any statement, as ``query`` does. Outside a transaction it commits by itself."""
-        if args and not are_plain(map(type, args)):
-            args = tuple(encode_all(args))
+        for arg in args:  # which beats any built-in on a few items
+            if type(arg) not in PLAIN:
+                args = tuple(encode_all(args))
+                break
         return self._send(language, command, args, 0, timeout)
 
     def _send(self, language: str, text: str, args: tuple[Any, ...], flags: int, timeout: float | None) -> ResultSet:
@@ -176,14 +179,11 @@ class Database:
             session = self._local.session
         except AttributeError:
             session = self._session()
-        results = _new(ResultSet)
-        request = (language, text, args, flags, timeout)
-        results._rows, tagged, results._identities, cursor = session.call("execute", request)
+        results = ResultSet()
+        page = results._page = session.call("execute", (language, text, args, flags, timeout))
         results._database = self
         results._at = 0
-        results._cursor = Handle(cursor) if cursor else None
-        if tagged:
-            decode_columns(results._rows, tagged, self)
+        results._cursor = Handle(page[3]) if page[3] else None
         return results
 
     # Transactions

@@ -95,7 +95,7 @@ class Document:
         result = saved.first()
         if result is None:
             raise RecordNotFoundError(f"record {self.get_rid()} does not exist any more")
-        self._properties, self._identity, self._changes = result._row, result._identity, {}
+        self._properties, self._identity, self._changes = result._decoded(), result._identity, {}
         return self
 
     def delete(self) -> None:
@@ -113,7 +113,7 @@ class Vertex(Document):
         """Stores an edge from this vertex to another, with the given properties."""
         statement = f"CREATE EDGE {quoted(label)} FROM ? TO ? CONTENT ?"
         result = self._database.command("sql", statement, self._saved_rid(), target, kwargs).one()
-        return Edge(self._database, label, result._row, result._identity)
+        return Edge(self._database, label, result._decoded(), result._identity)
 
     def _edges(self, function: str, labels: tuple[str, ...]) -> list[Edge]:
         results = self._database.query("sql", f"SELECT expand({function}(?)) FROM ?", labels, self._saved_rid())

@@ -54,7 +54,7 @@ class GraphBatch:
         self._check_open()
         statement = Vertex._INSERT.format(quoted(type_name))
         result = self._database._send("sql", statement, tuple(encode_all([properties])), _SYNC_LATER, None).one()
-        return Vertex(self._database, type_name, result._row, result._identity)
+        return Vertex(self._database, type_name, result._decoded(), result._identity)
 
     def create_vertices(
         self, type_name: str, count_or_properties: int | Iterable[Mapping[str, Any] | None]

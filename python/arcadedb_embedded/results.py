@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from ._native import Handle
@@ -14,23 +15,45 @@ from .rid import rid_text
 if TYPE_CHECKING:
     from .core import Database
 
-_new = object.__new__
+
+# A page as the engine sends it: rows, the keys that hold tagged values, identities, and the result's handle.
+Page = tuple[list[dict[str, Any]], tuple[str, ...], Any, int]
+
+_NO_ROWS: Page = ([], (), None, 0)
+_IDENTITY = Struct("<4q")
 
 
 class Result:
     """One row: a record's properties, or the columns that were selected."""
 
-    __slots__ = ("_database", "_identity", "_row")
+    # Tagged values and the identity are decoded when they are asked for, which for most rows is never.
+    __slots__ = ("_at", "_database", "_page", "_row", "_tagged")
     _database: Database
-    _identity: tuple[Any, ...] | None
+    _page: Page
+    _at: int
     _row: dict[str, Any]
+    _tagged: tuple[str, ...]
 
     def __repr__(self) -> str:
         return f"Result(rid={self.get_rid()!r}, properties={self.property_names!r})"
 
+    def _decoded(self) -> dict[str, Any]:
+        if self._tagged:
+            decode_columns([self._row], self._tagged, self._database)
+            self._tagged = ()
+        return self._row
+
+    @property
+    def _identity(self) -> tuple[Any, ...] | None:
+        if self._page[2] is None:
+            return None
+        packed, types = self._page[2]
+        number, type_number, source, target = _IDENTITY.unpack_from(packed, _IDENTITY.size * self._at)
+        return (number, *types[type_number], source, target) if number else None
+
     def get(self, name: str, convert_types: bool = True) -> Any:
         """Returns a column's value, or None if the row lacks it."""
-        return self._row.get(name)
+        return (self._decoded() if name in self._tagged else self._row).get(name)
 
     def has_property(self, name: str) -> bool:
         return name in self._row
@@ -43,31 +66,34 @@ class Result:
         return list(self._row)
 
     def to_dict(self, convert_types: bool = True) -> dict[str, Any]:
-        return dict(self._row)
+        return dict(self._decoded())
 
     def to_json(self) -> str:
         """Returns the row as a JSON object, with a record's @cat, @type and @rid, and an edge's @in and @out."""
         import json  # slow to import, and seldom needed
 
-        row = dict(self._row)
-        if self._identity is not None:
-            number, type_name, category, *ends = self._identity
+        row = self.to_dict()
+        if identity := self._identity:
+            number, type_name, category, source, target = identity
             row.update({"@cat": category, "@type": type_name, "@rid": rid_text(number)})
-            row.update(zip(("@out", "@in"), map(rid_text, ends), strict=False))
+            if category == "e":
+                row.update({"@in": rid_text(target), "@out": rid_text(source)})
         return json.dumps(row, default=to_json_value, ensure_ascii=False, separators=(",", ":"))
 
     def get_rid(self) -> str | None:
         """Returns the RID of the record that the row stands for, as text, or None."""
-        return None if self._identity is None else rid_text(self._identity[0])
+        identity = self._identity
+        return None if identity is None else rid_text(identity[0])
 
     def get_element(self) -> Document | None:
         """Returns the record that the row stands for, or None."""
-        if self._identity is None:
+        identity, row = self._identity, self.to_dict()
+        if identity is None:
             return None
-        if "@rid" in self._row:  # a projection, which need not have all the record's properties
-            return self._database.lookup_by_rid(self._row["@rid"])
-        only = next(iter(self._row.values()), None)
-        return only if isinstance(only, Document) else wrap(self._database, self._identity, dict(self._row))
+        if "@rid" in row:  # a projection, which need not have all the record's properties
+            return self._database.lookup_by_rid(row["@rid"])
+        only = next(iter(row.values()), None)
+        return only if isinstance(only, Document) else wrap(self._database, identity, row)
 
     def get_vertex(self) -> Vertex | None:
         element = self.get_element()
@@ -82,10 +108,9 @@ class ResultSet:
     """A statement's rows, which can be read once. They arrive in pages, and do not show later writes."""
 
     # Database fills these in itself: a call of __init__ would be a tenth of a look-up's time.
-    __slots__ = ("_at", "_cursor", "_database", "_identities", "_rows")
+    __slots__ = ("_at", "_cursor", "_database", "_page")
     _database: Database
-    _rows: list[dict[str, Any]]
-    _identities: list[tuple[Any, ...] | None] | None
+    _page: Page
     _at: int
     _cursor: Handle | None  # None once the engine has no more rows
 
@@ -102,62 +127,66 @@ class ResultSet:
     def _turn_page(self) -> bool:
         """Loads the next page that has rows, and reports whether there was one."""
         while self._cursor is not None:
-            self._rows, tagged, self._identities, more = self._fetch(False)
-            self._at = 0
-            if not more:
+            self._page, self._at = self._fetch(False), 0
+            if not self._page[3]:
                 self._cursor = None
-            decode_columns(self._rows, tagged, self._database)
-            if self._rows:
+            if self._page[0]:
                 return True
         return False
 
     def __iter__(self) -> Iterator[Result]:
-        return self
+        return iter(self.first, None)
 
     def __next__(self) -> Result:
-        at = self._at
-        if at == len(self._rows):
-            if not self._turn_page():
-                raise StopIteration
-            at = 0
-        self._at = at + 1
-        result = _new(Result)
-        result._database = self._database
-        result._row = self._rows[at]
-        result._identity = self._identities and self._identities[at]  # type: ignore[assignment]
+        result = self.first()
+        if result is None:
+            raise StopIteration
         return result
 
     def first(self) -> Result | None:
         """Returns the next row, or None if there is none."""
-        return next(self, None)
+        at, page = self._at, self._page
+        if at == len(page[0]):
+            if not self._turn_page():
+                return None
+            at, page = 0, self._page
+        self._at = at + 1
+        result = Result()
+        result._database = self._database
+        result._page = page
+        result._at = at
+        result._row = page[0][at]
+        result._tagged = page[1]
+        return result
 
     def one(self) -> Result:
         """Returns the only row. Any other number of rows is an error."""
-        result = next(self, None)
+        result = self.first()
         if result is None:
             raise ArgumentError("the query returned no results, where one was expected")
-        if next(self, None) is not None:
+        if self.first() is not None:
             self.close()
             raise ArgumentError("the query returned multiple results, where one was expected")
         return result
 
     def count(self) -> int:
         """Returns the number of rows that are left, and uses them up."""
-        count = len(self._rows) - self._at + (0 if self._cursor is None else int(self._fetch(True)))
+        count = len(self._page[0]) - self._at + (0 if self._cursor is None else int(self._fetch(True)))
         self.close()
         return count
 
     def to_list(self, convert_types: bool = True) -> list[dict[str, Any]]:
         """Returns the rows that are left, as dicts."""
-        rows = self._rows[self._at :]
-        while self._turn_page():
-            rows += self._rows
-        self._at = len(self._rows)
+        rows: list[dict[str, Any]] = []
+        while self._at < len(self._page[0]) or self._turn_page():
+            left, self._at = self._page[0][self._at :], len(self._page[0])
+            decode_columns(left, self._page[1], self._database)
+            rows += left
         return rows
 
     def close(self) -> None:
         """Drops the rows that are left. A result that is read to its end, or forgotten, closes by itself."""
-        self._rows, self._at, self._cursor = [], 0, None
+        self._page, self._at, self._cursor = _NO_ROWS, 0, None
 
     def __enter__(self) -> ResultSet:
         return self

@@ -126,14 +126,14 @@ func (f *frame) parameter(e *plan.Expr) func() value.Value {
 }
 
 func (f *frame) compileOperation(e *plan.Expr, args []*expr) func(int) *column.Vector {
-	switch {
-	case e.Op == plan.Property:
+	switch e.Op {
+	case plan.Property:
 		return f.property(args[0], value.NameOf(e.Name))
-	case e.Op == plan.HasType:
+	case plan.HasType:
 		return f.hasType(args[0], e.Types)
-	case e.Op == plan.And || e.Op == plan.Or:
+	case plan.And, plan.Or:
 		return f.connective(e, args)
-	case e.Op == plan.Case:
+	case plan.Case:
 		return f.choice(e, args)
 	}
 	return f.call(e, args)

@@ -184,11 +184,13 @@ func (o *scan) fill() {
 	}
 }
 
+func nextGroup(rid int64) int64 { return rid | (sizes.GroupRows - 1) + 1 }
+
 func (o *scan) scanWindow(r *ridRange) {
 	bucket, from := value.RID(r.lo).Bucket(), len(o.rids)
 	rows := o.view.Rows(&o.cursor.Rows, bucket)
 	if !rows.MayHold(r.lo, o.bounds) {
-		r.lo = r.lo | (sizes.GroupRows - 1) + 1
+		r.lo = nextGroup(r.lo)
 		return
 	}
 	o.f.checkInterrupt()
@@ -205,12 +207,14 @@ func (o *scan) split(heavy bool) (pieces []work) {
 	for _, hint := range o.hints {
 		hint.load(1)
 	}
-	o.begin()
+	if o.begin(); len(o.work.ranges) == 0 && len(o.work.listed) <= 1 {
+		return nil
+	}
 	for _, r := range o.work.ranges {
 		rows := o.view.Rows(&o.cursor.Rows, value.RID(r.lo).Bucket())
-		for lo, hi := r.lo, int64(0); lo < r.hi; lo = hi {
-			if hi = min(lo|(sizes.GroupRows-1)+1, r.hi); rows.MayHold(lo, o.bounds) {
-				pieces = append(pieces, work{ranges: []ridRange{{lo, hi}}})
+		for lo := r.lo; lo < r.hi; lo = nextGroup(lo) {
+			if rows.MayHold(lo, o.bounds) {
+				pieces = append(pieces, work{ranges: []ridRange{{lo, min(nextGroup(lo), r.hi)}}})
 			}
 		}
 	}

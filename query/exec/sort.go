@@ -187,10 +187,13 @@ func (o *sorter) sortFrom(key int, rows []int32, wanted int) {
 			return int(a - b)
 		})
 	}
-	for lo, hi := 0, 0; key+1 < len(o.keys) && lo < min(wanted, len(rows)); lo = hi {
-		for hi = lo + 1; hi < len(rows) && compare(rows[lo], rows[hi]) == 0; hi++ {
+	for lo := 0; key+1 < len(o.keys) && lo < min(wanted, len(rows)); {
+		hi := lo + 1
+		for hi < len(rows) && compare(rows[lo], rows[hi]) == 0 {
+			hi++
 		}
 		o.sortFrom(key+1, rows[lo:hi], wanted-lo)
+		lo = hi
 	}
 }
 

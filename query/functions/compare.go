@@ -50,9 +50,10 @@ func comparison(name string, accepts Outcomes, coerces bool) *Function {
 		if coerces && a.Kind() != b.Kind() {
 			a, b = Coerce(a, b.Kind()), Coerce(b, a.Kind())
 		}
-		if accepts == Same {
+		switch accepts {
+		case Same:
 			return equals(a, b, !coerces)
-		} else if accepts == Less|Greater {
+		case Less | Greater:
 			return not(equals(a, b, !coerces))
 		}
 		if order, ok := value.Compare(a, b); ok {

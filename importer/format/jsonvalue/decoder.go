@@ -3,6 +3,7 @@ package jsonvalue
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -28,7 +29,7 @@ func Parse(text []byte) (v value.Value, err error) {
 	var d Decoder
 	d.Reset(text)
 	v = d.Value(value.Absent)
-	if _, err := d.tokens.ReadToken(); err != io.EOF {
+	if _, err := d.tokens.ReadToken(); !errors.Is(err, io.EOF) {
 		return value.Nil, fault.New(fault.Import, "this is not valid JSON: something follows the value")
 	}
 	return v, nil

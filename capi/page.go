@@ -1,0 +1,132 @@
+package main
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/table"
+	"arcadedb/core/value"
+	"arcadedb/core/wire"
+	"arcadedb/query"
+)
+
+// pageKey is a column's name, which a page spells out once.
+type pageKey struct {
+	name   value.Name
+	ref    int32 // -1 until it has been written
+	tagged bool
+	repeat int32 // the reference to the value in the row before, if this row has it too; otherwise -1
+}
+
+func (e *encoder) beginPage() {
+	e.tuple(4)
+	e.list(0)
+	e.rows, e.rowsAt, e.keys, e.identities, e.types = 0, len(e.data)-4, e.keys[:0], e.identities[:0], e.types[:0]
+}
+
+func (e *encoder) addRows(page *query.Page) {
+	e.view, e.places = page.View, e.places[:0]
+	for _, name := range page.Names {
+		at := slices.IndexFunc(e.keys, func(key pageKey) bool { return key.name == name })
+		if at < 0 {
+			at, e.keys = len(e.keys), append(e.keys, pageKey{name: name, ref: -1, repeat: -1})
+		}
+		e.places = append(e.places, at)
+	}
+	for row := range page.Rows {
+		e.data = append(e.data, '{')
+		for i, v := range page.Columns {
+			if len(v.States) == 0 || v.States[row] != column.IsAbsent {
+				e.cell(&e.keys[e.places[i]], v, row)
+			}
+		}
+		e.data = append(e.data, '0')
+	}
+	if page.Records != nil {
+		e.addIdentities(page)
+	}
+	e.rows += page.Rows
+}
+
+func (e *encoder) cell(key *pageKey, v *column.Vector, row int) {
+	if start := len(e.data); key.ref < 0 {
+		e.text(key.name.String())
+		key.ref = e.remember(start)
+	} else {
+		e.head('r', int(key.ref))
+	}
+	if v.Kind == value.Int && len(v.States) == 0 {
+		e.int(v.Words[row])
+		return
+	}
+	// A join repeats values from row to row, and a reference is quicker to read than a string or a float.
+	again := row+1 < v.Len() && !v.IsNull(row) && !v.IsNull(row+1) &&
+		(v.Kind.IsFloat() && v.Words[row] == v.Words[row+1] || v.Kind == value.String && v.Texts[row] == v.Texts[row+1])
+	if start, tuples := len(e.data), e.tuples; key.repeat >= 0 {
+		e.head('r', int(key.repeat))
+	} else if e.value(v.At(row)); again {
+		key.repeat = e.remember(start)
+	} else {
+		key.tagged = key.tagged || e.tuples != tuples
+	}
+	if !again {
+		key.repeat = -1
+	}
+}
+
+func (e *encoder) addIdentities(page *query.Page) {
+	var rows table.Rows
+	for row, bucket := 0, int32(-1); row < page.Rows; row++ {
+		v := page.Records.At(row)
+		if !v.Kind().IsRID() {
+			continue
+		}
+		if v.RID().Bucket() != bucket {
+			bucket = v.RID().Bucket()
+			page.View.Rows(&rows, bucket)
+		}
+		t := page.View.Catalog().Type(catalog.TypeID(rows.Get(v.Word(), value.TypeColumn).Word()))
+		if t == nil {
+			continue
+		} else if !slices.Contains(e.types, t) {
+			e.types = append(e.types, t)
+		}
+		identity := [...]int64{v.Word(), int64(slices.Index(e.types, t)), 0, 0}
+		if t.Kind == catalog.Edge {
+			identity[2], identity[3] = rows.Get(v.Word(), value.OutColumn).Word(), rows.Get(v.Word(), value.InColumn).Word()
+		}
+		e.padIdentities(e.rows + row)
+		for _, word := range identity {
+			e.identities = binary.LittleEndian.AppendUint64(e.identities, uint64(word))
+		}
+	}
+}
+
+func (e *encoder) padIdentities(rows int) {
+	const identityBytes = 32
+	e.identities = append(e.identities, make([]byte, rows*identityBytes-len(e.identities))...)
+}
+
+// endPage writes all that follows the rows but the result's handle.
+func (e *encoder) endPage() {
+	binary.LittleEndian.PutUint32(e.data[e.rowsAt:], uint32(e.rows))
+	e.keys = slices.DeleteFunc(e.keys, func(key pageKey) bool { return !key.tagged })
+	e.tuple(len(e.keys))
+	for _, key := range e.keys {
+		e.head('r', int(key.ref))
+	}
+	if e.view = nil; len(e.identities) == 0 {
+		e.value(value.Nil)
+		return
+	}
+	e.padIdentities(e.rows)
+	e.tuple(2)
+	e.value(value.OfText(value.Bytes, wire.Text(e.identities)))
+	e.tuple(len(e.types))
+	for _, t := range e.types {
+		e.tuple(2)
+		e.typeOf(t)
+	}
+}
