@@ -48,13 +48,19 @@ func (db *DB) checkpointSoon(wait bool) {
 
 // checkpoint runs with db.checkpointing held. Commits go on meanwhile, into new tails and a new log file.
 func (db *DB) checkpoint() {
+	if !db.immutable {
+		db.foldTails()
+		db.cleanUp()
+	}
+}
+
+func (db *DB) foldTails() {
 	if db.unfinished != nil {
 		db.finishCheckpoint()
 	}
 	if db.beginCheckpoint(); db.unfinished != nil {
 		db.finishCheckpoint()
 	}
-	db.cleanUp()
 }
 
 func (db *DB) beginCheckpoint() {
@@ -112,7 +118,7 @@ func (db *DB) cleanUp() {
 	db.chunks.Sweep(func(mark func(*store.Ref)) {
 		roots := map[*root]bool{db.durable: true}
 		db.mu.Lock()
-		for tx := db.pinned; tx != nil; tx = tx.next {
+		for tx := db.pinned; tx != nil && !db.closed.Load(); tx = tx.next {
 			roots[tx.live.root] = true
 		}
 		db.mu.Unlock()
@@ -120,4 +126,5 @@ func (db *DB) cleanUp() {
 			r.mark(mark)
 		}
 	})
+	db.chunks.Reclaim(false)
 }

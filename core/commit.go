@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/disk"
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/table"
@@ -111,6 +112,7 @@ func (tx *Tx) commitByCheckpoint() {
 	db.checkpointing.Lock()
 	defer db.checkpointing.Unlock()
 	tx.foldAndCommit()
+	tx.garbage = false
 	_ = fault.Try(db.cleanUp) // the commit stands; the next checkpoint cleans up again
 }
 
@@ -148,7 +150,7 @@ func (tx *Tx) foldAndCommit() {
 	tx.checkInvariants(head, view)
 	writer.Sync()
 	if err := fault.Try(func() { db.chunks.SetManifest(db.manifest(next)) }); err != nil {
-		if !errors.Is(err, db.chunks.ErrFull) {
+		if !errors.Is(err, disk.ErrFull) {
 			db.log.Refuse(err) // the manifest may hold this commit's number, so no logged commit may take it
 		}
 		fault.Check(err)

@@ -58,8 +58,13 @@ func (db *DB) recover() {
 	db.head = db.durable
 	redo.Replay(db.path, db.durable.commit, func(_ uint64, record []byte) { db.replay(record) })
 	db.publish(db.head)
-	db.checkpoint()
-	db.log.DropThrough(math.MaxUint64) // a last file that holds only a torn record
+	if db.immutable {
+		return
+	}
+	// The old files must be gone before new records are logged, or a torn one in them could hide those that follow.
+	db.foldTails()
+	db.log.DropThrough(math.MaxUint64)
+	_ = fault.Try(db.cleanUp) // which can wait
 }
 
 const (

@@ -100,7 +100,7 @@ func (r *root) mark(mark func(*store.Ref)) {
 // writeSet is the stored records that one commit updated or deleted. Write sets are linked forward in time, so the
 // collector frees each once no snapshot is older than it.
 type writeSet struct {
-	positions map[int32][]int64
+	positions map[int32]iter.Seq[int64]
 	next      atomic.Pointer[writeSet]
 }
 

@@ -13,6 +13,7 @@ import (
 // A schema change gives the transaction a new catalog: fetch a *catalog.Type again after one.
 
 func (tx *Tx) changeSchema(change schemaChange) {
+	tx.checkWritable()
 	if next := change(tx.live.catalog); next != tx.live.catalog {
 		tx.live.catalog, tx.changes, tx.view = next, append(tx.changes, change), nil
 	}

@@ -31,6 +31,7 @@ type Tx struct {
 	deltaBytes int
 	charged    int64
 	writer     *store.Writer
+	garbage    bool // it has written chunks, and not committed them
 	cursor     *table.Cursor
 	rids       []int64
 
@@ -84,6 +85,9 @@ func (tx *Tx) Release() {
 	if tx.writer != nil {
 		tx.writer.Close()
 	}
+	if tx.garbage { // a failed import should not keep the disk full
+		defer tx.db.checkpointSoon(false)
+	}
 	tx.db.budget.Release(tx.charged)
 	tx.db.mu.Lock()
 	defer tx.db.mu.Unlock()
@@ -114,6 +118,12 @@ func (tx *Tx) checkActive() {
 	tx.db.checkOpen()
 	if tx.ended {
 		fault.Raise(fault.Transaction, "the transaction has already ended")
+	}
+}
+
+func (tx *Tx) checkWritable() {
+	if tx.db.readOnly {
+		fault.Raise(fault.Transaction, "the database was opened read-only")
 	}
 }
 
@@ -153,6 +163,7 @@ func (tx *Tx) restore(before *View) {
 
 // edit returns the transaction's writes to a bucket, for the caller to add to.
 func (tx *Tx) edit(bucket int32) *ownTable {
+	tx.checkWritable()
 	tx.view = nil
 	if own := tx.live.ownTable(bucket); own != nil {
 		return own
@@ -199,7 +210,8 @@ func (tx *Tx) put(rid value.RID, row value.Row, was catalog.TypeID) {
 
 func (tx *Tx) freezer(bucket int32) *table.Freezer {
 	if tx.writer == nil {
-		tx.writer = tx.db.chunks.NewWriter()
+		tx.checkWritable()
+		tx.writer, tx.garbage = tx.db.chunks.NewWriter(), true
 	}
 	return tx.db.freezer(tx.ctx, tx.writer, tx.live.catalog, bucket)
 }

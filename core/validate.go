@@ -109,9 +109,13 @@ func (r *root) noteWrites(tables []ownTable) {
 			continue
 		}
 		if writes == nil {
-			writes = &writeSet{positions: map[int32][]int64{}}
+			writes = &writeSet{positions: map[int32]iter.Seq[int64]{}}
 		}
-		writes.positions[tables[i].bucket] = slices.Collect(tables[i].shadowed())
+		if own := &tables[i]; own.delta == nil { // bitmaps, which are smaller than a list
+			writes.positions[own.bucket] = own.spilled.Shadowed()
+		} else {
+			writes.positions[own.bucket] = slices.Values(slices.Collect(own.shadowed()))
+		}
 	}
 	if writes != nil {
 		r.writes.next.Store(writes)
@@ -126,7 +130,10 @@ func (tx *Tx) checkWrites(head *root) {
 			continue
 		}
 		for writes := tx.live.root.writes.next.Load(); writes != nil; writes = writes.next.Load() {
-			for _, position := range writes.positions[own.bucket] {
+			if writes.positions[own.bucket] == nil {
+				continue
+			}
+			for position := range writes.positions[own.bucket] {
 				if own.spilled.Shadows(position) || own.delta != nil && own.delta.At(position, table.Latest) != nil {
 					conflict("another transaction changed record %s meanwhile", value.NewRID(own.bucket, position))
 				}

@@ -2,24 +2,24 @@ package exporter
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
 
+	"arcadedb/core/disk"
 	"arcadedb/core/fault"
 )
 
 // output is a file of pieces that are compressed apart, on any thread. Each ends on a byte boundary and refers to no
 // other, so end to end they are one deflate stream, and the file is one gzip member, which every reader takes.
 type output struct {
-	file     *os.File
+	file     io.Writer
 	plain    bool
 	checksum uint32
 	length   uint32 // of the text, wrapping as gzip has it
@@ -37,40 +37,20 @@ const (
 	lastBlock  = "\x03\x00"                                 // an empty one, marked as final
 )
 
-// writeFile fills a file under another name, and gives it its own once it is whole and on disk.
 func writeFile(path string, overwrite bool, fill func(*output)) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() || path == "" || os.IsPathSeparator(path[len(path)-1]) {
-		fault.Raise(fault.Argument, "%q is not the name of a file", path)
-	} else if err == nil && !overwrite {
-		refuse(path)
-	}
-	fault.Check(os.MkdirAll(filepath.Dir(path), 0o755))
-	draft := filepath.Join(filepath.Dir(path), ".export-"+rand.Text())
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	fault.Check(err)
-	defer func() { _, _ = file.Close(), os.Remove(draft) }() // after a success both may be done already
-
-	out := &output{file: file, plain: strings.EqualFold(filepath.Ext(path), ".jsonl")}
-	if !out.plain {
-		out.put([]byte(gzipHeader))
-	}
-	if fill(out); !out.plain {
-		out.put(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(lastBlock), out.checksum), out.length))
-	}
-	fault.Check(file.Sync())
-	fault.Check(file.Close())
-	if !overwrite { // a link, unlike a rename, cannot replace a file that has appeared meanwhile
-		if err := os.Link(draft, path); errors.Is(err, fs.ErrExist) {
-			refuse(path)
-		} else if err == nil {
-			return
+	err := disk.Publish(path, overwrite, func(file io.Writer) {
+		out := &output{file: file, plain: strings.EqualFold(filepath.Ext(path), ".jsonl")}
+		if !out.plain {
+			out.put([]byte(gzipHeader))
 		}
+		if fill(out); !out.plain {
+			out.put(binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32([]byte(lastBlock), out.checksum), out.length))
+		}
+	})
+	if errors.Is(err, fs.ErrExist) {
+		fault.Raise(fault.Storage, "%s already exists; pass overwrite=True to replace it", path)
 	}
-	fault.Check(os.Rename(draft, path))
-}
-
-func refuse(path string) {
-	fault.Raise(fault.Storage, "%s already exists; pass overwrite=True to replace it", path)
+	fault.Check(err)
 }
 
 // pack compresses a piece. Any goroutine may call it.

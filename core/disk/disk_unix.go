@@ -5,6 +5,7 @@ package disk
 import (
 	"errors"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,4 +24,9 @@ func Free(path string) (int64, error) {
 	var stat unix.Statfs_t
 	err := unix.Statfs(path, &stat)
 	return int64(stat.Bavail * uint64(stat.Bsize)), err
+}
+
+// Allocated returns the bytes of disk that a file takes, which for a sparse one is less than its size.
+func Allocated(info os.FileInfo) int64 {
+	return min(info.Sys().(*syscall.Stat_t).Blocks*512, info.Size())
 }

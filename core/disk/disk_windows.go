@@ -1,6 +1,10 @@
 package disk
 
-import "golang.org/x/sys/windows"
+import (
+	"os"
+
+	"golang.org/x/sys/windows"
+)
 
 // SyncDir does nothing: NTFS journals changes to folders itself.
 func SyncDir(string) error { return nil }
@@ -15,3 +19,6 @@ func Free(path string) (int64, error) {
 	err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
 	return int64(free), err
 }
+
+// Allocated returns the bytes of disk that a file takes.
+func Allocated(info os.FileInfo) int64 { return info.Size() }

@@ -51,12 +51,17 @@ type Error struct {
 	RID int64
 	// At is the number, from 1, of the statement's token that the error is about, or 0.
 	At int
+
+	cause error
 }
 
 func (e *Error) Error() string { return e.Message }
 
 // Is reports whether target is the error's Kind.
 func (e *Error) Is(target error) bool { return target == error(e.Kind) }
+
+// Unwrap returns the operating system's error, if that is where this one came from.
+func (e *Error) Unwrap() error { return e.cause }
 
 // New returns an error of the given kind.
 func New(kind Kind, format string, args ...any) *Error {
@@ -91,7 +96,7 @@ func From(err error) *Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(Timeout, "the statement ran past its timeout")
 	}
-	return New(Storage, "%v", err)
+	return &Error{Kind: Storage, Message: err.Error(), cause: err}
 }
 
 // Catch stores a raised error in *err. It must be deferred.

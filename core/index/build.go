@@ -72,16 +72,36 @@ func (b *Builder) Merge(runs []*Run) *Run {
 	if inOrder && len(joined.Pages) <= 2*(joined.Len/sizes.PageEntries)+1 {
 		return joined // rising keys, and pages full enough to keep
 	}
-	ranges := partition(joined.Pages)
+	var parts []mergePart
+	for _, keys := range partition(joined.Pages) {
+		parts = appendParts(parts, runs, keys)
+	}
 	merged := &Run{}
-	for _, part := range b.sortParts(joined.Len, len(ranges), b.Writer.Put, func(part int, into *Entries) {
-		for _, run := range runs {
-			b.collect(into, run, &ranges[part])
-		}
-	}) {
+	for _, part := range b.sortParts(joined.Len, len(parts), b.Writer.Put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
 		merged.add(part.Pages...)
 	}
 	return merged
+}
+
+// mergePart is entries that are sorted together: the spans of some keys, oldest run first.
+type mergePart struct {
+	keys  Range
+	spans []Span
+}
+
+// appendParts appends a range as one part. One key's entries need no sorting, so any number of them can be cut up.
+func appendParts(parts []mergePart, runs []*Run, keys Range) []mergePart {
+	parts, entries := append(parts, mergePart{keys: keys}), 0
+	for _, run := range runs {
+		for _, span := range run.Find(nil, &keys) {
+			if entries >= sizes.SortEntries && keys == Exactly(keys.Lo) {
+				parts, entries = append(parts, mergePart{keys: keys}), 0
+			}
+			last := &parts[len(parts)-1]
+			last.spans, entries = append(last.spans, span), entries+span.Hi-span.Lo
+		}
+	}
+	return parts
 }
 
 // partition cuts the key space into ranges of about SortEntries entries.
@@ -102,9 +122,15 @@ func partition(pages []*Page) (ranges []Range) {
 		})
 	}
 	slices.SortFunc(samples, func(a, b sample) int { return a.key.Compare(b.key) })
-	lo, entries := Key{Word: math.MinInt64}, 0
+	lo, entries, ofKey := Key{Word: math.MinInt64}, 0, 0
 	for i, s := range samples {
-		if entries += s.entries; entries >= sizes.SortEntries && i+1 < len(samples) && samples[i+1].key != s.key {
+		if entries, ofKey = entries+s.entries, ofKey+s.entries; i+1 < len(samples) && samples[i+1].key == s.key {
+			continue
+		}
+		if ofKey >= sizes.SortEntries { // such a key gets a range of its own
+			ranges, lo = append(ranges, Range{Lo: lo, Hi: s.key, short: true}), s.key
+		}
+		if ofKey = 0; entries >= sizes.SortEntries {
 			ranges = append(ranges, Range{Lo: lo, Hi: s.key})
 			lo, entries = Key{s.key.Word, s.key.Rest + "\x00"}, 0 // the very next key
 		}
@@ -112,10 +138,9 @@ func partition(pages []*Page) (ranges []Range) {
 	return append(ranges, Range{Lo: lo, Hi: Key{Word: math.MaxInt64}, Open: true})
 }
 
-// collect adds a run's entries that are in a range.
-func (b *Builder) collect(into *Entries, run *Run, keys *Range) {
-	for _, span := range run.Find(nil, keys) {
-		first, end := span.Page.findKeys(keys)
+func (b *Builder) collect(into *Entries, part *mergePart) {
+	for _, span := range part.spans {
+		first, end := span.Page.findKeys(&part.keys)
 		span.Page.eachKey(first, end, into.AddKey)
 		from, to := len(into.Positions), len(into.Words)
 		into.Positions = slices.Grow(into.Positions, to-from)[:to]

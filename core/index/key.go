@@ -72,6 +72,7 @@ func (k Key) Compare(other Key) int {
 type Range struct {
 	Lo, Hi Key
 	Open   bool
+	short  bool // Hi itself is left out
 }
 
 // Exactly returns the range of one key.
@@ -93,7 +94,8 @@ func (r *Range) endsBefore(key Key) bool {
 	if r.Open {
 		return r.Hi.Word < key.Word
 	}
-	return r.Hi.Compare(key) < 0
+	order := r.Hi.Compare(key)
+	return order < 0 || order == 0 && r.short
 }
 
 func (r *Range) holds(key Key) bool { return r.Lo.Compare(key) <= 0 && !r.endsBefore(key) }

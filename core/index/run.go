@@ -74,7 +74,7 @@ func entriesBefore(ends *column.Packed, key int) int {
 // findKeys returns the numbers of the page's keys that are in a range.
 func (p *Page) findKeys(keys *Range) (first, end int) {
 	words := p.words.Chunk()
-	if p.rests == nil && keys.Lo == keys.Hi && keys.Lo.Rest == "" {
+	if p.rests == nil && keys.Lo == keys.Hi && keys.Lo.Rest == "" && !keys.short && !keys.Open {
 		if first = words.Items.Search(keys.Lo.Word); first < words.Rows && words.Items.At(first) == keys.Lo.Word {
 			return first, first + 1
 		}

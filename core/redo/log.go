@@ -14,6 +14,7 @@
 package redo
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ import (
 const (
 	// HeaderBytes is the room that a record must leave before its payload.
 	HeaderBytes = 20
+	// diskMargin is left free, so that the database can still be closed and opened when its log has filled the disk.
+	diskMargin  = 24 << 20
 	namePattern = "redo-%016x.log"
 )
 
@@ -63,6 +66,9 @@ func (l *Log) Append(commit uint64, record []byte) {
 	binary.LittleEndian.PutUint32(record, wire.Checksum(record[4:]))
 	end := l.offset + int64(len(record))
 	var err error
+	if end > l.allocated {
+		fault.Check(disk.Require(l.dir, int64(len(record))+diskMargin))
+	}
 	if end > l.allocated && len(record) < len(zeros)/8 { // a large record gains nothing from being written twice
 		if _, err = l.file.WriteAt(zeros[:], l.offset); err == nil {
 			l.allocated = l.offset + int64(len(zeros))
@@ -70,10 +76,12 @@ func (l *Log) Append(commit uint64, record []byte) {
 	}
 	if err == nil {
 		_, err = l.file.WriteAt(record, l.offset)
+		err = cmp.Or(err, disk.Point("log write"))
 	}
 	if err != nil {
 		l.allocated = l.offset
 		l.failIf(l.file.Truncate(l.offset))
+		l.failIf(disk.SyncData(l.file)) // or a power cut could bring the record back
 		fault.Raise(fault.Storage, "the commit could not be logged, and was rolled back: %v", err)
 	}
 	l.offset = end
@@ -102,7 +110,7 @@ func (l *Log) Sync(commit uint64) {
 		panic(broken)
 	}
 	written := l.written.Load()
-	l.failIf(disk.SyncData(l.file))
+	l.failIf(cmp.Or(disk.Point("log sync"), disk.SyncData(l.file)))
 	l.synced = written
 }
 
@@ -146,6 +154,7 @@ func (l *Log) Close() error {
 func (l *Log) DropThrough(commit uint64) {
 	for _, file := range listFiles(l.dir) {
 		if file.first <= commit {
+			fault.Check(disk.Point("log removal"))
 			fault.Check(os.Remove(file.path))
 		}
 	}
@@ -167,3 +176,6 @@ func listFiles(dir string) (files []logFile) {
 	}
 	return files
 }
+
+// IsEmpty reports whether dir has no log to replay.
+func IsEmpty(dir string) bool { return len(listFiles(dir)) == 0 }

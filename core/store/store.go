@@ -29,19 +29,22 @@ import (
 const (
 	// partBytes is both the largest value and the size of a write: 4 MB transactions write at full speed.
 	partBytes = 4 << 20
-	// diskMargin stays free for Badger's own files. It maps them, so running out of disk would be a SIGBUS.
-	diskMargin = 32 << 20
+	// Badger maps its files, so running out of disk would be a SIGBUS. Chunks leave writeMargin free, which covers
+	// the writes under way; what frees space, or opens or closes the store, needs only leastMargin.
+	writeMargin = 40 << 20
+	leastMargin = 12 << 20
+	// logFileBytes is the unit in which space is given back.
+	logFileBytes = 32 << 20
 )
 
 var manifestKey = []byte{'m'}
 
 // Store is an open chunk store.
 type Store struct {
-	// ErrFull is raised, with nothing written, when the disk has no room.
-	ErrFull *fault.Error
-
-	dir   string
-	cache cache
+	dir      string
+	readOnly bool
+	cache    cache
+	deleted  int // chunks, since the last Reclaim
 
 	use     sync.RWMutex // read-held around every use of badger, which must not be closed under one
 	badger  *badger.DB   // nil once closed
@@ -54,26 +57,41 @@ type Store struct {
 	writers  map[*Writer]struct{}
 }
 
-// Open opens or creates the store in dir. The caller must have locked the folder against other processes.
-func Open(dir string, budget *memory.Budget) *Store {
-	removeEmptyLogs(dir)
-	db, err := badger.Open(badger.DefaultOptions(dir).WithLogger(nil).WithMetricsEnabled(false).
-		WithSyncWrites(true).WithDetectConflicts(false).WithBypassLockGuard(true).
-		WithMemTableSize(4 << 20).WithNumMemtables(2).WithNumCompactors(2).
-		WithBlockCacheSize(0).WithCompression(options.None).
-		WithValueThreshold(1 << 10).WithValueLogFileSize(64 << 20))
-	if pathErr := (*os.PathError)(nil); err != nil && !errors.As(err, &pathErr) {
-		fault.Raise(fault.Corruption, "the files in %s cannot be opened: %v", dir, err)
+// Open opens or creates the store in dir. The caller must have locked the folder against writers, and for one that
+// is not readOnly against readers too. A store opens read-only only if it IsSealed.
+func Open(dir string, budget *memory.Budget, readOnly bool) *Store {
+	sealed := IsSealed(dir)
+	if sealed {
+		checkSeal(dir)
 	}
-	fault.Check(err)
-	s := &Store{dir: dir, badger: db, stored: map[int64]int{}, nextID: 1, writers: map[*Writer]struct{}{}}
-	s.ErrFull = fault.New(fault.Storage, "the disk that holds %s is full; free some space and try again", dir)
+	if !readOnly {
+		if err := disk.Require(filepath.Dir(dir), leastMargin); err != nil {
+			fault.Raise(fault.Storage, "%v, or open the database read-only", err)
+		}
+		if removeEmptyLogs(dir); sealed {
+			breakSeal(dir)
+		}
+	}
+	s := &Store{dir: dir, readOnly: readOnly, stored: map[int64]int{}, nextID: 1, writers: map[*Writer]struct{}{}}
 	s.cache.budget = budget
 	budget.OnReserve(s.cache.shrink)
+	s.openBadger()
 	if err := fault.Try(s.listChunks); err != nil {
-		fault.Check(errors.Join(err, db.Close()))
+		fault.Check(errors.Join(err, s.badger.Close()))
 	}
 	return s
+}
+
+func (s *Store) openBadger() {
+	db, err := badger.Open(badger.DefaultOptions(s.dir).WithLogger(nil).WithMetricsEnabled(false).
+		WithSyncWrites(true).WithDetectConflicts(false).WithBypassLockGuard(true).WithReadOnly(s.readOnly).
+		WithMemTableSize(4 << 20).WithNumMemtables(2).WithNumCompactors(2).
+		WithBlockCacheSize(0).WithCompression(options.None).
+		WithValueThreshold(1 << 10).WithValueLogFileSize(logFileBytes))
+	if err != nil {
+		fault.Raise(fault.Storage, "the files in %s cannot be opened: %v", s.dir, err)
+	}
+	s.badger = db
 }
 
 // removeEmptyLogs clears what a crash during the creation of a file leaves; Badger refuses to open over it.
@@ -118,19 +136,15 @@ func (s *Store) view(fn func(txn *badger.Txn) error) {
 	s.withBadger(func(db *badger.DB) error { return db.View(fn) })
 }
 
-// update commits one synced transaction of about size bytes.
-func (s *Store) update(size int, fn func(txn *badger.Txn) error) {
+// update commits one synced transaction, if the disk has the given room.
+func (s *Store) update(room int, fn func(txn *badger.Txn) error) {
 	s.writing.RLock()
 	defer s.writing.RUnlock()
 	s.withBadger(func(db *badger.DB) error {
-		free, err := disk.Free(s.dir)
-		if err == nil && free < int64(size)+diskMargin {
-			err = s.ErrFull
-		}
-		if err != nil {
-			return err
-		}
-		return db.Update(fn)
+		fault.Check(disk.Require(s.dir, int64(room)))
+		fault.Check(disk.Point("store write"))
+		fault.Check(db.Update(fn))
+		return disk.Point("store written")
 	})
 }
 
@@ -140,10 +154,12 @@ func (s *Store) read(ref *Ref) []byte {
 		for part := 0; part*partBytes < ref.size; part++ {
 			item, err := txn.Get(partKey(ref.id, part))
 			if err == nil {
-				err = item.Value(func(value []byte) error { data = append(data, value...); return nil })
+				err = fault.Try(func() { // Badger may panic over a damaged entry
+					fault.Check(item.Value(func(value []byte) error { data = append(data, value...); return nil }))
+				})
 			}
 			if err != nil {
-				return fault.New(fault.Corruption, "chunk %d in %s cannot be read: %v", ref.id, s.dir, err)
+				return fault.New(fault.Corruption, "chunk %d in %s cannot be read: %.200v", ref.id, s.dir, err)
 			}
 		}
 		return nil
@@ -192,7 +208,7 @@ func (s *Store) write(refs []*Ref, finish func(txn *badger.Txn) error) {
 	var parts []*badger.Entry
 	size := 0
 	commit := func(finish func(txn *badger.Txn) error) {
-		s.update(size, func(txn *badger.Txn) error {
+		s.update(size+writeMargin, func(txn *badger.Txn) error {
 			for _, part := range parts {
 				if err := txn.SetEntry(part); err != nil {
 					return err
@@ -218,12 +234,34 @@ func (s *Store) write(refs []*Ref, finish func(txn *badger.Txn) error) {
 	commit(finish)
 }
 
-// Close closes the store, after the reads and writes under way.
-func (s *Store) Close() error {
+// Abandon ends the use of the store and writes nothing more. Badger cannot be closed so, and is left idle.
+func (s *Store) Abandon() { s.detach() }
+
+// detach returns Badger once the reads and writes under way have ended, and refuses any more.
+func (s *Store) detach() *badger.DB {
 	s.use.Lock()
 	defer s.use.Unlock()
 	db := s.badger
 	s.badger = nil
 	s.cache.clear()
-	return db.Close()
+	return db
+}
+
+// Close closes the store, and seals it.
+func (s *Store) Close() error {
+	db := s.detach()
+	switch {
+	case db == nil:
+		return nil
+	case s.readOnly:
+		return db.Close()
+	}
+	// Closing writes a table through a mapping. With no room for it, Badger is left idle, as a crash would leave it.
+	if err := disk.Require(s.dir, leastMargin/2); errors.Is(err, disk.ErrFull) {
+		return nil
+	}
+	if err := db.Close(); err != nil {
+		return err
+	}
+	return writeSeal(s.dir)
 }

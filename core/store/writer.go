@@ -21,6 +21,7 @@ type Writer struct {
 	mu           sync.Mutex
 	pending      []*Ref
 	pendingBytes int
+	failure      error // of a write whose chunks are pending again; it is raised once
 }
 
 // NewWriter returns a writer, which the caller must close.
@@ -60,11 +61,12 @@ func (w *Writer) Keep(held *Ref) *Ref {
 // flush adds ref, if any, to the pending chunks, and starts writing them if they reach size.
 func (w *Writer) flush(ref *Ref, size int) {
 	var batch []*Ref
+	defer w.raiseFailure()
 	w.mu.Lock()
 	if ref != nil {
 		w.pending, w.pendingBytes = append(w.pending, ref), w.pendingBytes+ref.size
 	}
-	if w.pendingBytes >= size {
+	if w.pendingBytes >= size && w.failure == nil {
 		batch, w.pending, w.pendingBytes = w.pending, nil, 0
 	}
 	w.mu.Unlock()
@@ -72,7 +74,10 @@ func (w *Writer) flush(ref *Ref, size int) {
 		return
 	}
 	w.writes.Go(func() {
-		w.store.write(batch, nil)
+		if err := fault.Try(func() { w.store.write(batch, nil) }); err != nil {
+			w.retryLater(batch, err)
+			return
+		}
 		for _, ref := range batch {
 			ref.data = nil
 			w.store.cache.admit(ref) // only now may it be evicted
@@ -80,10 +85,31 @@ func (w *Writer) flush(ref *Ref, size int) {
 	})
 }
 
-// Sync returns once every chunk is on disk. After one failure it always fails.
+// retryLater keeps chunks that could not be written, since an earlier statement of the transaction may need them.
+func (w *Writer) retryLater(batch []*Ref, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, ref := range batch {
+		w.pending, w.pendingBytes = append(w.pending, ref), w.pendingBytes+ref.size
+	}
+	w.failure = err
+}
+
+func (w *Writer) raiseFailure() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	failure := w.failure
+	w.failure = nil
+	fault.Check(failure)
+}
+
+// Sync returns once every chunk is on disk.
 func (w *Writer) Sync() {
+	fault.Check(w.writes.Wait())
+	w.failure = nil // whatever failed is tried once more now
 	w.flush(nil, 1)
 	fault.Check(w.writes.Wait())
+	w.raiseFailure()
 }
 
 // Close gives up the writer's hold on its chunks.

@@ -20,7 +20,7 @@ type accumulator interface {
 	merge(other accumulator, to []int32)
 	// results appends the values of the groups from lo up to hi.
 	results(out *column.Vector, lo, hi int)
-	// size estimates the bytes that it holds.
+	// size estimates the bytes that its groups take, with the slack of arrays that double.
 	size() int
 }
 
@@ -130,7 +130,7 @@ func (a *countOf) resize(n int) {
 	}
 }
 
-func (a *countOf) size() int { return 8 * (cap(a.rows.of) + cap(a.nulls.of)) }
+func (a *countOf) size() int { return 12 * (len(a.rows.of) + len(a.nulls.of)) }
 
 func (a *countOf) add(g *groups, v *column.Vector) {
 	a.nulls.of = extended(a.nulls.of, len(a.rows.of), 0)
@@ -173,7 +173,7 @@ type firsts struct{ of []value.Value }
 
 func (a *firsts) resize(n int) { a.of = extended(a.of, n, value.Nil) }
 
-func (a *firsts) size() int { return 24 * cap(a.of) }
+func (a *firsts) size() int { return 36 * len(a.of) }
 
 func (a *firsts) add(g *groups, v *column.Vector) {
 	g.each(func(id int32, row int) {
@@ -211,7 +211,7 @@ func (a *lists) resize(n int) {
 	}
 }
 
-func (a *lists) size() int { return 24*cap(a.of) + a.bytes }
+func (a *lists) size() int { return 36*len(a.of) + a.bytes }
 
 func (a *lists) add(g *groups, v *column.Vector) {
 	g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })

@@ -1,14 +1,13 @@
 package exec
 
 import (
-	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/task"
-	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
@@ -23,30 +22,7 @@ type aggregation struct {
 	done     bool
 	at       int
 	out      []column.Vector
-}
-
-// partial is one thread's share of an aggregation.
-type partial struct {
-	worker
-	keys         []*expr
-	keyVectors   []*column.Vector
-	arguments    []*argument
-	accumulators []accumulator
-	table        groupTable
-	sizes        *counts // the rows of each group, if anything counts
-	memory       reservation
-}
-
-// argument is an expression that one or more aggregates take.
-type argument struct {
-	source       *plan.Expr
-	expr         *expr // nil for count(*)
-	accumulators []accumulator
-	nulls        []*countOf
-	rows         []int32
-	present      column.Vector
-	groups       groups
-	ends         []int32
+	waiting  []*partition // rows of the groups that did not fit
 }
 
 func (f *frame) newAggregation(n *plan.Aggregation, wanted plan.Slots) operator {
@@ -62,38 +38,12 @@ func (f *frame) newAggregation(n *plan.Aggregation, wanted plan.Slots) operator 
 	return o
 }
 
-func (o *aggregation) addPartial(w worker) {
-	p := &partial{worker: w, keyVectors: make([]*column.Vector, len(o.node.Keys))}
-	for _, key := range o.node.Keys {
-		p.keys = append(p.keys, w.f.compile(key.Expr))
-	}
-	for _, item := range o.node.Aggregates {
-		var source *plan.Expr
-		if len(item.Expr.Args) > 0 {
-			source = item.Expr.Args[0]
-		}
-		at := slices.IndexFunc(p.arguments, func(a *argument) bool {
-			return a.source == source || a.source != nil && source != nil && a.source.Same(source)
-		})
-		if at < 0 {
-			at, p.arguments = len(p.arguments), append(p.arguments, &argument{source: source, expr: w.f.compile(source)})
-		}
-		if item.Expr.Aggregate == functions.Count && !item.Expr.Distinct {
-			p.sizes = cmp.Or(p.sizes, &counts{})
-			count := &countOf{rows: p.sizes}
-			p.accumulators, p.arguments[at].nulls = append(p.accumulators, count), append(p.arguments[at].nulls, count)
-			continue
-		}
-		a := newAccumulator(item.Expr)
-		p.accumulators, p.arguments[at].accumulators = append(p.accumulators, a), append(p.arguments[at].accumulators, a)
-	}
-	o.partials = append(o.partials, p)
-}
+func (o *aggregation) addPartial(w worker) { o.partials = append(o.partials, newPartial(o.node, w)) }
 
 func (o *aggregation) open() {
 	o.partials[0].rows.open()
 	o.outer.save()
-	o.done, o.at = false, 0
+	o.done, o.at, o.waiting = false, 0, nil
 }
 
 func (o *aggregation) next() int {
@@ -101,6 +51,16 @@ func (o *aggregation) next() int {
 	if !o.done {
 		o.consume()
 		o.done = true
+	}
+	for o.at == p.table.count && len(o.waiting) > 0 {
+		part := o.waiting[len(o.waiting)-1]
+		o.at, o.waiting = 0, o.waiting[:len(o.waiting)-1]
+		o.consumeAlone(part.level, func() int {
+			for i := range p.vectors {
+				p.vectors[i] = &part.pending[i]
+			}
+			return part.read(p.f, part.pending)
+		})
 	}
 	lo, hi := o.at, min(o.at+sizes.Batch, p.table.count)
 	if o.at = hi; lo == hi {
@@ -132,26 +92,69 @@ func (o *aggregation) consume() {
 	if o.pipeline != nil && threads > 1 {
 		pieces = first.source.split(o.pipeline.heavy)
 	}
-	unique := o.uniqueKey(first.f.view.Catalog())
-	if pieces == nil {
-		first.consume(unique)
+	if pieces != nil && o.consumeTogether(pieces, min(threads, len(pieces))) {
 		return
+	} else if pieces != nil { // it did not fit, and one thread can spill; a pipeline only reads, so it can run again
+		first.rows.open()
 	}
-	threads = min(threads, len(pieces))
+	o.consumeAlone(0, first.load)
+}
+
+// consumeTogether reports false if the groups do not fit in memory.
+func (o *aggregation) consumeTogether(pieces []work, threads int) bool {
+	first := o.partials[0]
 	for len(o.partials) < threads {
 		o.addPartial(o.pipeline.newWorker(first.f.newFrame()))
 	}
-	for i, p := range o.partials[:threads] {
+	partials := o.partials
+	o.partials = []*partial{first}
+	for i, p := range partials {
 		if i > 0 {
 			p.rows.open()
+			defer p.f.uncover(&p.memory)
 		}
+		p.reset(o.uniqueKey(first.f.view.Catalog()))
 		p.source.assign(first.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
 	}
-	task.Each(threads, threads, func(_, i int) { o.partials[i].consume(unique) })
-	for _, p := range o.partials[1:threads] {
+	var full atomic.Bool
+	task.Each(threads, threads, func(_, i int) {
+		p := partials[i]
+		for n := p.load(); n > 0 && !full.Load(); n = p.load() {
+			if p.add(n); !p.f.tryCover(&p.memory, p.size()) {
+				full.Store(true)
+			}
+		}
+	})
+	for _, p := range partials[1:] {
+		if full.Load() || !first.f.tryCover(&first.memory, first.size()+p.size()) {
+			return false
+		}
 		first.merge(p)
 	}
-	o.partials = o.partials[:1]
+	return true
+}
+
+func (o *aggregation) consumeAlone(level int, load func() int) {
+	p := o.partials[0]
+	p.reset(o.uniqueKey(p.f.view.Catalog()))
+	var spilling *overflow
+	for n := load(); n > 0; n = load() {
+		if spilling != nil {
+			n = spilling.divide(p.f, &p.table, p.vectors, n)
+		}
+		if n > 0 {
+			p.add(n)
+		}
+		switch {
+		case spilling != nil || p.keys == 0: // what grows now, such as a collected list, cannot spill
+			p.f.cover(&p.memory, p.size(), "grouping")
+		case !p.f.tryCover(&p.memory, p.size()):
+			spilling = newOverflow(len(p.vectors), level)
+		}
+	}
+	if spilling != nil {
+		o.waiting = spilling.finish(p.f, o.waiting)
+	}
 }
 
 // uniqueKey returns the plan's unique key if its index still stands, and otherwise -1.
@@ -162,94 +165,4 @@ func (o *aggregation) uniqueKey(c *catalog.Catalog) int {
 		}
 	}
 	return -1
-}
-
-func (p *partial) consume(unique int) {
-	p.table.reset(len(p.keys), unique)
-	for _, a := range p.accumulators {
-		a.resize(0)
-	}
-	p.grow()
-	for n := p.rows.next(); n > 0; n = p.rows.next() {
-		for i, key := range p.keys {
-			p.keyVectors[i] = key.eval(n)
-		}
-		g := p.table.assign(p.keyVectors, n, true)
-		if p.grow(); p.sizes != nil {
-			p.sizes.add(g)
-		}
-		for _, a := range p.arguments {
-			a.accumulate(g, n)
-		}
-	}
-}
-
-func (p *partial) grow() {
-	bytes := p.table.bytes
-	for _, a := range p.accumulators {
-		a.resize(p.table.count)
-		bytes += a.size()
-	}
-	p.f.cover(&p.memory, bytes, "grouping")
-}
-
-func (a *argument) accumulate(g *groups, n int) {
-	var v *column.Vector
-	if a.expr != nil {
-		if v = a.expr.eval(n); len(v.States) > 0 {
-			for _, count := range a.nulls {
-				count.add(g, v)
-			}
-			if len(a.accumulators) == 0 {
-				return
-			}
-			if g, v = a.withoutNulls(g, v); v.Len() == 0 {
-				return
-			}
-		}
-	}
-	for _, accumulator := range a.accumulators {
-		accumulator.add(g, v)
-	}
-}
-
-func (a *argument) withoutNulls(g *groups, v *column.Vector) (*groups, *column.Vector) {
-	rows, kept, start := resize(a.rows, v.Len()), int64(0), int32(0)
-	keep := func(from, to int32) {
-		for i, state := range v.States[from:to] {
-			rows[kept], kept = from+int32(i), kept+bit(state == column.HasValue)
-		}
-	}
-	a.groups, a.ends = groups{ids: a.groups.ids[:0], known: -1}, a.ends[:0]
-	for i, end := range g.ends {
-		before := kept
-		if keep(start, end); kept > before {
-			a.groups.ids, a.ends = append(a.groups.ids, g.ids[i]), append(a.ends, int32(kept))
-		}
-		a.groups.ends, start = a.ends, end
-	}
-	if g.ends == nil {
-		keep(0, int32(v.Len()))
-		a.groups.ids = resize(a.groups.ids, int(kept))
-		for i, row := range rows[:kept] {
-			a.groups.ids[i] = g.ids[row]
-		}
-	}
-	values := *v
-	values.States, a.rows = nil, rows
-	a.present.Take(&values, rows[:kept])
-	return &a.groups, &a.present
-}
-
-func (p *partial) merge(other *partial) {
-	for i := range p.keyVectors {
-		p.keyVectors[i] = &other.table.keys[i]
-	}
-	to := p.table.assign(p.keyVectors, other.table.count, false).ids
-	if p.grow(); p.sizes != nil {
-		p.sizes.merge(other.sizes, to)
-	}
-	for i, a := range p.accumulators {
-		a.merge(other.accumulators[i], to)
-	}
 }

@@ -7,7 +7,7 @@
 // Invariants:
 //  1. next sets every slot that is wanted from the operator, since those above may have replaced them.
 //  2. A vector stays valid until the next call to the operator that made it, and only that operator changes it.
-//  3. Rows come in the same order at any number of threads.
+//  3. Rows come in the same order at any number of threads, but for groups that did not fit in memory.
 //  4. Records travel as RIDs. A property is read where an expression asks for it, and so as late as can be.
 package exec
 
@@ -49,6 +49,7 @@ type run struct {
 	epoch    uint64 // tells a cached value of this execution from one of the last
 	slots    int
 	reserved atomic.Int64
+	scratch  scratchFile
 }
 
 // frame is the slots of one pipeline.
@@ -57,6 +58,7 @@ type frame struct {
 	vectors []*column.Vector
 	env     functions.Env
 	scans   map[*plan.Scan]*scan
+	encoder column.Encoder
 }
 
 type operator interface {
@@ -109,6 +111,7 @@ func (p *Program) View() *core.View { return p.run.view }
 
 // Stop ends an execution. It reports whether the program holds little enough memory to be worth keeping.
 func (p *Program) Stop() (small bool) {
+	p.run.scratch.close()
 	reserved := p.run.reserved.Swap(0)
 	if reserved > 0 {
 		p.run.Tx.DB().Budget().Release(reserved)
@@ -122,26 +125,6 @@ func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
 func (f *frame) environment() *functions.Env {
 	f.env.View, f.env.Context = f.view, f.ctx
 	return &f.env
-}
-
-// reservation is an operator's share of the memory budget. It is given back when the execution stops.
-type reservation struct {
-	epoch uint64
-	bytes int
-}
-
-// cover makes the reservation at least the given size. The first few kilobytes are free.
-func (f *frame) cover(r *reservation, bytes int, work string) {
-	const free = 64 << 10
-	if r.epoch != f.epoch {
-		r.epoch, r.bytes = f.epoch, free
-	}
-	if more := int64(bytes - r.bytes); more > 0 {
-		more += int64(bytes / 8)
-		f.Tx.DB().Budget().Reserve(more, work)
-		f.reserved.Add(more)
-		r.bytes += int(more)
-	}
 }
 
 // build returns the operator of a node, of whose rows the given slots are read.

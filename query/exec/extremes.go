@@ -25,7 +25,7 @@ func (a *extremes) resize(n int) {
 	}
 }
 
-func (a *extremes) size() int { return 9*cap(a.words) + 24*cap(a.values) }
+func (a *extremes) size() int { return 13*len(a.words) + 36*len(a.values) }
 
 // ordering maps the words of a kind to integers in the wanted order, and back.
 type ordering struct{ floatMask, shift, flip int64 }

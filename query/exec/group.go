@@ -194,34 +194,51 @@ func (t *groupTable) makeRoom(n int) {
 	}
 }
 
+// find calls fn with each row's hash, and whether the table has its keys. From then on the table goes by hashes.
+func (t *groupTable) find(keys []*column.Vector, n int, fn func(row int, hash uint64, found bool)) {
+	if t.byHash == nil {
+		t.makeRoom(t.count + 1)
+		t.byWord.reset()
+	}
+	for row, hash := range t.hash(keys, n) {
+		fn(row, hash, t.probe(keys, row, uint32(hash>>32)).id != 0)
+	}
+}
+
+// probe returns the slot of a row's keys, or the empty one where they belong.
+func (t *groupTable) probe(keys []*column.Vector, row int, hash uint32) *hashSlot {
+	for at := hash >> t.shift; ; at = (at + 1) & uint32(len(t.byHash)-1) {
+		if slot := &t.byHash[at]; slot.id == 0 || slot.hash == hash && t.same(int(slot.id-1), keys, row) {
+			return slot
+		}
+	}
+}
+
+func (t *groupTable) same(id int, keys []*column.Vector, row int) bool {
+	for i, v := range keys {
+		stored, at := &t.keys[i], id
+		if id >= t.count {
+			stored, at = v, int(t.fresh[id-t.count])
+		}
+		if !value.Equal(stored.At(at), v.At(row)) {
+			return false
+		}
+	}
+	return true
+}
+
 // assignHashes copies the keys of the new groups at the end, a column at a time; until then they are in the batch.
 func (t *groupTable) assignHashes(keys []*column.Vector, n int) {
 	t.makeRoom(t.count + n)
-	ids, known := resize(t.result.ids, n), int32(t.count)
+	ids := resize(t.result.ids, n)
 	t.result.ids, t.fresh = ids, t.fresh[:0]
-	same := func(id int32, row int) bool {
-		for i, v := range keys {
-			stored, at := &t.keys[i], id
-			if id >= known {
-				stored, at = v, t.fresh[id-known]
-			}
-			if !value.Equal(stored.At(int(at)), v.At(row)) {
-				return false
-			}
-		}
-		return true
-	}
-	for row, wide := range t.hash(keys, n) {
-		hash := uint32(wide >> 32)
-		at := hash >> t.shift
-		for slot := t.byHash[at]; slot.id != 0 && (slot.hash != hash || !same(slot.id-1, row)); slot = t.byHash[at] {
-			at = (at + 1) & uint32(len(t.byHash)-1)
-		}
-		if t.byHash[at].id == 0 {
+	for row, hash := range t.hash(keys, n) {
+		slot := t.probe(keys, row, uint32(hash>>32))
+		if slot.id == 0 {
 			t.fresh = append(t.fresh, int32(row))
-			t.byHash[at] = hashSlot{hash, known + int32(len(t.fresh))}
+			*slot = hashSlot{uint32(hash >> 32), int32(t.count + len(t.fresh))}
 		}
-		ids[row] = t.byHash[at].id - 1
+		ids[row] = slot.id - 1
 	}
 	for i := 0; len(t.fresh) > 0 && i < len(keys); i++ {
 		t.taken.Take(keys[i], t.fresh)

@@ -33,6 +33,7 @@ type sorter struct {
 	out       []column.Vector
 	scratch   column.Vector
 	memory    reservation
+	spilled   merger
 }
 
 func (f *frame) newSort(n *plan.Sort, input operator, wanted plan.Slots) operator {
@@ -57,6 +58,12 @@ func (o *sorter) next() int {
 		o.consume()
 		o.done = true
 	}
+	if o.spilled.keys != nil {
+		for i, slot := range o.rows.slots {
+			o.f.vectors[slot] = &o.out[i]
+		}
+		return o.spilled.next(o.f, o.out)
+	}
 	rows := o.order[o.at:min(o.at+sizes.Batch, len(o.order))]
 	o.at += len(rows)
 	for i, slot := range o.rows.slots {
@@ -69,19 +76,38 @@ func (o *sorter) next() int {
 func (o *sorter) consume() {
 	skip, most := limitsOf(o.skip, o.count)
 	wanted := int(max(skip+most, 1))
-	o.rows.clear()
-	for i := range o.keys {
-		o.keys[i].Clear()
-	}
-	o.bounded, o.keyBytes = false, 0
+	o.clear()
+	o.bounded, o.spilled = false, merger{}
 	for n := o.input.next(); n > 0; n = o.input.next() {
 		o.add(n)
 		if o.rows.rows/2 >= wanted {
 			o.keepBest(wanted)
 		}
-		o.f.cover(&o.memory, 2*(o.rows.bytes+o.keyBytes)+40*o.rows.rows, "sorting")
+		if !o.f.tryCover(&o.memory, 2*(o.rows.bytes+o.keyBytes)+40*o.rows.rows) {
+			o.spill(wanted)
+		}
 	}
+	if o.spilled.keys != nil {
+		o.spill(wanted)
+	} else {
+		o.sort(wanted)
+	}
+}
+
+func (o *sorter) clear() {
+	o.rows.clear()
+	for i := range o.keys {
+		o.keys[i].Clear()
+	}
+	o.keyBytes = 0
+}
+
+// spill writes the rows so far as a sorted run.
+func (o *sorter) spill(wanted int) {
 	o.sort(wanted)
+	o.spilled.keys = o.node.Keys
+	o.spilled.add(o.f, slices.Concat(o.keys, o.rows.vectors), o.order)
+	o.clear()
 }
 
 func (o *sorter) add(n int) {

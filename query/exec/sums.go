@@ -31,7 +31,7 @@ func (a *sums) resize(n int) {
 	}
 }
 
-func (a *sums) size() int { return 17*cap(a.ints) + 96*len(a.others) }
+func (a *sums) size() int { return 25*len(a.ints) + 96*len(a.others) }
 
 func (a *sums) add(g *groups, v *column.Vector) {
 	switch {

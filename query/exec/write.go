@@ -9,58 +9,11 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
-	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
-
-// writer is what a writing node does to each batch, and once after the last.
-type writer struct {
-	write  func(n int)
-	finish func()
-}
-
-// barrier writes for all its input before it gives a row, and then lets the rest of the plan see what it wrote.
-type barrier struct {
-	f      *frame
-	input  operator
-	writer writer
-	rows   buffer
-	window window
-	done   bool
-	memory reservation
-}
-
-func (f *frame) newBarrier(input operator, wanted plan.Slots, w writer) *barrier {
-	return &barrier{f: f, input: input, writer: w, rows: newBuffer(wanted)}
-}
-
-func (o *barrier) open() {
-	o.input.open()
-	o.done, o.window.at = false, 0
-}
-
-func (o *barrier) fill() {
-	o.rows.clear()
-	for n := o.input.next(); n > 0; n = o.input.next() {
-		o.writer.write(n)
-		o.rows.add(o.f, n)
-		o.f.cover(&o.memory, 2*o.rows.bytes, "keeping the rows of a write")
-	}
-	if o.writer.finish != nil {
-		o.writer.finish()
-	}
-	o.f.view, o.done = o.f.Tx.View(), true
-}
-
-func (o *barrier) next() int {
-	if !o.done {
-		o.fill()
-	}
-	return o.window.next(o.f, &o.rows, sizes.Batch)
-}
 
 // assignments turns a row's expressions into the cells to write.
 type assignments struct {

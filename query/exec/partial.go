@@ -1,0 +1,168 @@
+package exec
+
+import (
+	"cmp"
+	"slices"
+
+	"arcadedb/core/column"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+// partial is one thread's share of an aggregation.
+type partial struct {
+	worker
+	keys         int
+	exprs        []*expr // the keys, and then the arguments
+	vectors      []*column.Vector
+	arguments    []*argument
+	accumulators []accumulator
+	table        groupTable
+	sizes        *counts // the rows of each group, if anything counts
+	memory       reservation
+}
+
+// argument is an expression that one or more aggregates take.
+type argument struct {
+	source       *plan.Expr
+	column       int // in the partial's vectors, or -1 for count(*)
+	accumulators []accumulator
+	nulls        []*countOf
+	rows         []int32
+	present      column.Vector
+	groups       groups
+	ends         []int32
+}
+
+func newPartial(n *plan.Aggregation, w worker) *partial {
+	p := &partial{worker: w, keys: len(n.Keys)}
+	for _, key := range n.Keys {
+		p.exprs = append(p.exprs, w.f.compile(key.Expr))
+	}
+	for _, item := range n.Aggregates {
+		var source *plan.Expr
+		if len(item.Expr.Args) > 0 {
+			source = item.Expr.Args[0]
+		}
+		at := slices.IndexFunc(p.arguments, func(a *argument) bool {
+			return a.source == source || a.source != nil && source != nil && a.source.Same(source)
+		})
+		if at < 0 {
+			at, p.arguments = len(p.arguments), append(p.arguments, &argument{source: source, column: -1})
+			if source != nil {
+				p.arguments[at].column, p.exprs = len(p.exprs), append(p.exprs, w.f.compile(source))
+			}
+		}
+		if item.Expr.Aggregate == functions.Count && !item.Expr.Distinct {
+			p.sizes = cmp.Or(p.sizes, &counts{})
+			count := &countOf{rows: p.sizes}
+			p.accumulators, p.arguments[at].nulls = append(p.accumulators, count), append(p.arguments[at].nulls, count)
+			continue
+		}
+		a := newAccumulator(item.Expr)
+		p.accumulators, p.arguments[at].accumulators = append(p.accumulators, a), append(p.arguments[at].accumulators, a)
+	}
+	p.vectors = make([]*column.Vector, len(p.exprs))
+	return p
+}
+
+func (p *partial) reset(unique int) {
+	p.table.reset(p.keys, unique)
+	for _, a := range p.accumulators {
+		a.resize(0)
+	}
+	p.grow()
+}
+
+// load evaluates the keys and arguments of the input's next batch, and returns its rows.
+func (p *partial) load() int {
+	n := p.rows.next()
+	for i := 0; n > 0 && i < len(p.exprs); i++ {
+		p.vectors[i] = p.exprs[i].eval(n)
+	}
+	return n
+}
+
+func (p *partial) add(n int) {
+	g := p.table.assign(p.vectors[:p.keys], n, true)
+	if p.grow(); p.sizes != nil {
+		p.sizes.add(g)
+	}
+	for _, a := range p.arguments {
+		if a.column >= 0 {
+			a.accumulate(g, p.vectors[a.column])
+		}
+	}
+}
+
+func (p *partial) grow() {
+	for _, a := range p.accumulators {
+		a.resize(p.table.count)
+	}
+}
+
+func (p *partial) size() int {
+	bytes := p.table.bytes
+	for _, a := range p.accumulators {
+		bytes += a.size()
+	}
+	return bytes
+}
+
+func (a *argument) accumulate(g *groups, v *column.Vector) {
+	if len(v.States) > 0 {
+		for _, count := range a.nulls {
+			count.add(g, v)
+		}
+		if len(a.accumulators) == 0 {
+			return
+		}
+		if g, v = a.withoutNulls(g, v); v.Len() == 0 {
+			return
+		}
+	}
+	for _, accumulator := range a.accumulators {
+		accumulator.add(g, v)
+	}
+}
+
+func (a *argument) withoutNulls(g *groups, v *column.Vector) (*groups, *column.Vector) {
+	rows, kept, start := resize(a.rows, v.Len()), int64(0), int32(0)
+	keep := func(from, to int32) {
+		for i, state := range v.States[from:to] {
+			rows[kept], kept = from+int32(i), kept+bit(state == column.HasValue)
+		}
+	}
+	a.groups, a.ends = groups{ids: a.groups.ids[:0], known: -1}, a.ends[:0]
+	for i, end := range g.ends {
+		before := kept
+		if keep(start, end); kept > before {
+			a.groups.ids, a.ends = append(a.groups.ids, g.ids[i]), append(a.ends, int32(kept))
+		}
+		a.groups.ends, start = a.ends, end
+	}
+	if g.ends == nil {
+		keep(0, int32(v.Len()))
+		a.groups.ids = resize(a.groups.ids, int(kept))
+		for i, row := range rows[:kept] {
+			a.groups.ids[i] = g.ids[row]
+		}
+	}
+	values := *v
+	values.States, a.rows = nil, rows
+	a.present.Take(&values, rows[:kept])
+	return &a.groups, &a.present
+}
+
+func (p *partial) merge(other *partial) {
+	for i := range p.keys {
+		p.vectors[i] = &other.table.keys[i]
+	}
+	to := p.table.assign(p.vectors[:p.keys], other.table.count, false).ids
+	if p.grow(); p.sizes != nil {
+		p.sizes.merge(other.sizes, to)
+	}
+	for i, a := range p.accumulators {
+		a.merge(other.accumulators[i], to)
+	}
+}

@@ -1,0 +1,58 @@
+package exec
+
+import "arcadedb/core/sizes"
+
+// reservation is an operator's share of the memory budget. It is given back when the execution stops.
+type reservation struct {
+	epoch uint64
+	bytes int
+}
+
+// shortfall returns how much more a reservation needs to cover a size, with some to spare.
+func (f *frame) shortfall(r *reservation, bytes int) int64 {
+	if r.epoch != f.epoch {
+		r.epoch, r.bytes = f.epoch, sizes.FreeOperatorBytes
+	}
+	if bytes <= r.bytes {
+		return 0
+	}
+	return int64(bytes + bytes/8 - r.bytes)
+}
+
+func (f *frame) note(r *reservation, more int64) {
+	f.reserved.Add(more)
+	r.bytes += int(more)
+}
+
+// cover makes a reservation at least the given size, or raises a MemoryLimit error.
+func (f *frame) cover(r *reservation, bytes int, work string) {
+	if more := f.shortfall(r, bytes); more > 0 {
+		f.Tx.DB().Budget().Reserve(more, work)
+		f.note(r, more)
+	}
+}
+
+// tryCover is cover for an operator that can spill. It reports false once that should, which leaves room for the
+// plan's other operators and for the cache. The first few megabytes are always given, so that the work goes on.
+func (f *frame) tryCover(r *reservation, bytes int) bool {
+	more := f.shortfall(r, bytes)
+	if more == 0 {
+		return true
+	}
+	switch budget := f.Tx.DB().Budget(); {
+	case bytes <= sizes.LeastOperatorBytes:
+		budget.Charge(more)
+	case int64(bytes) > min(budget.Limit()/6, sizes.MostOperatorBytes) || !budget.TryReserve(more):
+		return false
+	}
+	f.note(r, more)
+	return true
+}
+
+// uncover gives a reservation back early, but for a byte: a program that has held much is not kept for another run.
+func (f *frame) uncover(r *reservation) {
+	if held := int64(r.bytes-sizes.FreeOperatorBytes) - 1; r.epoch == f.epoch && held > 0 {
+		f.Tx.DB().Budget().Release(held)
+		f.note(r, -held)
+	}
+}
