@@ -65,6 +65,7 @@ func (tx *Tx) appendToLog(record []byte) (next *root, tailBytes int) {
 	db.committing.Lock()
 	defer db.committing.Unlock()
 	db.checkOpen()
+	db.log.Check()
 	head := db.head
 	merged := tx.mergeSchema(head)
 	if len(tx.outdatedIndexes(head, merged, false)) > 0 {
@@ -121,6 +122,7 @@ func (tx *Tx) foldAndCommit() {
 	db.committing.Lock()
 	defer db.committing.Unlock()
 	db.checkOpen()
+	db.log.Check()
 	head := db.head
 	merged := tx.mergeSchema(head)
 	tx.checkWrites(head)

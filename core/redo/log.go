@@ -53,11 +53,16 @@ type Log struct {
 // New returns a log that starts its files in dir.
 func New(dir string) *Log { return &Log{dir: dir} }
 
-// Append writes a record, whose first HeaderBytes it fills in. If it fails, the log is as it was.
-func (l *Log) Append(commit uint64, record []byte) {
+// Check raises the error that has ended the log, if one has.
+func (l *Log) Check() {
 	if broken := l.broken.Load(); broken != nil {
 		panic(broken)
 	}
+}
+
+// Append writes a record, whose first HeaderBytes it fills in. If it fails, the log is as it was.
+func (l *Log) Append(commit uint64, record []byte) {
+	l.Check()
 	if l.file == nil {
 		l.create(commit)
 	}
@@ -106,9 +111,7 @@ func (l *Log) Sync(commit uint64) {
 	if l.synced >= commit {
 		return
 	}
-	if broken := l.broken.Load(); broken != nil {
-		panic(broken)
-	}
+	l.Check()
 	written := l.written.Load()
 	l.failIf(cmp.Or(disk.Point("log sync"), disk.SyncData(l.file)))
 	l.synced = written
@@ -132,9 +135,7 @@ func (l *Log) Refuse(cause error) {
 
 // Rotate syncs and ends the current file. The next record starts another.
 func (l *Log) Rotate() {
-	if broken := l.broken.Load(); broken != nil {
-		panic(broken)
-	}
+	l.Check()
 	l.SyncAll()
 	fault.Check(l.Close())
 }
