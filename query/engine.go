@@ -91,7 +91,7 @@ type Statement struct {
 type prepared struct {
 	language     *language
 	steps        []*step
-	pinned       map[int]value.Value
+	pinned       map[int]string // by token, as spelled: 1.0 and 1.00 name different columns
 	placeholders int
 	writes       bool
 	controls     bool // it begins or ends transactions
@@ -162,8 +162,8 @@ func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *p
 	variants := e.byShape[shape]
 	e.mu.RUnlock()
 	fits := func(p *prepared) bool {
-		for number, literal := range p.pinned {
-			if !value.Equal(literal, source.Literals[number]) {
+		for token, spelling := range p.pinned {
+			if source.Tokens[token].Value != spelling {
 				return false
 			}
 		}
@@ -190,10 +190,7 @@ func newPrepared(l *language, source *syntax.Source, view *core.View) *prepared 
 	} else if !l.scripts && len(statements) > 1 {
 		fault.Raise(fault.Syntax, `the language "sql" takes one statement; use "sqlscript" for several`)
 	}
-	p := &prepared{language: l, pinned: map[int]value.Value{}, placeholders: source.Placeholders}
-	for number := range pinned {
-		p.pinned[number] = source.Literals[number]
-	}
+	p := &prepared{language: l, pinned: source.Spellings(pinned), placeholders: source.Placeholders}
 	for _, s := range statements {
 		optimize.Statement(s, view, &p.sizes)
 		p.steps, p.writes = append(p.steps, &step{Statement: s}), p.writes || s.Writes

@@ -23,13 +23,25 @@ type Binder struct {
 	// Pinned holds the numbers of the literals whose values the plan depends on. The others are read when it runs.
 	Pinned map[int]bool
 
-	names      []string
-	pinning    bool
-	aggregates bool
+	names        []string
+	pinning      bool
+	aggregates   bool
+	depth, bound int // of the expression being bound, and the number bound so far
 }
 
-// maxSlots bounds a statement's size, and with it the depth of its plan.
-const maxSlots = 20_000
+const (
+	// maxSlots bounds a statement's size, and with it the depth of its plan.
+	maxSlots = 20_000
+	// maxColumns bounds a projection, whose columns are compared with each other.
+	maxColumns = 5_000
+)
+
+// CheckColumns refuses a projection that is too wide.
+func CheckColumns(columns, at int) {
+	if columns > maxColumns {
+		fault.RaiseAt(at, fault.Syntax, "more than %d columns are selected", maxColumns)
+	}
+}
 
 // Slot returns a new slot, named for EXPLAIN.
 func (b *Binder) Slot(name string) plan.Slot {
@@ -67,6 +79,9 @@ func (b *Binder) Selected(e *syntax.Expr) *plan.Expr {
 	return b.Expr(e)
 }
 
+// Admits reports whether an alias can stand for its expression here. In avg(x) AS x … ORDER BY avg(x) it cannot.
+func (b *Binder) Admits(aliased *plan.Expr) bool { return b.aggregates || !aliased.Aggregates() }
+
 // Inner runs fn, which binds a subquery, as if it stood at the top.
 func (b *Binder) Inner(fn func()) {
 	defer b.enter(b.pinning, false)()
@@ -90,6 +105,14 @@ func (b *Binder) Exprs(exprs []*syntax.Expr) []*plan.Expr {
 
 // Expr binds an expression.
 func (b *Binder) Expr(e *syntax.Expr) *plan.Expr {
+	// BETWEEN, CASE x and a < b < c repeat an operand, so nesting them doubles the work at each level.
+	const repeats, slack = 16, 1 << 16
+	if b.bound++; b.bound > repeats*len(b.Source.Tokens)+slack {
+		fault.RaiseAt(e.At, fault.Syntax, "the expression repeats its operands too often; name them with LET or WITH")
+	}
+	b.depth++ // unlike the parser's count, this goes on through subqueries
+	defer func() { b.depth-- }()
+	syntax.CheckDepth(b.depth-1, e.At)
 	if bound := b.Resolve(e); bound != nil {
 		return bound
 	}
@@ -131,8 +154,7 @@ func (b *Binder) Operator(e *syntax.Expr, name string, args ...*plan.Expr) *plan
 		return &plan.Expr{Op: plan.And, Args: args, At: e.At}
 	case "OR":
 		return &plan.Expr{Op: plan.Or, Args: args, At: e.At}
-	case "BETWEEN":
-		return b.Operator(e, "AND", b.Operator(e, ">=", args[0], args[1]), b.Operator(e, "<=", args[0], args[2]))
+
 	}
 	if f := b.Language.Operators[strings.ToLower(name)]; f != nil {
 		return b.Invoke(e, f, args...)
@@ -182,6 +204,7 @@ func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
 
 // Exists returns the condition that a plan has a row.
 func Exists(rows plan.Node) *plan.Expr {
-	first := &plan.Expr{Op: plan.Subquery, Plan: rows, Number: 1, Args: []*plan.Expr{plan.Constant(value.OfBool(true))}}
+	first := plan.Rows(rows, plan.Constant(value.OfBool(true)))
+	first.Number = 1
 	return plan.Invoke(functions.Quantifiers["any"], first)
 }

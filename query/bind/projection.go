@@ -28,21 +28,17 @@ type Column struct {
 	Expr *plan.Expr
 }
 
-func hasAggregate(e *plan.Expr) bool {
-	return e.Any(func(part *plan.Expr) bool { return part.Op == plan.Reduce })
-}
-
 // Project returns the plan of a projection, and a slot for each column. The columns are computed last, for the rows
 // that are left.
 func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.OutputColumn) {
 	b.Slot("") // so that clauses count towards the statement's size
 	aggregated := len(p.Groups) > 0
 	for _, e := range p.exprs() {
-		aggregated = aggregated || hasAggregate(*e)
+		aggregated = aggregated || (*e).Aggregates()
 	}
 	if aggregated {
 		for _, c := range p.Columns {
-			if p.GroupByRest && !hasAggregate(c.Expr) {
+			if p.GroupByRest && !c.Expr.Aggregates() {
 				p.Groups = append(p.Groups, c.Expr)
 			}
 		}
@@ -57,9 +53,7 @@ func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.Outpu
 	}
 	var window *plan.Limit
 	if p.Skip != nil || p.Limit != nil {
-		if window = (&plan.Limit{Skip: p.Skip, Count: p.Limit}); len(plan.Uses(p.Skip, p.Limit)) > 0 {
-			fault.RaiseAt(p.At, fault.Query, "SKIP and LIMIT cannot depend on the row")
-		}
+		window = Window(nil, p.Skip, p.Limit, p.At)
 	}
 	if len(p.Order) > 0 {
 		rows = b.compute(rows, p, (*plan.Expr).Volatile) // or rows would be shown with other values than they were sorted by
@@ -74,6 +68,14 @@ func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.Outpu
 		columns[i] = plan.OutputColumn{Name: c.Name, Slot: c.Expr.Slot}
 	}
 	return rows, columns
+}
+
+// Window returns the plan of SKIP and LIMIT, either of which may be nil.
+func Window(rows plan.Node, skip, count *plan.Expr, at int) *plan.Limit {
+	if len(plan.Uses(skip, count)) > 0 {
+		fault.RaiseAt(at, fault.Query, "SKIP and LIMIT cannot depend on the row")
+	}
+	return &plan.Limit{From: plan.From{Node: rows}, Skip: skip, Count: count}
 }
 
 func (p *Projection) exprs() (all []**plan.Expr) {
@@ -118,7 +120,7 @@ func (b *Binder) aggregate(rows plan.Node, p *Projection) plan.Node {
 		return plan.Ref((*items)[at].Slot)
 	}
 	for _, key := range p.Groups {
-		if hasAggregate(key) {
+		if key.Aggregates() {
 			fault.RaiseAt(p.At, fault.Query, "rows cannot be grouped by an aggregate")
 		}
 		slotOf(&node.Keys, key)
@@ -132,10 +134,10 @@ func (b *Binder) aggregate(rows plan.Node, p *Projection) plan.Node {
 				return slotOf(&node.Keys, part)
 			case part.Op == plan.Reduce:
 				return decompose(part, func(reduce *plan.Expr) *plan.Expr { return slotOf(&node.Aggregates, reduce) })
-			case !hasAggregate(part) && !slices.ContainsFunc(plan.Uses(part), input.Has):
+			case !part.Aggregates() && !slices.ContainsFunc(plan.Uses(part), input.Has):
 				return part // a constant, a comprehension's variable, or the outer query's
 			case part.Op != plan.Subquery && part.Op != plan.Column &&
-				(p.GroupByRest || part.Any(isKey) || hasAggregate(part) || len(plan.Uses(part).Without(input...)) > 0):
+				(p.GroupByRest || part.Any(isKey) || part.Aggregates() || len(plan.Uses(part).Without(input...)) > 0):
 				return nil
 			case p.GroupByRest:
 				fault.RaiseAt(p.At, fault.Query, "beside an aggregate or DISTINCT, an expression can only use what is returned")

@@ -88,6 +88,7 @@ func (b *binder) known(variable *name) plan.Slot {
 
 func (b *binder) project(p *projection, needsNames bool) []plan.OutputColumn {
 	bound := &bind.Projection{Distinct: p.Distinct, GroupByRest: true, At: p.Pos.Line}
+	bind.CheckColumns(len(p.More)+len(p.Columns), p.Pos.Line)
 	if p.All {
 		for _, variable := range slices.Sorted(maps.Keys(b.variables)) {
 			bound.Columns = append(bound.Columns, bind.Column{Name: variable, Expr: b.variables[variable]})
@@ -191,5 +192,5 @@ func (b *binder) subquery(e *syntax.Expr) *plan.Expr {
 	}
 	count := plan.Item{Slot: b.Slot("count"), Expr: &plan.Expr{Op: plan.Reduce, Aggregate: functions.Count}}
 	rows = &plan.Aggregation{From: plan.From{Node: rows}, Aggregates: []plan.Item{count}}
-	return plan.Invoke(functions.Only, &plan.Expr{Op: plan.Subquery, Plan: rows, Args: []*plan.Expr{plan.Ref(count.Slot)}})
+	return plan.Invoke(functions.Only, plan.Rows(rows, plan.Ref(count.Slot)))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/syntax"
@@ -45,8 +46,9 @@ type pattern struct {
 }
 
 type path struct {
-	Start *node  `parser:"@@"`
-	Hops  []*hop `parser:"@@*"`
+	Name  *pathName `parser:"@@?"`
+	Start *node     `parser:"@@"`
+	Hops  []*hop    `parser:"@@*"`
 }
 
 type node struct {
@@ -140,6 +142,17 @@ func (e *properties) Parse(tokens *lexer.PeekingLexer) (err error) {
 	return err
 }
 
+// pathName stands for the p = before a path, so that it is refused by name.
+type pathName struct{}
+
+// Parse implements participle.Parseable.
+func (*pathName) Parse(tokens *lexer.PeekingLexer) error {
+	if p := (syntax.Parser{Tokens: tokens}); p.SeesName(0) && p.Sees(1, "=") {
+		fault.RaiseAt(p.Place(), fault.Unsupported, "named paths are not supported")
+	}
+	return participle.NextMatch
+}
+
 // absent stands for the clauses that this engine does not have, so that they are refused by name.
 type absent struct{}
 
@@ -151,7 +164,7 @@ func (*absent) Parse(tokens *lexer.PeekingLexer) error {
 }
 
 var (
-	statements syntax.Grammar[statement]
+	statements = syntax.Grammar[statement]{Absent: syntax.Words("INDEX,CONSTRAINT")}
 	patterns   syntax.Grammar[pattern]
 	paths      syntax.Grammar[path]
 )

@@ -74,7 +74,7 @@ func (b *binder) update(record *syntax.Expr, describe func(*plan.Update)) {
 	describe(node)
 	// Changes to one record are one write, unless the later reads what the earlier may have set.
 	last, ok := b.rows.(*plan.Update)
-	if ok && last.Record.Same(node.Record) && len(node.Properties) == 1 && !readsRecords(node.Properties[0].Value) {
+	if ok && last.Record.Same(node.Record) && len(last.Properties) > 0 && len(node.Properties) == 1 && !readsRecords(node.Properties[0].Value) {
 		last.Properties = append(last.Properties, node.Properties...)
 	} else {
 		b.rows = node

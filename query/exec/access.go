@@ -101,7 +101,7 @@ func (o *scan) findByIndex() bool {
 
 func (o *scan) findEach(list value.Value, hint *plan.Hint) bool {
 	stored := o.storedKind(len(o.key))
-	for _, item := range functions.Items(list) {
+	for _, item := range functions.Members(list) {
 		v, ok := probe(item, hint, stored)
 		if !ok {
 			return false
@@ -159,7 +159,7 @@ func (o *scan) findByRID() {
 	hint := &o.node.Hints[o.access.byRID]
 	items := []value.Value{o.hints[o.access.byRID].at(o.row)}
 	if hint.AnyOf {
-		items = functions.Items(items[0])
+		items = functions.Members(items[0])
 	}
 	for _, item := range items {
 		if rid, ok := item.AsRID(); ok {

@@ -14,6 +14,7 @@ package exec
 import (
 	"context"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"arcadedb/core"
@@ -49,6 +50,7 @@ type run struct {
 	epoch    uint64 // tells a cached value of this execution from one of the last
 	slots    int
 	reserved atomic.Int64
+	shared   sync.Map // of *sharedResult, by *plan.Expr
 	scratch  scratchFile
 }
 

@@ -83,29 +83,28 @@ func (f *frame) compile(e *plan.Expr) *expr {
 	case plan.Column:
 		compiled.vector = func(int) *column.Vector { return f.vectors[e.Slot] }
 	case plan.Subquery, plan.Transform:
-		compiled.vector = f.compileScope(e)
 		if len(plan.Uses(e)) == 0 && !e.Volatile() {
-			compiled.makeScalar()
+			compiled.scalar = f.compileShared(e)
+		} else {
+			compiled.vector = f.compileScope(e)
 		}
+	case plan.Reduce: // an alias has carried it here
+		fault.Raise(fault.Query, "%s() is an aggregate, and cannot stand inside another or in a subquery", e.Aggregate.Name)
 	default:
 		args := f.compileAll(e.Args)
 		compiled.vector = f.compileOperation(e, args)
 		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
-			compiled.makeScalar()
+			vector := compiled.vector
+			compiled.vector, compiled.scalar = nil, func() value.Value { return vector(1).At(0) }
 		}
 	}
 	return compiled
 }
 
-func (e *expr) makeScalar() {
-	vector := e.vector
-	e.vector, e.scalar = nil, func() value.Value { return vector(1).At(0) }
-}
-
 func (f *frame) parameter(e *plan.Expr) func() value.Value {
 	position, err := strconv.Atoi(e.Name)
 	return func() value.Value {
-		if err == nil && position < len(f.Positional) {
+		if err == nil && position >= 0 && position < len(f.Positional) {
 			return f.Positional[position]
 		}
 		for i := range f.Named {
@@ -174,8 +173,12 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	var out column.Vector
 	fn, kernel, values := e.Function, f.kernelFor(e.Function, args), make([]value.Value, len(args))
 	var prepared func(value.Value) value.Value
+	var preparedFor value.Value
 	var preparedIn uint64
 	return func(n int) *column.Vector {
+		if preparedIn != f.epoch { // the caller may have refilled a parameter's list
+			prepared, preparedIn = nil, f.epoch
+		}
 		for _, arg := range args {
 			arg.load(n)
 		}
@@ -184,11 +187,13 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 			return &out
 		}
 		out.Clear()
-		if fn.Prepare != nil && args[1].scalar != nil {
-			if preparedIn != f.epoch {
-				prepared, preparedIn = fn.Prepare(args[1].value), f.epoch
-			}
+		if fn.Prepare != nil {
 			for i := range n {
+				if i == 0 || args[1].scalar == nil {
+					if second := args[1].at(i); prepared == nil || !identical(second, preparedFor) {
+						prepared, preparedFor = fn.Prepare(second), second
+					}
+				}
 				out.Append(prepared(args[0].at(i)))
 			}
 			return &out
@@ -202,6 +207,12 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 		}
 		return &out
 	}
+}
+
+// identical is a cheap test that two values are the same text or the very same list, as one carried to many rows is.
+func identical(a, b value.Value) bool {
+	x, y := a.List(), b.List()
+	return len(x) > 0 && len(x) == len(y) && &x[0] == &y[0] || a.Kind() == value.String && b.Kind() == value.String && a.Text() == b.Text()
 }
 
 // subset evaluates expressions on some of the frame's rows only, so that a guarded one cannot fail on the others.
@@ -294,55 +305,6 @@ func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
 			}
 		}
 		out.Take(&gathered, places)
-		return &out
-	}
-}
-
-// compileScope compiles an expression that runs a plan of its own for each row, and lists a value for each row of that.
-func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
-	rows, result := e.Plan, e.Args[len(e.Args)-1]
-	var list *expr
-	listSlot := e.Slot // which holds the row's list until the Unwind puts its items there
-	if e.Op == plan.Transform {
-		list = f.compile(e.Args[0])
-		items := &plan.Unwind{Item: plan.Item{Slot: e.Slot, Expr: plan.Ref(listSlot)}}
-		rows = &plan.Filter{From: plan.From{Node: items}, Conditions: e.Args[1:2]}
-	}
-	outer, inner, each := f.carry(plan.Uses(e)), f.build(rows, plan.Uses(result)), f.compile(result)
-	var out, oneList column.Vector
-	var memory reservation
-	return func(n int) *column.Vector {
-		if list != nil {
-			list.load(n)
-		}
-		outer.save()
-		out.Clear()
-		bytes := 0
-		for row := range n {
-			if list != nil && list.at(row).IsNull() {
-				out.Append(value.Nil)
-				continue
-			} else if list != nil {
-				oneList.Fill(list.at(row), 1)
-				f.vectors[listSlot] = &oneList
-			}
-			outer.take([]int32{int32(row)})
-			var items []value.Value
-			inner.open()
-			for m := inner.next(); m > 0; m = inner.next() {
-				each.load(m)
-				for i := range m {
-					items = append(items, each.at(i).OrNull())
-					bytes += 48 + items[len(items)-1].Size()
-				}
-				if f.cover(&memory, bytes, "a subquery's result"); e.Number > 0 && len(items) >= e.Number {
-					items = items[:e.Number]
-					break
-				}
-			}
-			out.Append(value.OfList(items))
-		}
-		outer.restore()
 		return &out
 	}
 }

@@ -99,18 +99,15 @@ type project struct {
 
 func (f *frame) newProject(n *plan.Project, input operator, wanted plan.Slots) operator {
 	o := &project{operator: input, f: f}
-	for _, item := range slices.Backward(n.Items) {
-		if wanted.Has(item.Slot) {
-			o.slots, o.exprs = append(o.slots, item.Slot), append(o.exprs, f.compile(item.Expr))
-			wanted = wanted.With(plan.Uses(item.Expr)...)
-		}
+	for _, item := range n.Needed(wanted) {
+		o.slots, o.exprs = append(o.slots, item.Slot), append(o.exprs, f.compile(item.Expr))
 	}
 	return o
 }
 
 func (o *project) next() int {
 	n := o.operator.next()
-	for i := len(o.slots) - 1; n > 0 && i >= 0; i-- {
+	for i := 0; n > 0 && i < len(o.slots); i++ {
 		o.f.vectors[o.slots[i]] = o.exprs[i].eval(n)
 	}
 	return n
@@ -170,7 +167,11 @@ func (f *frame) newCommand(n *plan.Command, input operator, wanted plan.Slots) o
 	o := f.unwinding(input, n.Slot, wanted, n.Args...)
 	o.begin = func() {
 		defer blame(n.At)
-		o.items = n.Run(f.ctx, f.Tx, o.argValues())
+		if n.Read != nil {
+			o.items = n.Read(f.view)
+		} else {
+			o.items = n.Run(f.ctx, f.Tx, o.argValues())
+		}
 	}
 	return o
 }

@@ -67,6 +67,7 @@ func (a *assignments) at(row int, record value.RID) value.Row {
 func (a *assignments) setAll(source value.Value, replace bool, record value.RID) {
 	entries := functions.Entries(a.f.environment(), source)
 	if replace {
+		a.cells = a.cells[:0]
 		for _, old := range a.f.Tx.Live().Row(record).Properties() {
 			if !slices.ContainsFunc(entries, func(entry value.Entry) bool { return entry.Key == old.Key }) {
 				a.cells = append(a.cells, value.Field{Name: value.NameOf(old.Key)})

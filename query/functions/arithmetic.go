@@ -87,10 +87,14 @@ func operator(op byte) *Function {
 // Add returns the sum of two numbers.
 func Add(a, b value.Value) value.Value { return calculate('+', a, b) }
 
-func concatenate(a, b value.Value) value.Value {
-	if a.Size()+b.Size() > sizes.MaxValueBytes {
+func checkSize(bytes int) {
+	if bytes > sizes.MaxValueBytes {
 		fault.Raise(fault.Query, "the result is larger than the limit of %d MiB for a value", sizes.MaxValueBytes>>20)
 	}
+}
+
+func concatenate(a, b value.Value) value.Value {
+	checkSize(a.Size() + b.Size())
 	if a.Kind() == value.List || b.Kind() == value.List {
 		return value.OfList(slices.Concat(Items(a), Items(b)))
 	}

@@ -16,8 +16,14 @@ var (
 			fault.Raise(fault.Query, "a map needs a value for each key")
 		}
 		entries := make([]value.Entry, 0, len(args)/2)
+		places := map[string]int{}
 		for i := 0; i < len(args); i += 2 {
-			entries = value.Put(entries, args[i].String(), args[i+1].OrNull())
+			entry := value.Entry{Key: args[i].String(), Value: args[i+1].OrNull()}
+			if at, known := places[entry.Key]; known {
+				entries[at] = entry
+			} else {
+				places[entry.Key], entries = len(entries), append(entries, entry)
+			}
 		}
 		return value.OfMap(entries)
 	})
@@ -142,7 +148,7 @@ func RangeOf(args []value.Value) (first, step int64, count uint64) {
 // containment defines SQL's CONTAINS and its kin, by which of the wanted items the left list must have.
 func containment(name string, all bool) *Function {
 	return strict(name, 2, 2, func(args []value.Value) value.Value {
-		has := SQLIn.Prepare(args[0])
+		has := (&itemSet{items: Items(args[0]), equal: coercingEqual}).has
 		for _, wanted := range Items(args[1]) {
 			if has(wanted).IsTrue() != all {
 				return value.OfBool(!all)

@@ -128,15 +128,27 @@ var (
 	SQLIn     = membership(true)
 )
 
+var coercingEqual = comparison("=", Same, true)
+
+// Members returns what SQL's IN compares with: a list's items, and the value of each that is a row of one column.
+func Members(list value.Value) []value.Value {
+	members := slices.Clip(Items(list))
+	for _, item := range members {
+		if row := item.Map(); len(row) == 1 {
+			members = append(members, row[0].Value)
+		}
+	}
+	return members
+}
+
 func membership(coerces bool) *Function {
-	equal := comparison("=", Same, coerces)
 	f := prepared("IN", func(list value.Value) func(value.Value) value.Value {
 		if list.IsNull() {
 			return func(value.Value) value.Value { return value.Nil }
 		} else if !coerces {
-			listOf(list)
+			return (&itemSet{items: listOf(list), equal: Equal}).has
 		}
-		return (&itemSet{items: Items(list), equal: equal}).has
+		return (&itemSet{items: Members(list), equal: coercingEqual}).has
 	})
 	f.Coerces = coerces
 	return f
@@ -147,62 +159,80 @@ type itemSet struct {
 	items  []value.Value
 	equal  *Function
 	probes int
-	kind   value.Kind // of the values that words or keys is for
-	words  map[int64]struct{}
-	keys   map[string]struct{}
-	miss   value.Value
+	hashed map[value.Kind]*hashedItems
+	last   *hashedItems
 	key    []byte
 	pair   [2]value.Value
 }
 
-func (s *itemSet) has(v value.Value) value.Value {
-	if s.probes++; s.probes > 2 && s.kind == value.Absent && !v.IsNull() && v.Kind() <= value.String {
-		s.index(v.Kind())
-	}
-	if v.Kind() != s.kind || v.IsNull() || v.IsNaN() {
-		return s.search(v)
-	}
-	var found bool
-	if s.words != nil {
-		_, found = s.words[v.Word()]
-	} else {
-		s.key = value.AppendKey(s.key[:0], v)
-		_, found = s.keys[string(s.key)]
-	}
-	if found {
-		return value.OfBool(true)
-	}
-	return s.miss
+// hashedItems is a list's items as values of one kind see them. With neither words nor keys, only a search is exact.
+type hashedItems struct {
+	kind  value.Kind
+	words map[int64]struct{}
+	keys  map[string]struct{}
+	miss  value.Value
 }
 
-func (s *itemSet) index(kind value.Kind) {
-	// Where the items would make the probe convert, and not the other way round, only search is exact.
+func (s *itemSet) has(v value.Value) value.Value {
+	const fewProbes = 2
+	if v.IsNull() && len(s.items) > 0 {
+		return value.Nil
+	} else if s.probes++; s.probes <= fewProbes || v.IsNull() || v.Kind() > value.String {
+		return s.search(v)
+	}
+	if s.last == nil || s.last.kind != v.Kind() {
+		s.last = s.hashedFor(v.Kind())
+	}
+	var found bool
+	switch h := s.last; {
+	case h.words != nil:
+		_, found = h.words[v.Word()]
+	case h.keys != nil:
+		s.key = value.AppendKey(s.key[:0], v)
+		_, found = h.keys[string(s.key)]
+	default:
+		return s.search(v)
+	}
+	if found && !v.IsNaN() {
+		return value.OfBool(true)
+	}
+	return s.last.miss
+}
+
+func (s *itemSet) hashedFor(kind value.Kind) *hashedItems {
+	if s.hashed == nil {
+		s.hashed = map[value.Kind]*hashedItems{}
+	} else if h := s.hashed[kind]; h != nil {
+		return h
+	}
+	h := &hashedItems{kind: kind, miss: value.OfBool(false)}
+	s.hashed[kind] = h
+	// Hashing cannot follow where the items make the probe convert, and not the other way round.
 	if slices.ContainsFunc(s.items, func(item value.Value) bool {
 		other := item.Kind()
 		return kind == value.Float && other == value.Float32 ||
-			s.equal.Coerces && !item.IsNull() && (kind == value.String && other != kind || kind == value.Int && other.IsTime())
+			s.equal.Coerces && !item.IsNull() && (kind == value.String && other != kind && other != value.Map || kind == value.Int && other.IsTime())
 	}) {
-		s.kind = value.Null
-		return
+		return h
 	}
-	s.kind, s.miss = kind, value.OfBool(false)
 	if kind == value.Int {
-		s.words = make(map[int64]struct{}, len(s.items))
+		h.words = make(map[int64]struct{}, len(s.items))
 	} else {
-		s.keys = make(map[string]struct{}, len(s.items))
+		h.keys = make(map[string]struct{}, len(s.items))
 	}
 	for _, item := range s.items {
 		if s.equal.Coerces {
 			item = Coerce(item, kind)
 		}
 		if item.IsNull() {
-			s.miss = value.Nil
-		} else if s.keys != nil {
-			s.keys[string(value.AppendKey(nil, item.RoundedFor(kind)))] = struct{}{}
+			h.miss = value.Nil
+		} else if h.keys != nil {
+			h.keys[string(value.AppendKey(nil, item.RoundedFor(kind)))] = struct{}{}
 		} else if n, whole := item.AsInt(); whole {
-			s.words[n] = struct{}{}
+			h.words[n] = struct{}{}
 		}
 	}
+	return h
 }
 
 func (s *itemSet) search(v value.Value) value.Value {

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,12 @@ var SQL = &Language{
 		total("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
 		total("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
 		conversion("date", value.TypeDateTime, false),
+		unary("sqrt", func(v value.Value) value.Value {
+			if floatOf(v) < 0 {
+				return value.Nil
+			}
+			return value.OfFloat(math.Sqrt(v.Float()))
+		}),
 		clock("sysdate", func(now time.Time) value.Value { return value.OfWord(value.DateTime, now.UnixMicro()) }),
 	),
 	Methods: Registry{}.with(textFunctions()...).with(graphFunctions()...).with(
@@ -78,7 +85,9 @@ var SQL = &Language{
 	),
 	Aggregates: map[string]*Aggregate{
 		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation, "list": collect,
-		"set": {"set", func(values []value.Value) value.Value { return value.OfList(Unique(flattened(values))) }},
+		"set": {"set", func(values []value.Value) value.Value {
+			return value.OfList(slices.SortedFunc(slices.Values(Unique(flattened(values))), value.Order))
+		}},
 	},
 }
 

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"math"
 	"regexp"
 	"strings"
 
@@ -117,7 +118,9 @@ func textFunctions() []*Function {
 			return characters(args[0], end-countOf(args[1]), end)
 		}),
 		strict("replace", 3, 3, func(args []value.Value) value.Value {
-			return value.OfString(strings.ReplaceAll(textOf(args[0]), textOf(args[1]), textOf(args[2])))
+			text, from, to := textOf(args[0]), textOf(args[1]), textOf(args[2])
+			checkSize(len(text) + strings.Count(text, from)*(len(to)-len(from)))
+			return value.OfString(strings.ReplaceAll(text, from, to))
 		}),
 		strict("split", 2, 2, func(args []value.Value) value.Value {
 			return value.OfStrings(strings.Split(textOf(args[0]), textOf(args[1])))
@@ -132,7 +135,9 @@ func conversion(name string, to value.DataType, lenient bool) *Function {
 	return unary(name, func(v value.Value) value.Value {
 		source := v
 		if converter.Kind == value.Int {
-			if source = Coerce(v, value.Int); source.IsFinite() {
+			if source = Coerce(v, value.Int); source.Kind().IsFloat() {
+				source = value.OfFloat(math.Trunc(source.Float()))
+			} else if source.Kind() == value.Decimal {
 				source = value.OfDecimal(source.Decimal().Truncate(0))
 			} else if v.Kind().IsTime() {
 				source = value.OfInt(v.Micros() / 1000)

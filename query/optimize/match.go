@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -13,23 +14,32 @@ import (
 
 // What each step costs, in units of one row of a scan, which is about a nanosecond.
 const (
-	seekCost      = 60 // finding a key in an index, or a vertex's edges
-	expandCost    = 2  // each edge that an expansion gives
-	groupCost     = 3  // each row that is aggregated, which counting by degree saves
-	randomReading = 6  // reading a property out of position order
-	maxStarts     = 16 // starting points that are tried for one pattern
+	seekCost      = 60  // finding a key in an index, or a vertex's edges
+	expandCost    = 2   // each edge that an expansion gives
+	groupCost     = 3   // each row that is aggregated, which counting by degree saves
+	randomReading = 6   // reading a property out of position order
+	maxStarts     = 16  // starting points that are tried for one pattern
+	smallPattern  = 32  // vertices and edges; past this only one start is tried, since a route's cost is cubic
+	maxPattern    = 200 // vertices and edges
 )
 
 // pattern is a Match with what is known of its sizes.
 type pattern struct {
 	*optimizer
 	*plan.Match
-	vertices map[plan.Slot]*vertexInfo
-	edges    map[*plan.PatternEdge]float64
-	defined  plan.Slots
+	vertices   map[plan.Slot]*vertexInfo
+	edges      map[*plan.PatternEdge]float64
+	defined    plan.Slots
+	conditions []condition
 	// read holds the slots that are read above or in a condition. counted says that the node above only counts rows.
 	read    plan.Slots
 	counted *plan.Aggregation
+}
+
+// condition is one of a pattern's conditions, and the slots of the pattern that it waits for.
+type condition struct {
+	*plan.Expr
+	needs plan.Slots
 }
 
 type vertexInfo struct {
@@ -46,11 +56,17 @@ type route struct {
 	cost      float64
 	unbound   plan.Slots
 	remaining []*plan.PatternEdge
-	waiting   []*plan.Expr
+	waiting   []condition
 }
 
 // planMatch tries a route from each promising vertex and edge, each then greedy, and keeps the cheapest.
 func (o *optimizer) planMatch(m *plan.Match, wanted plan.Slots, above plan.Node) plan.Node {
+	tries := maxStarts
+	if size := len(m.Vertices) + len(m.Edges); size > maxPattern {
+		fault.Raise(fault.Syntax, "the pattern has more than %d vertices and edges; split it into several clauses", maxPattern)
+	} else if size > smallPattern {
+		tries = 1
+	}
 	o.sizes.catalog = o.view.Catalog()
 	p := o.study(m, wanted, above)
 	var starts []func(*route)
@@ -71,9 +87,9 @@ func (o *optimizer) planMatch(m *plan.Match, wanted plan.Slots, above plan.Node)
 		routes[i] = p.newRoute()
 		start(routes[i])
 	}
-	if len(routes) > maxStarts {
+	if len(routes) > tries {
 		slices.SortStableFunc(routes, func(a, b *route) int { return cmp.Compare(a.size, b.size) })
-		routes = routes[:maxStarts]
+		routes = routes[:tries]
 	}
 	for _, r := range routes {
 		r.complete()
@@ -115,8 +131,15 @@ func (o *optimizer) study(m *plan.Match, wanted plan.Slots, above plan.Node) *pa
 		}
 	}
 	_, defined := m.Parts()
-	m.Conditions = append(m.Conditions, checks...)
-	p.defined, p.read = plan.Slots(nil).With(defined...), wanted.With(plan.Uses(m.Conditions...)...)
+	all := slices.Concat(m.Conditions, checks)
+	p.defined, p.read = plan.Slots(nil).With(defined...), wanted.With(plan.Uses(all...)...)
+	for _, c := range all {
+		needs := p.defined // a volatile condition is checked once for each match
+		if !c.Volatile() {
+			needs = plan.Uses(c)
+		}
+		p.conditions = append(p.conditions, condition{c, needs})
+	}
 	p.counted, _ = above.(*plan.Aggregation)
 	return p
 }
@@ -148,10 +171,11 @@ func (p *pattern) scannable(e *plan.PatternEdge) bool {
 }
 
 func (p *pattern) newRoute() *route {
-	r := &route{pattern: p, rows: p.Node, size: 1, unbound: p.defined, remaining: slices.Clone(p.Edges), waiting: slices.Clone(p.Conditions)}
+	r := &route{pattern: p, rows: p.Node, size: 1, unbound: p.defined, remaining: slices.Clone(p.Edges), waiting: slices.Clone(p.conditions)}
 	var checks []*plan.Expr
 	for _, v := range p.Vertices {
-		if v.Bound && len(v.Types) == 0 && len(p.Edges) == 0 {
+		touches := func(e *plan.PatternEdge) bool { return e.Left == v.Slot || e.Right == v.Slot }
+		if v.Bound && len(v.Types) == 0 && !slices.ContainsFunc(p.Edges, touches) {
 			checks = append(checks, plan.Invoke(functions.IsNotNull, plan.Ref(v.Slot)))
 		} else if v.Bound {
 			checks = append(checks, typeChecks(v, "")...)
@@ -174,8 +198,8 @@ func typeChecks(v *plan.PatternVertex, known string) (checks []*plan.Expr) {
 func (r *route) ready(bound ...plan.Slot) (ready []*plan.Expr) {
 	unbound := r.unbound.Without(bound...)
 	for _, c := range r.waiting {
-		if !slices.ContainsFunc(plan.Uses(c), unbound.Has) && (len(unbound) == 0 || !c.Volatile()) {
-			ready = append(ready, c)
+		if !slices.ContainsFunc(c.needs, unbound.Has) {
+			ready = append(ready, c.Expr)
 		}
 	}
 	return ready
@@ -184,7 +208,7 @@ func (r *route) ready(bound ...plan.Slot) (ready []*plan.Expr) {
 // filter adds the given checks and every condition that has become ready. rowCost is that of one condition.
 func (r *route) filter(checks []*plan.Expr, rowCost float64) {
 	ready := r.ready()
-	r.waiting = slices.DeleteFunc(r.waiting, func(c *plan.Expr) bool { return slices.Contains(ready, c) })
+	r.waiting = slices.DeleteFunc(r.waiting, func(c condition) bool { return !slices.ContainsFunc(c.needs, r.unbound.Has) })
 	for _, c := range ready {
 		r.cost, r.size = r.cost+r.size*rowCost, r.size*r.selectivity(c)
 	}

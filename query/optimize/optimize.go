@@ -18,11 +18,13 @@ type optimizer struct {
 	ends map[plan.Slot]bool
 	// types holds a type that the vertices in a slot are known to have.
 	types map[plan.Slot]string
+	// done holds the subqueries that are optimized. An alias puts one in several places.
+	done map[*plan.Expr]bool
 }
 
 // Statement optimizes a statement in place, and notes in sizes what its join orders were chosen for.
 func Statement(s *plan.Statement, view *core.View, sizes *Sizes) {
-	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}}
+	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}, done: map[*plan.Expr]bool{}}
 	o.rewrite(&s.Root, s.Output.Slots(), nil)
 }
 
@@ -65,7 +67,8 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 
 func (o *optimizer) rewriteSubqueries(e *plan.Expr) {
 	e.Any(func(part *plan.Expr) bool {
-		if part.Op == plan.Subquery {
+		if part.Op == plan.Subquery && !o.done[part] {
+			o.done[part] = true
 			o.rewrite(&part.Plan, plan.Uses(part.Args...), nil)
 		}
 		return false
@@ -120,7 +123,7 @@ func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
 		subject, hint.Value, hint.Accepts = hint.Value, subject, hint.Accepts.Mirrored()
 	}
 	switch {
-	case plan.Uses(hint.Value).Has(slot) || hint.Value.Volatile():
+	case plan.Uses(hint.Value).Has(slot) || hint.Value.Volatile() || hint.Value.Any(isCorrelated):
 	case subject.Op == plan.Property && subject.Args[0].Reads(slot) && subject.Name != "":
 		hint.Name = subject.Name
 		return hint, true
@@ -129,3 +132,6 @@ func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
 	}
 	return plan.Hint{}, false
 }
+
+// isCorrelated is true of a subquery that runs for each row. As a hint it would run twice, at each level of nesting.
+func isCorrelated(e *plan.Expr) bool { return e.Op == plan.Subquery && len(plan.Uses(e)) > 0 }

@@ -31,7 +31,7 @@ const (
 	Case                // Args: conditions and results in turn, then the result for no condition
 	HasType             // Args[0] is a record of any of Types
 	Transform           // the list of Args[2] for each item of Args[0], held in Slot, for which Args[1] holds
-	Subquery            // the list of Args[0] for each row of Plan; Number, if not 0, bounds its length
+	Subquery            // made by Rows: the list of Args[0] for each row of Plan; Number, if not 0, bounds its length
 	Reduce              // Aggregate(Args[0]), or count(*) without Args; binders move these to an Aggregation
 )
 
@@ -49,6 +49,9 @@ type Expr struct {
 	Distinct  bool
 	Plan      Node
 	At        int
+	// outer and varies are a Subquery's, noted once: asking its plan each time is exponential in the nesting.
+	outer  Slots
+	varies bool
 }
 
 // Constant returns the expression of a value.
@@ -68,6 +71,13 @@ func Invoke(f *functions.Function, args ...*Expr) *Expr {
 // IsA returns the expression that tests a record's type.
 func IsA(record *Expr, types ...string) *Expr {
 	return &Expr{Op: HasType, Args: []*Expr{record}, Types: types}
+}
+
+// Rows returns the expression that lists an item for each row of a plan.
+func Rows(rows Node, item *Expr) *Expr {
+	e := &Expr{Op: Subquery, Plan: rows, Args: []*Expr{item}, outer: Needs(rows, Uses(item)), varies: item.Varies()}
+	e.varies = e.varies || anyExpr(rows, (*Expr).Varies)
+	return e
 }
 
 // Reads reports whether the expression is nothing but the given slot.
@@ -90,6 +100,14 @@ func (e *Expr) Any(test func(*Expr) bool) bool {
 func (e *Expr) Volatile() bool {
 	return e.Any(func(part *Expr) bool { return part.Op == Call && part.Function.Volatile })
 }
+
+// Varies is Volatile, but also looks inside the plans of subqueries.
+func (e *Expr) Varies() bool {
+	return e.Volatile() || e.Any(func(part *Expr) bool { return part.varies })
+}
+
+// Aggregates reports whether the expression has an aggregate in it.
+func (e *Expr) Aggregates() bool { return e.Any(func(part *Expr) bool { return part.Op == Reduce }) }
 
 // Rewrite returns the expression with each outermost part for which replace gives one replaced.
 func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
@@ -138,18 +156,21 @@ func (s Slots) Without(fewer ...Slot) Slots {
 }
 
 // Uses returns the slots that expressions read from outside themselves. A nil expression reads none.
-func Uses(exprs ...*Expr) Slots {
-	var used []Slot
+func Uses(exprs ...*Expr) Slots { return Slots(nil).With(appendUses(nil, exprs)...) }
+
+func appendUses(used []Slot, exprs []*Expr) []Slot {
 	for _, e := range exprs {
 		switch {
 		case e == nil:
 		case e.Op == Column:
 			used = append(used, e.Slot)
 		case e.Op == Subquery:
-			used = append(used, Needs(e.Plan, Uses(e.Args...))...)
-		default:
+			used = append(used, e.outer...)
+		case e.Op == Transform:
 			used = append(used, Uses(e.Args...).Without(e.Slot)...)
+		default:
+			used = appendUses(used, e.Args)
 		}
 	}
-	return Slots(nil).With(used...)
+	return used
 }

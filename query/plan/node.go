@@ -46,15 +46,13 @@ func NeedsOfInput(n Node, wanted Slots) Slots {
 	for _, e := range exprs {
 		read = append(read, *e)
 	}
-	needs := wanted.With(Uses(read...)...)
 	if project, ok := n.(*Project); ok {
-		needs = wanted
-		for _, item := range slices.Backward(project.Items) {
-			if needs.Has(item.Slot) {
-				needs = needs.With(Uses(item.Expr)...)
-			}
+		read = read[:0]
+		for _, item := range project.Needed(wanted) {
+			read = append(read, item.Expr)
 		}
 	}
+	needs := wanted.With(Uses(read...)...)
 	if nested, ok := n.(Nested); ok {
 		needs = needs.With(Needs(*nested.Inner(), needs)...).Without(Defines(*nested.Inner())...)
 	}
@@ -71,6 +69,18 @@ func Defines(n Node) (slots []Slot) {
 		}
 	}
 	return slots
+}
+
+// anyExpr reports whether test holds for any of a plan's expressions.
+func anyExpr(n Node, test func(*Expr) bool) bool {
+	for ; n != nil; n = *n.Input() {
+		exprs, _ := n.Parts()
+		nested, isNested := n.(Nested)
+		if slices.ContainsFunc(exprs, func(e **Expr) bool { return *e != nil && test(*e) }) || isNested && anyExpr(*nested.Inner(), test) {
+			return true
+		}
+	}
+	return false
 }
 
 func pointers(exprs []*Expr) (all []**Expr) {
@@ -208,7 +218,7 @@ type Filter struct {
 // Parts implements Node.
 func (n *Filter) Parts() ([]**Expr, []Slot) { return pointers(n.Conditions), nil }
 
-// Project adds slots to each row. An item may read those before it. Those that nothing reads are not computed.
+// Project adds slots to each row. Its items read only the input. Those that nothing reads are not computed.
 type Project struct {
 	From
 	Items []Item
@@ -216,6 +226,11 @@ type Project struct {
 
 // Parts implements Node.
 func (n *Project) Parts() ([]**Expr, []Slot) { return itemParts(n.Items) }
+
+// Needed returns the items that are computed if the given slots are read.
+func (n *Project) Needed(wanted Slots) []Item {
+	return slices.DeleteFunc(slices.Clone(n.Items), func(item Item) bool { return !wanted.Has(item.Slot) })
+}
 
 // Unwind gives each input row once for each item of a list. Any other value is one item, and null is none.
 type Unwind struct {
@@ -302,7 +317,9 @@ type Command struct {
 	Label string
 	Args  []*Expr
 	Run   func(ctx context.Context, tx *core.Tx, args []value.Value) []value.Value
-	At    int
+	// Read stands in for Run in a command that only reads. Its rows may be asked for after the transaction has moved on.
+	Read func(view *core.View) []value.Value
+	At   int
 }
 
 // Parts implements Node.

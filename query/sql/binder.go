@@ -60,7 +60,7 @@ func (b *binder) statement(s *statement) *plan.Statement {
 	case s.Backup != nil:
 		bound.Root, bound.Output = b.backup(s.Backup)
 	case s.Check:
-		bound.Root, bound.Output = b.command("check database", 0, checkDatabase)
+		bound.Root, bound.Output = b.checkDatabase()
 		bound.Writes = false
 	case s.Control != "":
 		bound.Control = controls[strings.ToUpper(s.Control)]
@@ -70,7 +70,7 @@ func (b *binder) statement(s *statement) *plan.Statement {
 		bound = b.scriptReturn(s.Return)
 	}
 	if s.Explain {
-		bound.Control, bound.Writes = plan.Explain, false
+		bound.Control, bound.Writes, bound.Assign = plan.Explain, false, ""
 	}
 	return bound
 }
@@ -84,7 +84,7 @@ func (b *binder) scriptLet(let *scriptLet) *plan.Statement {
 		assigned = b.Expr(let.Value.Expr)
 	} else {
 		inner := b.statement(let.Statement)
-		assigned, bound.Writes = &plan.Expr{Op: plan.Subquery, Plan: inner.Root, Args: []*plan.Expr{rowValue(inner.Output)}}, inner.Writes
+		assigned, bound.Writes = plan.Rows(inner.Root, rowValue(inner.Output)), inner.Writes
 	}
 	bound.Root, bound.Output.Element = b.project(nil, bound.Assign, assigned)
 	return bound
@@ -154,7 +154,7 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 		}
 	case syntax.Subquery:
 		rows, row := b.subquery(e)
-		return &plan.Expr{Op: plan.Subquery, Plan: rows, Args: []*plan.Expr{rowValue(row)}}
+		return plan.Rows(rows, rowValue(row))
 	case syntax.Operator:
 		return b.operator(e)
 	}
@@ -163,7 +163,7 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 
 func (b *binder) name(e *syntax.Expr) *plan.Expr {
 	s := b.scope
-	if at := slices.IndexFunc(s.aliases, func(c bind.Column) bool { return c.Name == e.Name }); at >= 0 {
+	if at := slices.IndexFunc(s.aliases, func(c bind.Column) bool { return c.Name == e.Name && b.Admits(c.Expr) }); at >= 0 {
 		return s.aliases[at].Expr
 	}
 	for _, c := range s.row.Columns {
@@ -296,16 +296,36 @@ func (b *binder) operator(e *syntax.Expr) *plan.Expr {
 		return plan.IsA(b.Expr(e.Args[0]), last.Name)
 	case e.Name == "INSTANCEOF":
 		return plan.IsA(b.Expr(e.Args[0]), b.Constant(last).String())
+	case e.Name == "BETWEEN" || e.Name == "NOT BETWEEN": // its subject is bound twice, so that it counts twice
+		between := b.Operator(e, "AND", b.compare(e, ">=", e.Args[1]), b.compare(e, "<=", last))
+		if e.Name != "BETWEEN" {
+			return b.Invoke(e, functions.Not, between)
+		}
+		return between
+	case b.Language.Operators[e.Name].IsComparison():
+		return b.compare(e, e.Name, last)
 	case last.Form == syntax.Subquery && len(e.Args) == 2 && isCondition(e) && e.Name != "AND" && e.Name != "OR":
-		rows, row := b.subquery(last)
-		values := &plan.Expr{Op: plan.Subquery, Plan: rows, Args: []*plan.Expr{rowValue(row)}}
-		if row.Element == 0 && len(row.Columns) == 1 {
-			values.Args[0] = plan.Ref(row.Columns[0].Slot)
-		}
-		if b.Language.Operators[strings.ToLower(e.Name)].IsComparison() {
-			values = b.Invoke(last, functions.Only, values)
-		}
-		return b.Operator(e, e.Name, b.Expr(e.Args[0]), values)
+		return b.Operator(e, e.Name, b.Expr(e.Args[0]), b.values(last))
 	}
 	return nil
+}
+
+// compare binds a comparison of an operator's first operand with another. A subquery stands for its one value.
+func (b *binder) compare(e *syntax.Expr, operator string, other *syntax.Expr) *plan.Expr {
+	side := func(operand *syntax.Expr) *plan.Expr {
+		if operand.Form == syntax.Subquery {
+			return b.Invoke(operand, functions.Only, b.values(operand))
+		}
+		return b.Expr(operand)
+	}
+	return b.Operator(e, operator, side(e.Args[0]), side(other))
+}
+
+// values binds a subquery in a condition, where a row of one column stands for its value.
+func (b *binder) values(e *syntax.Expr) *plan.Expr {
+	rows, row := b.subquery(e)
+	if row.Element == 0 && len(row.Columns) == 1 {
+		return plan.Rows(rows, plan.Ref(row.Columns[0].Slot))
+	}
+	return plan.Rows(rows, rowValue(row))
 }

@@ -2,7 +2,6 @@ package sql
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -25,9 +24,9 @@ func (b *binder) schemaTarget(what *name) (plan.Node, plan.Output) {
 		fault.RaiseAt(what.At, fault.Query, "there is no schema:%s%s", what.Text, fault.Suggest(what.Text, slices.Collect(maps.Keys(descriptions))))
 	}
 	node := &plan.Command{Slot: b.Slot(what.Text), Label: "schema:" + what.Text}
-	node.Run = func(_ context.Context, tx *core.Tx, _ []value.Value) (rows []value.Value) {
-		for t := range tx.Catalog().Types() {
-			rows = append(rows, describe(tx.Live(), t)...)
+	node.Read = func(view *core.View) (rows []value.Value) {
+		for t := range view.Catalog().Types() {
+			rows = append(rows, describe(view, t)...)
 		}
 		return sortedByName(rows).List()
 	}

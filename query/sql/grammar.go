@@ -166,6 +166,7 @@ type update struct {
 	Target  *target   `parser:"@@"`
 	Changes []*change `parser:"@@+"`
 	Count   bool      `parser:"('RETURN' ( @'COUNT'"`
+	Before  *name     `parser:"          | (?= 'BEFORE') @@"`
 	After   bool      `parser:"          | @'AFTER'"`
 	Return  []*column `parser:"            (@@ (',' @@)*)? ))?"`
 	Where   *expr     `parser:"('WHERE' @@)?"`
@@ -275,8 +276,9 @@ func (*absent) Parse(tokens *lexer.PeekingLexer) error {
 }
 
 var (
-	scripts    syntax.Grammar[script]
-	subqueries syntax.Grammar[query]
+	absentClauses = syntax.Words("BATCH,BUCKET,COLLATE,CUSTOM,HAVING,JOIN,LIGHTWEIGHT,MATERIALIZED,NULL_STRATEGY,TIMEOUT,TRIGGER,UNIDIRECTIONAL,UNION,UPSERT")
+	scripts       = syntax.Grammar[script]{Absent: absentClauses}
+	subqueries    = syntax.Grammar[query]{Absent: absentClauses}
 )
 
 // Dialect describes SQL's expressions.

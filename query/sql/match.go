@@ -100,8 +100,7 @@ func (p *patternBinder) options(node *matchNode) *nodeOptions {
 		case option.Optional != nil:
 			o.optional = p.Constant(option.Optional.Expr).IsTrue()
 		default:
-			fault.RaiseAt(option.Other.At, fault.Unsupported, "a pattern takes type, as, where, rid and optional, but not %s%s",
-				option.Other.Text, fault.Suggest(option.Other.Text, []string{"type", "as", "where", "rid", "optional"}))
+			fault.RaiseAt(option.Other.At, fault.Unsupported, "%s is not supported in a pattern, which takes type, as, where, rid and optional", option.Other.Text)
 		}
 	}
 	return o

@@ -195,6 +195,11 @@ func (b *binder) importDatabase(t *transfer) (plan.Node, plan.Output) {
 	}, args...)
 }
 
-func checkDatabase(_ context.Context, tx *core.Tx, _ []value.Value) report {
-	return report{}.with("totalRecords", value.OfInt(tx.View().Check())).text("result", "OK")
+func (b *binder) checkDatabase() (plan.Node, plan.Output) {
+	node := &plan.Command{Slot: b.Slot("report"), Label: "check database"}
+	node.Read = func(view *core.View) []value.Value {
+		checked := report{}.text("operation", node.Label).with("totalRecords", value.OfInt(view.Check()))
+		return []value.Value{value.OfMap(checked.text("result", "OK"))}
+	}
+	return node, plan.Output{Element: node.Slot}
 }

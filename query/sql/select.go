@@ -130,6 +130,7 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 	add := func(name string, e *plan.Expr) {
 		selected = append(slices.DeleteFunc(selected, func(c bind.Column) bool { return c.Name == name }), bind.Column{Name: name, Expr: e})
 	}
+	bind.CheckColumns(len(items), 0)
 	row := b.scope.row
 	if !slices.ContainsFunc(items, func(item *column) bool { return item.Hidden == nil }) {
 		items = append([]*column{{All: true}}, items...)

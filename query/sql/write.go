@@ -2,12 +2,15 @@ package sql
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/bind"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
 )
 
 func (b *binder) create(c *creation) (plan.Node, plan.Output) {
@@ -54,7 +57,7 @@ func (b *binder) content(rows plan.Node, c *content) (plan.Node, []plan.Assignme
 			}
 			entries := plan.Invoke(functions.MakeMap)
 			for i, v := range t.Values {
-				entries.Args = append(entries.Args, plan.Constant(value.OfString(c.Names[i].Text)), b.Expr(v.Expr))
+				entries.Args = append(entries.Args, plan.Constant(value.OfString(propertyName(c.Names[i]))), b.Expr(v.Expr))
 			}
 			maps.Args = append(maps.Args, entries)
 		}
@@ -66,7 +69,7 @@ func (b *binder) content(rows plan.Node, c *content) (plan.Node, []plan.Assignme
 			return rows, properties
 		}
 	default:
-		return rows, b.assignments(c.Sets)
+		return b.assignments(rows, c.Sets)
 	}
 	rows, item := b.unwind(rows, "content", maps, false)
 	return rows, []plan.Assignment{{Value: plan.Ref(item)}}
@@ -79,30 +82,63 @@ func propertyName(n name) string {
 	return n.Text
 }
 
-func (b *binder) assignments(sets []*assignment) (properties []plan.Assignment) {
-	for _, set := range sets {
+// assignments binds a SET. Each value sees those assigned before it, which for that are computed in rows.
+func (b *binder) assignments(rows plan.Node, sets []*assignment) (_ plan.Node, properties []plan.Assignment) {
+	lastReader := map[string]int{}
+	for i, set := range sets {
+		set.Value.Walk(func(part *syntax.Expr) {
+			if part.Form == syntax.Name {
+				lastReader[part.Name] = i
+			}
+		})
+		if set.Operator != "=" {
+			lastReader[set.Name.Text] = i
+		}
+	}
+	for i, set := range sets {
+		b.refuseEmbedded(set.Value.Expr)
 		assigned := b.Expr(set.Value.Expr)
 		if operator := strings.TrimSuffix(set.Operator, "="); operator != "" {
-			assigned = b.Operator(set.Value.Expr, operator, plan.Get(b.scope.current(), set.Name.Text), assigned)
+			assigned = b.Operator(set.Value.Expr, operator, b.name(&syntax.Expr{Name: set.Name.Text, At: set.Name.At}), assigned)
+		}
+		if lastReader[set.Name.Text] > i {
+			var slot plan.Slot
+			rows, slot = b.project(rows, set.Name.Text, assigned)
+			assigned = plan.Ref(slot)
+			b.scope.aliases = slices.Insert(b.scope.aliases, 0, bind.Column{Name: set.Name.Text, Expr: assigned})
 		}
 		properties = append(properties, plan.Assignment{Name: propertyName(set.Name), Value: assigned})
 	}
-	return properties
+	b.scope.aliases = nil
+	return rows, properties
+}
+
+// refuseEmbedded keeps a typed document from being stored as a plain map, with none of its type's rules applied.
+func (b *binder) refuseEmbedded(e *syntax.Expr) {
+	for i := 0; e.Form == syntax.Map && i < len(e.Args); i += 2 {
+		if b.Constant(e.Args[i]).String() == "@type" {
+			fault.RaiseAt(e.Args[i].At, fault.Unsupported, "embedded documents with a @type are not supported; store a plain map")
+		}
+	}
 }
 
 // chosen binds the records that an UPDATE or DELETE applies to.
 func (b *binder) chosen(t *target, where, limit *expr) plan.Node {
 	rows := b.where(b.target(t), where)
 	if limit != nil {
-		rows = &plan.Limit{From: plan.From{Node: rows}, Count: b.Expr(limit.Expr)}
+		rows = bind.Window(rows, nil, b.Expr(limit.Expr), limit.First)
 	}
 	return rows
 }
 
 func (b *binder) update(u *update) (plan.Node, plan.Output) {
+	if u.Before != nil {
+		fault.RaiseAt(u.Before.At, fault.Unsupported, "RETURN BEFORE is not supported")
+	}
 	node := &plan.Update{From: plan.From{Node: b.chosen(u.Target, u.Where, u.Limit)}, Record: b.scope.current()}
 	for _, c := range u.Changes {
-		node.Properties = append(node.Properties, b.assignments(c.Sets)...)
+		rows, assigned := b.assignments(node.Node, c.Sets)
+		node.Node, node.Properties = rows, append(node.Properties, assigned...)
 		for _, removed := range c.Removes {
 			node.Properties = append(node.Properties, plan.Assignment{Name: propertyName(removed)})
 		}

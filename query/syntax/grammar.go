@@ -15,6 +15,9 @@ import (
 
 // Grammar is a participle parser over our tokens. It is built on first use, which keeps loading the library quick.
 type Grammar[G any] struct {
+	// Absent holds the words that begin clauses which this engine lacks. Where one stops the parser, it is refused by name.
+	Absent map[string]bool
+
 	once   sync.Once
 	parser *participle.Parser[G]
 }
@@ -77,6 +80,7 @@ func (g *Grammar[G]) check(err error, tokens *lexer.PeekingLexer) {
 		at := lexer.RawCursor(located.Position().Line)
 		token = tokens.Range(at-1, at)[0]
 	}
+	refuse(&token, g.Absent)
 	var keywords []string
 	for _, match := range keywordPattern.FindAllStringSubmatch(g.get().String(), -1) {
 		if strings.EqualFold(match[1], token.Value) {
@@ -151,8 +155,12 @@ func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``"
 
 // Refuse raises an Unsupported error if the next token is one of some words, and is otherwise participle.NextMatch.
 func Refuse(tokens *lexer.PeekingLexer, words map[string]bool) error {
-	if word := strings.ToUpper(tokens.Peek().Value); words[word] {
-		fault.RaiseAt(tokens.Peek().Pos.Line, fault.Unsupported, "%s is not supported", word)
-	}
+	refuse(tokens.Peek(), words)
 	return participle.NextMatch
+}
+
+func refuse(token *lexer.Token, words map[string]bool) {
+	if word := strings.ToUpper(token.Value); words[word] {
+		fault.RaiseAt(token.Pos.Line, fault.Unsupported, "%s is not supported", word)
+	}
 }

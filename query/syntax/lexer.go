@@ -174,7 +174,10 @@ func (s *scanner) scanSymbol(rest string) {
 	case ')', ']', '}':
 		s.nesting = max(s.nesting-1, 0)
 	}
-	_, length := utf8.DecodeRuneInString(rest)
+	r, length := utf8.DecodeRuneInString(rest)
+	if r == utf8.RuneError && length == 1 {
+		s.fail("the statement is not valid UTF-8")
+	}
 	s.emit(symbolToken, length, 0)
 }
 

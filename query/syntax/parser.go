@@ -109,17 +109,23 @@ func (p *Parser) Place() int { return p.Tokens.Peek().Pos.Line }
 
 // finish notes that a node spans from first to the last token taken.
 func (p *Parser) finish(e *Expr, first int) *Expr {
-	const maxDepth = 20 * sizes.MaxNesting // a + b + c + … is as deep as it is long
+
 	if e.First, e.Last = first, p.Place()-1; e.At == 0 {
 		e.At = first
 	}
 	for _, arg := range e.Args {
 		e.depth = max(e.depth, arg.depth+1)
 	}
-	if e.depth > maxDepth {
-		fault.RaiseAt(e.At, fault.Syntax, "the expression chains more than %d operations", maxDepth)
-	}
+	CheckDepth(e.depth, e.At)
 	return e
+}
+
+// CheckDepth refuses an expression that is too deep to walk. a + b + c + … is as deep as it is long.
+func CheckDepth(depth, at int) {
+	const maxDepth = 4 * sizes.MaxNesting
+	if depth > maxDepth {
+		fault.RaiseAt(at, fault.Syntax, "the expression chains more than %d operations", maxDepth)
+	}
 }
 
 // phrase returns the next n tokens in upper case, or "" if any is not a word or symbol.

@@ -13,12 +13,23 @@ func (s *Source) Shape() string {
 	shape, from := make([]byte, 0, len(s.Text)), 0
 	for _, token := range s.Tokens {
 		if token.Type == literalToken {
-			// 0xFF is in no UTF-8 text, so no statement can spell a mark.
+			// The scanner refuses 0xFF where a literal could stand, so no statement can spell a mark.
 			shape = append(append(shape, s.Text[from:token.Pos.Offset]...), 0xFF, byte(s.Literals[token.Pos.Column].Kind()))
 			from = token.Pos.Offset + len(token.Value)
 		}
 	}
 	return string(append(shape, s.Text[from:]...))
+}
+
+// Spellings returns how the literals with the given numbers are written, by their index in Tokens.
+func (s *Source) Spellings(numbers map[int]bool) map[int]string {
+	spellings := map[int]string{}
+	for i, token := range s.Tokens {
+		if token.Type == literalToken && numbers[token.Pos.Column] {
+			spellings[i] = token.Value
+		}
+	}
+	return spellings
 }
 
 // Written returns an expression as it was written.
