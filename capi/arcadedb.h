@@ -84,11 +84,13 @@ enum arcade_error {
 	ARCADE_UNSUPPORTED
 };
 
-/* Starts a session on a database, or with 0 one that can only call arcade_open and arcade_exists. The buffer, of at
- * least 4096 bytes, stays the caller's and must outlive the session. Returns 0 if the database is closed. */
+/* Starts a session on a database, or with 0 one that can only call arcade_open, arcade_exists and
+ * arcade_restore. The buffer, of at least 4096 bytes, stays the caller's and must outlive the session. Returns 0 if the
+ * database is closed. */
 arcade_handle arcade_session(arcade_handle database, char *buffer, int32_t capacity);
 
-/* Frees a session, which rolls back its transactions, or a result. Any other handle is ignored. */
+/* Frees a result, a session, which rolls back its transactions, or a database, which closes it as arcade_close does
+ * but reports nothing. A stale handle is ignored. */
 void arcade_release(arcade_handle handle);
 
 /* Waits up to the given time for pending work, and returns as a call does. */
@@ -101,13 +103,19 @@ void arcade_cancel(arcade_handle session);
 /* Copies the last reply, which was too large for the buffer, to memory of its size. Returns 0, or -code. */
 int32_t arcade_copy_reply(arcade_handle session, char *destination, int32_t size);
 
-/* (path, create, memory limit in bytes, threads) -> (database, absolute path). A 0 asks for the default. */
+/* (path, mode, memory limit in bytes, threads) -> (database, absolute path).
+ * mode is "create", "write" or "read". A 0 asks for the default. */
 int32_t arcade_open(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (path) -> whether the folder holds a database */
 int32_t arcade_exists(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (drop) -> null. Closes the session's database, or deletes it. Its other sessions must still be released. */
+/* (file, path) -> null. Makes a database from the file of a BACKUP DATABASE, and leaves it closed. It runs to its end
+ * even if it is cancelled. */
+int32_t arcade_restore(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (drop) -> null. Closes the session's database, or deletes it. That stops the work of all its sessions, rolls back
+ * their transactions and ends its results. The sessions must still be released. */
 int32_t arcade_close(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (language, text, (arguments), flags, timeout in seconds or null) -> the first page.

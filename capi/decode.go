@@ -47,12 +47,22 @@ func (d *decoder) tuple(length int) int {
 	return n
 }
 
-func (d *decoder) text() string {
-	v := d.value()
+func (d *decoder) text() string { return textOf(d.value()) }
+
+func (d *decoder) int() int64 { return intOf(d.value()) }
+
+func textOf(v value.Value) string {
 	if v.Kind() != value.String {
 		fault.Raise(fault.Argument, "expected a string, but got the %s %s", v.Kind(), v.Quoted())
 	}
 	return v.Text()
+}
+
+func intOf(v value.Value) int64 {
+	if v.Kind() != value.Int {
+		malformed()
+	}
+	return v.Word()
 }
 
 func (d *decoder) value() value.Value { return d.nested(0) }
@@ -131,13 +141,13 @@ func (d *decoder) tagged(depth int) value.Value {
 	for i := range min(n, len(parts)) {
 		parts[i] = d.nested(depth + 1)
 	}
-	switch kind := value.Kind(parts[0].Word()); {
+	switch kind := value.Kind(intOf(parts[0])); {
 	case n == 2 && (kind == value.Date || kind == value.DateTime || kind == value.Link):
-		return value.OfWord(kind, parts[1].Word())
+		return value.OfWord(kind, intOf(parts[1]))
 	case n == 3 && kind == value.Zoned:
-		return value.OfZoned(parts[1].Word(), int32(parts[2].Word()))
+		return value.OfZoned(intOf(parts[1]), int32(intOf(parts[2])))
 	case n == 2 && kind == value.Decimal:
-		v, ok := value.ParseDecimal(parts[1].Text())
+		v, ok := value.ParseDecimal(textOf(parts[1]))
 		if !ok {
 			fault.Raise(fault.Argument, "the decimal %s is not finite, or has too many digits", parts[1].Quoted())
 		}

@@ -24,6 +24,7 @@ type encoder struct {
 
 	rows       int
 	rowsAt     int
+	names      value.Places
 	keys       []pageKey
 	places     []int // in keys, of the columns being written
 	identities []byte

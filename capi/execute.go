@@ -54,7 +54,7 @@ func execute(s *session, request *decoder) work {
 	for range request.tuple(-1) {
 		s.args = append(s.args, request.value())
 	}
-	flags, timeout := request.value().Word(), request.value()
+	flags, timeout := request.int(), request.value()
 	statement, err := s.open().Prepare(language, text)
 	fault.Check(err)
 	if timeout.IsNull() && statement.Quick.Load() {
@@ -101,12 +101,13 @@ func (s *session) run(ctx context.Context, statement *query.Statement, flags int
 		return err
 	}
 	s.args = nil // the result goes on reading them
-	s.reply.int(int64(register(&cursor{result: result, timeLeft: timeLeft(ctx)})))
+	s.reply.int(int64(register(&cursor{database: s.database, result: result, timeLeft: timeLeft(ctx)})))
 	return nil
 }
 
 // cursor is a result with rows left.
 type cursor struct {
+	database *database
 	mu       sync.Mutex
 	result   *query.Result
 	timeLeft time.Duration // 0 for no limit; the time that the caller takes between pages does not count
@@ -163,9 +164,9 @@ func (s *session) writePage(ctx context.Context, result *query.Result, wanted in
 
 func fetch(s *session, request *decoder) work {
 	request.tuple(2)
-	handle, countOnly := int32(request.value().Word()), request.value().IsTrue()
+	handle, countOnly := int32(request.int()), request.value().IsTrue()
 	c := find[cursor](handle)
-	if s.open(); c == nil {
+	if s.open(); c == nil || c.database != s.database {
 		fault.Raise(fault.Closed, "the result is closed")
 	}
 	return func(ctx context.Context) {

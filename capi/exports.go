@@ -53,6 +53,11 @@ func arcade_exists(handle C.arcade_handle, request *C.arcade_bytes, size C.int32
 	return dispatch(handle, request, size, databaseExists)
 }
 
+//export arcade_restore
+func arcade_restore(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, restoreDatabase)
+}
+
 //export arcade_close
 func arcade_close(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
 	return dispatch(handle, request, size, closeDatabase)

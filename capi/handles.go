@@ -40,3 +40,16 @@ func unregister[T any](handle int32) *T {
 	}
 	return object
 }
+
+// matching returns the objects of a type that pass a test, by handle.
+func matching[T any](test func(*T) bool) map[int32]*T {
+	handles.mu.RLock()
+	defer handles.mu.RUnlock()
+	found := map[int32]*T{}
+	for handle, object := range handles.objects {
+		if object, ok := object.(*T); ok && test(object) {
+			found[handle] = object
+		}
+	}
+	return found
+}

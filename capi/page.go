@@ -23,15 +23,16 @@ type pageKey struct {
 func (e *encoder) beginPage() {
 	e.tuple(4)
 	e.list(0)
+	e.names = value.Places{}
 	e.rows, e.rowsAt, e.keys, e.identities, e.types = 0, len(e.data)-4, e.keys[:0], e.identities[:0], e.types[:0]
 }
 
 func (e *encoder) addRows(page *query.Page) {
 	e.view, e.places = page.View, e.places[:0]
 	for _, name := range page.Names {
-		at := slices.IndexFunc(e.keys, func(key pageKey) bool { return key.name == name })
-		if at < 0 {
-			at, e.keys = len(e.keys), append(e.keys, pageKey{name: name, ref: -1, repeat: -1})
+		at, added := e.names.Of(name)
+		if added {
+			e.keys = append(e.keys, pageKey{name: name, ref: -1, repeat: -1})
 		}
 		e.places = append(e.places, at)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -137,7 +138,7 @@ func wait(handle int32, limit time.Duration) int32 {
 	}
 	defer s.mu.Unlock()
 	if s.pending == nil {
-		return s.finish(fault.New(fault.Argument, "no work is pending"))
+		return s.finish(fault.New(fault.Argument, "no work is pending; a later call on the session, as from a signal handler, stops it"))
 	}
 	return s.await(limit)
 }
@@ -170,15 +171,31 @@ func release(handle int32) {
 			r.close()
 		} else if s := unregister[session](handle); s != nil {
 			s.close()
+		} else if d := find[database](handle); d != nil {
+			fault.Check(d.close(nil, false))
 		}
 	})
 }
 
 func (s *session) close() {
 	s.mu.Lock()
+	s.released = true
+	s.mu.Unlock()
+	s.halt()
+}
+
+// halt stops the pending work and rolls back the transactions. The work's outcome is kept for whoever waits for it,
+// since it may have committed.
+func (s *session) halt() {
+	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.released = true; s.pending != nil {
-		s.abandon()
+	if s.pending != nil {
+		s.stop()
+		err := <-s.pending
+		if errors.Is(err, fault.Interrupted) {
+			err = errClosed()
+		}
+		s.pending <- err
 	}
 	if s.queries != nil {
 		s.queries.Close()
@@ -188,7 +205,7 @@ func (s *session) close() {
 // open returns the session's way into its database, which must be open.
 func (s *session) open() *query.Session {
 	if s.database == nil || s.database.closed.Load() {
-		fault.Raise(fault.Closed, "the database is closed")
+		fault.Check(errClosed())
 	}
 	return s.queries
 }

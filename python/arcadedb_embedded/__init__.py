@@ -9,8 +9,9 @@ with arcadedb.create_database("movies.db") as db:
         print(row.get("title"))
 """
 
+from . import jvm
 from .async_executor import AsyncExecutor
-from .core import Database, create_database, database_exists, open_database
+from .core import Database, create_database, database_exists, open_database, restore_database
 from .exceptions import (
     ArcadeDBError,
     ArcadeDBWarning,
@@ -79,5 +80,7 @@ __all__ = [
     "create_database",
     "database_exists",
     "export_database",
+    "jvm",
     "open_database",
+    "restore_database",
 ]

@@ -14,6 +14,7 @@ from . import exceptions as errors
 PENDING = -1000
 BUFFER_BYTES = 1 << 18
 MARSHAL_VERSION = 2
+MOST_REQUEST_BYTES = 2**31 - 1
 
 ERRORS: dict[int, type[errors.ArcadeDBError]] = {
     1: errors.InternalError,
@@ -37,6 +38,7 @@ ERRORS: dict[int, type[errors.ArcadeDBError]] = {
     19: errors.UnsupportedError,
 }
 
+_BUILT_IN = {"NoneType", "bool", "int", "float", "str", "tuple", "list", "dict"}
 _INT, _BYTES = ctypes.c_int32, ctypes.c_char_p
 _CALL = (_INT, (_INT, _BYTES, _INT))
 SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
@@ -47,6 +49,7 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "copy_reply": _CALL,
     "open": _CALL,
     "exists": _CALL,
+    "restore": _CALL,
     "close": _CALL,
     "execute": _CALL,
     "fetch": _CALL,
@@ -78,19 +81,24 @@ def _load() -> None:
         os.register_at_fork(after_in_child=_disable)
 
 
+def _refuse(*_: object) -> NoReturn:
+    raise errors.UnsupportedError(
+        "a database cannot be used in a forked process; start workers with multiprocessing.get_context('spawn')"
+    )
+
+
 def _disable() -> None:
     """Go's threads do not survive a fork, so any call in the child would hang."""
-
-    def refuse(*_: object) -> NoReturn:
-        raise errors.UnsupportedError(
-            "a database cannot be used in a forked process; start workers with multiprocessing.get_context('spawn')"
-        )
-
-    functions.update(dict.fromkeys(functions, refuse), release=lambda _: None, cancel=lambda _: None)
+    functions.update(dict.fromkeys(functions, _refuse), release=lambda _: None, cancel=lambda _: None)
 
 
 def is_forked() -> bool:
-    return functions["wait"] is functions["execute"]
+    return functions["execute"] is _refuse
+
+
+def check_process() -> None:
+    if is_forked():
+        _refuse()
 
 
 class Handle:
@@ -126,8 +134,9 @@ class Session(Handle):
         """Sends a request and returns the reply. Ctrl-C stops the work before it is raised."""
         try:
             data = dumps(request, MARSHAL_VERSION)
-        except ValueError as error:
-            raise errors.ArgumentError(f"an argument is of a type that this call does not take ({error})") from None
+        except ValueError:
+            kinds = ", ".join(sorted({type(part).__name__ for part in request} - _BUILT_IN)) or "an oversized value"
+            raise errors.ArgumentError(f"expected a plain string or number, but got {kinds}") from None
         try:
             status = functions[name](self.number, data, len(data))
             if 0 <= status <= BUFFER_BYTES:
@@ -141,6 +150,8 @@ class Session(Handle):
             while functions["wait"](self.number, 50) == PENDING:
                 pass
             raise
+        if len(data) > MOST_REQUEST_BYTES:  # its size wrapped around, so the engine found it cut short
+            raise errors.ArgumentError("the arguments of one call must be under 2 GiB; send them in parts")
         return self._outcome(status)
 
     def _outcome(self, status: int) -> Any:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from ._arguments import text
 from .exceptions import ArgumentError, QueryError
 from .graph import Document, wrap
 from .rid import RID
@@ -21,12 +22,14 @@ DATE, DATETIME, LINK, RECORD, DECIMAL, ZONED = 6, 7, 8, 9, 12, 13
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 are_plain = PLAIN.issuperset
+_are_texts = frozenset({str}).issuperset
 
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
 
 
 def encode_all(values: Iterable[Any]) -> list[Any]:
+    """Returns copies, which do not follow later changes of the values."""
     try:
         return [v if (kind := type(v)) in PLAIN else (LINK, v._number) if kind is RID else _encode(v) for v in values]
     except RecursionError:
@@ -37,23 +40,36 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
-    if kind is dict and are_plain(map(type, chain(value, value.values()))):
-        return value
-    if kind is list and (are_plain(map(type, value)) or _are_plain_dicts(value)):
-        return value
-    if isinstance(value, RID):
-        return (LINK, value._number)
     if isinstance(value, Document):
         return (LINK, value._saved_rid()._number)
-    if isinstance(value, Mapping):
-        return dict(zip(map(_encode, value), map(_encode, value.values()), strict=True))
+    if kind is dict and _are_texts(map(type, value)) and are_plain(map(type, value.values())):
+        return value.copy()
+    if kind is list and are_plain(map(type, value)):
+        return value.copy()
+    if kind is list and _are_plain_dicts(value):
+        return list(map(dict.copy, value))
+    if isinstance(value, RID):
+        return (LINK, value._number)
+    # Plain loops, since map() takes two levels of the recursion limit for each level of a value.
     if isinstance(value, (list, tuple, set, frozenset, range)):
-        return list(map(_encode, value))
+        items = []
+        for item in value:
+            items.append(_encode(item))
+        return items
+    if isinstance(value, Mapping):
+        entries = {}
+        for key, item in value.items():
+            entries[text("a key of a dict", key)] = _encode(item)
+        return entries
     return _encode_scalar(value)
 
 
 def _are_plain_dicts(rows: list[Any]) -> bool:
-    return {dict}.issuperset(map(type, rows)) and are_plain(map(type, chain.from_iterable(map(dict.values, rows))))
+    return (
+        {dict}.issuperset(map(type, rows))
+        and _are_texts(map(type, chain.from_iterable(rows)))
+        and are_plain(map(type, chain.from_iterable(map(dict.values, rows))))
+    )
 
 
 def _encode_scalar(value: Any) -> Any:
@@ -76,10 +92,13 @@ def _encode_scalar(value: Any) -> Any:
         return float(value)
     if isinstance(value, int):
         return operator.index(value) + 0
-    if hasattr(value, "tolist"):  # NumPy's scalars and arrays, and array.array
-        if getattr(getattr(value, "dtype", None), "kind", "") == "M":  # nanoseconds would come out as a number
+    dtype = getattr(value, "dtype", None)
+    kind = getattr(dtype, "kind", "")
+    # NumPy's scalars and arrays, and array.array. A timedelta64 would come out as a number without its unit.
+    if hasattr(value, "tolist") and kind not in ("m", "c"):
+        if kind == "M" and dtype != "datetime64[D]":  # so would nanoseconds
             value = value.astype("datetime64[us]")
-        return _encode(value.tolist())
+        return _encode((value.astype(float) if kind == "f" else value).tolist())
     raise ArgumentError(f"a value of type {type(value).__name__} cannot be stored or passed as a parameter")
 
 
@@ -128,4 +147,4 @@ def to_json_value(value: object) -> Any:
         return count * 86_400_000 if tag == DATE else count // 1000
     if isinstance(value, Decimal):
         return float(value) if Decimal(str(float(value))) == value else str(value)
-    return list(value) if isinstance(value, bytes) else str(value)
+    return memoryview(value).cast("b").tolist() if isinstance(value, bytes) else str(value)

@@ -6,10 +6,11 @@ import threading
 import warnings
 import weakref
 from collections import deque
-from collections.abc import Callable, Sequence
-from copy import deepcopy
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ._arguments import duration, function, listed, whole_number
+from ._native import check_process
 from ._values import are_plain, encode_all
 from .exceptions import ArcadeDBError, ArcadeDBWarning, ArgumentError, ClosedError, QueryTimeoutError
 
@@ -47,7 +48,7 @@ class AsyncExecutor:
         self._waiting = 0
         self._worker: threading.Thread | None = None
         self._closed = False
-        self._errors: list[Exception] = []
+        self._errors: list[BaseException] = []
         weakref.finalize(self, _warn_of, self._errors)
 
     def __enter__(self) -> AsyncExecutor:
@@ -58,7 +59,7 @@ class AsyncExecutor:
 
     def set_commit_every(self, count: int) -> AsyncExecutor:
         """Sets how many commands share a transaction at most."""
-        self._commit_every = _positive("commit_every", count)
+        self._commit_every = whole_number("commit_every", count, 1)
         return self
 
     def get_commit_every(self) -> int:
@@ -66,7 +67,7 @@ class AsyncExecutor:
 
     def set_parallel_level(self, level: int) -> AsyncExecutor:
         """Has no effect: commands run in the order they were given, and each uses as many threads as it needs."""
-        self._parallel_level = _positive("the parallel level", level)
+        self._parallel_level = whole_number("the parallel level", level, 1)
         return self
 
     def get_parallel_level(self) -> int:
@@ -91,21 +92,27 @@ class AsyncExecutor:
         language: str,
         command_text: str,
         callback: Callable[[ResultSet], object] | None = None,
-        args: Sequence[Any] | None = None,
+        args: Sequence[Any] | Mapping[str, Any] | None = None,
         error_callback: Callable[[Exception], object] | None = None,
         **params: Any,
     ) -> None:
         """Queues a command, with ``args`` for each ``?`` or named ``params``. ``callback`` runs after its commit."""
         if args is not None and params:
             raise ArgumentError("pass either args or named parameters, not both")
-        values = (params or args,) if params or isinstance(args, dict) else tuple(args or ())
-        if not are_plain(map(type, values)):  # copied, since the caller may change them before they are used
-            values = deepcopy(tuple(encode_all(values)))
+        if callback is not None:
+            function("callback", callback)
+        if error_callback is not None:
+            function("error_callback", error_callback)
+        if type(args) is not tuple:
+            named = params or isinstance(args, Mapping)
+            args = (params or args,) if named else () if args is None else tuple(listed("args", args))
+        values = args if are_plain(map(type, args)) else tuple(encode_all(args))
+        check_process()
         with self._changed:
-            if self._closed:
-                raise ClosedError("the executor is closed; async_executor() gives a new one")
             while len(self._queue) >= _MOST_QUEUED and threading.current_thread() is not self._worker:
                 self._changed.wait()
+            if self._closed:
+                raise ClosedError("the executor is closed; async_executor() gives a new one")
             self._queue.append(_Command(language, command_text, values, callback, error_callback))
             self._unfinished += 1
             if self._worker is None:  # it ends when it has nothing to do, so the process can exit
@@ -155,18 +162,19 @@ class AsyncExecutor:
                 command.error_callback(outcome)
             else:
                 self._errors.append(outcome)
-        except Exception as error:
+        except BaseException as error:  # even a SystemExit, which would end the thread and leave the queue stuck
             self._errors.append(error)
 
     def wait_completion(self, timeout_ms: int | None = None) -> None:
         """Returns once every command has been committed, and raises the first error since the last call."""
+        timeout = None if timeout_ms is None else duration("timeout_ms", timeout_ms) / 1000
+        check_process()
         with self._changed:
             if threading.current_thread() is self._worker:
                 raise ArgumentError("a callback cannot wait for the executor that is running it")
             self._waiting += 1
             self._changed.notify_all()
             try:
-                timeout = None if timeout_ms is None else timeout_ms / 1000
                 if not self._changed.wait_for(lambda: self._unfinished == 0, timeout):
                     raise QueryTimeoutError(f"{self._unfinished} commands are still pending after {timeout_ms} ms")
             finally:
@@ -186,13 +194,8 @@ class AsyncExecutor:
             self._closed = True
 
 
-def _positive(name: str, number: int) -> int:
-    if not isinstance(number, int) or number < 1:
-        raise ArgumentError(f"{name} must be a whole number of at least 1, not {number!r}")
-    return number
-
-
-def _warn_of(errors: list[Exception]) -> None:
+def _warn_of(errors: list[BaseException]) -> None:
     if errors:
         message = f"{len(errors)} background commands failed, and nothing waited for them; the first: {errors[0]}"
+        errors.clear()
         warnings.warn(message, ArcadeDBWarning, stacklevel=1)

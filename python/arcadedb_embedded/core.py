@@ -2,30 +2,29 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import threading
-import warnings
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from typing import Any, cast
 
-from ._native import Handle, Session, is_forked
+from ._arguments import Path, mapping, memory_size, path_text, quoted, text, whole_number
+from ._native import Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
-from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError, RecordNotFoundError, SchemaError
+from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError
 from .exporter import export_database
-from .graph import Document, Vertex, quoted
+from .graph import Document, Vertex
 from .graph_batch import GraphBatch
-from .importer import ImportResult
+from .importer import ImportResult, edge_end, import_file, warn_of
 from .results import ResultSet
 from .rid import RID
-from .transactions import TransactionContext
-
-Path = str | os.PathLike[str]
+from .transactions import T, TransactionContext, run_with_retries
 
 _READ_ONLY = 1
-_open_databases: weakref.WeakSet[Database] = weakref.WeakSet()
+_open_databases: weakref.WeakValueDictionary[int, Database] = weakref.WeakValueDictionary()
 default_memory_limit = 0  # which leaves it to the engine
 
 
@@ -37,82 +36,73 @@ def create_database(
     threads: int | None = None,
 ) -> Database:
     """Creates a database in a folder, and opens it. It never overwrites one. The options are ``open_database``'s."""
-    return _open(path, True, memory_limit or (jvm_kwargs or {}).get("heap_size"), threads)
+    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads))
 
 
 def open_database(
     path: Path,
     jvm_kwargs: Mapping[str, Any] | None = None,
     *,
+    read_only: bool = False,
     memory_limit: int | str | None = None,
     threads: int | None = None,
 ) -> Database:
     """Opens a database, recovering it if it was not closed.
 
+    With ``read_only`` it refuses writes, and several processes can have it open at once.
     ``memory_limit`` is in bytes or text such as ``"512MB"``; the default is a quarter of the machine's memory.
     ``threads`` bounds those of one statement or import; the default is one for each core.
     """
-    return _open(path, False, memory_limit or (jvm_kwargs or {}).get("heap_size"), threads)
+    return _open(path, "read" if read_only else "write", _limits(jvm_kwargs, memory_limit, threads))
+
+
+def restore_database(
+    file: Path, path: Path, *, memory_limit: int | str | None = None, threads: int | None = None
+) -> Database:
+    """Makes a database from the file that ``BACKUP DATABASE`` wrote, and opens it. It never overwrites one."""
+    limits = _limits(None, memory_limit, threads)
+    Session().call("restore", (path_text("file", file).removeprefix("file://"), path_text("path", path)))
+    return _open(path, "write", limits)
 
 
 def database_exists(path: Path) -> bool:
     """Reports whether a folder holds a database."""
-    return bool(Session().call("exists", (_path_text(path),)))
+    return bool(Session().call("exists", (path_text("path", path),)))
 
 
-def _open(path: Path, create: bool, memory_limit: int | str | None, threads: int | None) -> Database:
-    if threads is not None and (not isinstance(threads, int) or threads < 1):
-        raise ArgumentError(f"threads must be a whole number of at least 1, not {threads!r}")
-    limit = default_memory_limit if memory_limit is None else parse_size(memory_limit)
-    return Database(*Session().call("open", (_path_text(path), create, limit, threads or 0)))
+def _limits(jvm_kwargs: Mapping[str, Any] | None, memory: int | str | None, threads: int | None) -> tuple[int, int]:
+    heap_size = mapping("jvm_kwargs", jvm_kwargs).get("heap_size")
+    memory = heap_size if memory is None else memory
+    return (
+        default_memory_limit if memory is None else memory_size(memory),
+        0 if threads is None else whole_number("threads", threads, 1),
+    )
 
 
-def _path_text(path: Path) -> str:
-    if not isinstance(path, (str, os.PathLike)):
-        raise ArgumentError(f"expected a path, but got a value of type {type(path).__name__}")
-    return os.path.expanduser(path)
+def _open(path: Path, mode: str, limits: tuple[int, int]) -> Database:
+    return Database(*Session().call("open", (path_text("path", path), mode, *limits)))
 
 
-def parse_size(size: int | str) -> int:
-    """Reads a number of bytes, or text such as "8g" or "512MB", in powers of 1024."""
-    text = str(size).strip().lower().removesuffix("ib").removesuffix("b")
-    scale = 1024 ** ("kmgt".find(text[-1:] or " ") + 1)
-    try:
-        count = int(float(text[:-1] if scale > 1 else text) * scale)
-    except (ValueError, OverflowError):
-        count = 0
-    if not 16 << 20 <= count < 1 << 60:
-        raise ArgumentError(f"{size!r} is not a memory limit; give 16 MB or more, as in '512MB' or '8g'")
-    return count
-
-
+# Registered on import, so that it runs after the exit handlers of the code that uses a database.
+@atexit.register
 def close_all() -> None:
     with ExitStack() as stack:  # which goes on past a failure
-        for database in list(_open_databases):
-            stack.callback(database.close)
-
-
-def _close(handle: int, sessions: weakref.WeakSet[Session], drop: bool = False) -> None:
-    if is_forked():  # the database is the parent's
-        return
-    closing = Session(handle)
-    for session in list(sessions):
-        session.release()
-    closing.call("close", (drop,))
+        for reference in _open_databases.valuerefs():  # a copy, which other threads cannot disturb
+            if (database := reference()) is not None:
+                stack.callback(database.close)
 
 
 class Database:
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str) -> None:
-        self._handle = handle
+        self._handle = Handle(handle)
         self._path = path
         self._local = threading.local()
-        self._sessions: weakref.WeakSet[Session] = weakref.WeakSet()
         self._executor: AsyncExecutor | None = None
+        self._executor_lock = threading.Lock()
         self._read_your_writes = True
-        self._finalizer = weakref.finalize(self, _close, handle, self._sessions)
-        _open_databases.add(self)
+        _open_databases[handle] = self
 
     def __repr__(self) -> str:
         return f"<Database {self._path!r}{'' if self.is_open() else ' closed'}>"
@@ -125,20 +115,32 @@ class Database:
 
     def close(self) -> None:
         """Waits for background commands, rolls back open transactions, and closes. A second call does nothing."""
-        try:
-            if self._executor is not None and not is_forked():
-                self._executor.close()
-        finally:
-            self._finalizer()
+        self._close(drop=False)
 
     def drop(self) -> None:
         """Closes the database and deletes its files."""
-        if self._finalizer.detach() is None:
-            raise ClosedError("the database is closed; open it to drop it")
-        _close(self._handle, self._sessions, drop=True)
+        self._check_open()
+        self._close(drop=True)
+
+    def _close(self, drop: bool) -> None:
+        if is_forked():  # the database is the parent's
+            self._handle.release()
+            return
+        try:
+            if self._executor is not None:
+                self._executor.close()
+        finally:
+            # Marked first, for the threads that the closing interrupts.
+            handle, self._handle = self._handle, Handle(0)
+            Session(handle.number).call("close", (drop,))
 
     def is_open(self) -> bool:
-        return self._finalizer.alive
+        return self._handle.number != 0
+
+    def _check_open(self) -> None:
+        check_process()
+        if not self.is_open():
+            raise ClosedError("the database is closed")
 
     def get_name(self) -> str:
         return os.path.basename(self._path)
@@ -149,8 +151,7 @@ class Database:
     def _session(self) -> Session:
         session: Session | None = getattr(self._local, "session", None)
         if session is None:
-            session = self._local.session = Session(self._handle)
-            self._sessions.add(session)
+            session = self._local.session = Session(self._handle.number)
         return session
 
     # Statements
@@ -172,15 +173,21 @@ class Database:
             if type(arg) not in PLAIN:
                 args = tuple(encode_all(args))
                 break
-        return self._send(language, command, args, 0, timeout)
+        results = self._send(language, command, args, 0, timeout)
+        rows = results._page[0]
+        if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
+            warn_of(rows[0], stacklevel=3)
+        return results
 
-    def _send(self, language: str, text: str, args: tuple[Any, ...], flags: int, timeout: float | None) -> ResultSet:
+    def _send(self, language: str, source: str, args: tuple[Any, ...], flags: int, timeout: float | None) -> ResultSet:
         try:
             session = self._local.session
         except AttributeError:
             session = self._session()
+        if timeout is not None:
+            [timeout] = encode_all([timeout])
         results = ResultSet()
-        page = results._page = session.call("execute", (language, text, args, flags, timeout))
+        page = results._page = session.call("execute", (language, source, args, flags, timeout))
         results._database = self
         results._at = 0
         results._cursor = Handle(page[3]) if page[3] else None
@@ -194,6 +201,14 @@ class Database:
     def transaction(self) -> TransactionContext:
         """Returns a context manager that commits at the end of its block, or rolls back if that raises."""
         return TransactionContext(self)
+
+    def run_in_transaction(self, fn: Callable[[], T], retries: int = 12, backoff_s: float = 0.005) -> T:
+        """Calls ``fn`` in a transaction, commits, and returns what ``fn`` did.
+
+        After a ConflictError it starts again, up to ``retries`` times, and waits about ``backoff_s`` seconds longer
+        each time. A DuplicateKeyError is retried once.
+        """
+        return run_with_retries(self, fn, retries, backoff_s)
 
     def begin(self) -> None:
         """Begins a transaction on this thread. One begun inside another is independent of it."""
@@ -225,15 +240,15 @@ class Database:
 
     def new_document(self, type_name: str) -> Document:
         """Returns a document that is stored by its ``save``."""
-        return Document(self, type_name, {})
+        return Document(self, text("the name of a type", type_name), {})
 
     def new_vertex(self, type_name: str) -> Vertex:
         """Returns a vertex that is stored by its ``save``."""
-        return Vertex(self, type_name, {})
+        return Vertex(self, text("the name of a type", type_name), {})
 
     def lookup_by_rid(self, rid: RID | str) -> Document:
         """Returns the record with a RID, as a Document, Vertex or Edge."""
-        result = self.query("sql", "SELECT FROM ?", rid).first()
+        result = self.query("sql", "SELECT FROM ?", rid if isinstance(rid, RID) else RID(text("a RID", rid))).first()
         if result is None:
             raise RecordNotFoundError(f"record {rid} does not exist")
         return cast(Document, result.get_element())
@@ -264,15 +279,16 @@ class Database:
         max_deferred_incoming_edges: int | None = None,
     ) -> GraphBatch:
         """Returns a batch that flushes every ``batch_size`` edges. The other options have nothing to tune here."""
+        self._check_open()
         return GraphBatch(self, batch_size)
 
     def async_executor(self) -> AsyncExecutor:
         """Returns the database's executor of background commands, or a new one if that was closed."""
-        if not self.is_open():
-            raise ClosedError("the database is closed")
-        if self._executor is None or self._executor.is_closed():
-            self._executor = AsyncExecutor(self)
-        return self._executor
+        self._check_open()
+        with self._executor_lock:
+            if self._executor is None or self._executor.is_closed():
+                self._executor = AsyncExecutor(self)
+            return self._executor
 
     # Files
 
@@ -282,11 +298,11 @@ class Database:
         Cells convert to the type's declared properties, and the other columns' types are inferred. An empty cell is
         null. ``options`` are the importer's settings in snake case, such as ``delimiter`` or ``on_row_error``.
         """
-        return self._import("document", source, document_type, [], options)
+        return import_file(self, "document", source, document_type, [], options)
 
     def import_vertices(self, source: Path, vertex_type: str, key: str | None = None, **options: Any) -> ImportResult:
         """Loads a CSV file as vertices, as ``import_documents`` does. The column ``key`` gets a unique index."""
-        return self._import("vertex", source, vertex_type, [key or ""], options)
+        return import_file(self, "vertex", source, vertex_type, ["" if key is None else text("key", key)], options)
 
     def import_edges(
         self,
@@ -302,17 +318,8 @@ class Database:
         An end is ``(type, column)``, or ``(type, column, key_property)`` if the vertices' key has another name.
         ``on_missing`` says what a key that no vertex has leads to: "error", "skip" or "create".
         """
-        return self._import("edge", source, edge_type, [_end("from_", from_), _end("to", to), on_missing], options)
-
-    def _import(
-        self, kind: str, source: Path, type_name: str, details: list[Any], options: dict[str, Any]
-    ) -> ImportResult:
-        path, settings = _path_text(source), dict(options.pop("extra_settings", None) or {})
-        settings.update((name.replace("_", ""), setting) for name, setting in options.items())
-        report = self._session().call("import", (kind, path, type_name, *encode_all([settings, details])))
-        for warning in report.get("warnings", ()):
-            warnings.warn(warning, ArcadeDBWarning, stacklevel=3)
-        return ImportResult("OK", "import " + {"vertex": "vertices"}.get(kind, kind + "s"), path, report)
+        details = [edge_end("from_", from_), edge_end("to", to), text("on_missing", on_missing)]
+        return import_file(self, "edge", source, edge_type, details, options)
 
     def export_database(
         self,
@@ -324,10 +331,4 @@ class Database:
         verbose: int = 1,
     ) -> dict[str, Any]:
         """Writes the database in ArcadeDB's JSONL format. A relative path is taken to be under ``exports/``."""
-        return export_database(self, _path_text(file_path), format, overwrite, include_types, exclude_types, verbose)
-
-
-def _end(argument: str, end: tuple[str, ...]) -> list[str]:
-    if not isinstance(end, (tuple, list)) or len(end) not in (2, 3) or not all(isinstance(part, str) for part in end):
-        raise ArgumentError(f"{argument} must be (type, column) or (type, column, key_property), not {end!r}")
-    return [*end, ""][:3]
+        return export_database(self, file_path, format, overwrite, include_types, exclude_types, verbose)

@@ -17,7 +17,7 @@ class QuerySyntaxError(QueryError):
     """A statement that does not parse."""
 
 
-class QueryTimeoutError(QueryError):
+class QueryTimeoutError(QueryError, TimeoutError):
     """A statement that ran past its timeout, and was undone."""
 
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
+from ._arguments import Path, listed, path_text, text
 from .exceptions import UnsupportedError
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 def export_database(
     db: Database,
-    file_path: str | os.PathLike[str],
+    file_path: Path,
     export_format: str = "jsonl",
     overwrite: bool = False,
     include_types: Iterable[str] | None = None,
@@ -25,13 +26,14 @@ def export_database(
 
     As with ArcadeDB, a relative path is taken to be under ``exports/``.
     """
-    if export_format.lower() != "jsonl":
+    if text("the export format", export_format).lower() != "jsonl":
         raise UnsupportedError(f"the export format {export_format!r} is not supported; use 'jsonl'")
-    path = os.path.abspath(os.path.join("exports", file_path))
-    request = (path, bool(overwrite), _names(include_types), _names(exclude_types))
+    path = os.path.abspath(os.path.join("exports", path_text("file_path", file_path)))
+    request = (path, bool(overwrite), _names("include_types", include_types), _names("exclude_types", exclude_types))
     statistics: dict[str, Any] = db._session().call("export", request)
     return {**statistics, "path": path}
 
 
-def _names(types: Iterable[str] | None) -> list[str]:
-    return [types] if isinstance(types, str) else list(types or ())
+def _names(argument: str, types: Iterable[str] | None) -> list[str]:
+    names = [] if types is None else [types] if isinstance(types, str) else listed(argument, types)
+    return [text(f"each of {argument}", name) for name in names]

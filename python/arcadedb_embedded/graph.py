@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from ._arguments import quoted, text
 from .exceptions import ArgumentError, RecordNotFoundError
 from .rid import RID
 
@@ -13,17 +14,10 @@ if TYPE_CHECKING:
 _Self = TypeVar("_Self", bound="Document")
 
 
-def quoted(name: str) -> str:
-    """Spells a name so that it stays one name in a statement."""
-    if not isinstance(name, str):
-        raise ArgumentError(f"the name of a type must be a string, not {name!r}")
-    return "`" + name.replace("`", "``") + "`"
-
-
 class Document:
     """A record as it was when it was read, with any changes that are yet to be saved."""
 
-    __slots__ = ("_changes", "_database", "_identity", "_properties", "_type_name")
+    __slots__ = ("_changes", "_database", "_hash", "_identity", "_properties", "_type_name")
     _INSERT = "INSERT INTO {} CONTENT ?"
 
     def __init__(
@@ -34,6 +28,7 @@ class Document:
         self._properties = properties
         self._identity = identity
         self._changes: dict[str, Any] = {}
+        self._hash: int | None = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} rid={self.get_rid()} type={self._type_name}>"
@@ -44,7 +39,9 @@ class Document:
         return self._database is other._database and self._identity[0] == other._identity[0]
 
     def __hash__(self) -> int:
-        return hash(self._type_name) if self._identity is None else hash(self._identity[0])
+        if self._hash is None:  # kept, so that a set still finds the record once it is saved
+            self._hash = id(self) if self._identity is None else self._identity[0]
+        return self._hash
 
     def get(self, name: str, convert_types: bool = True) -> Any:
         """Returns a property, or None if the record lacks it."""
@@ -81,6 +78,7 @@ class Document:
 
     def set(self: _Self, name: str, value: Any) -> _Self:
         """Sets a property, which is stored by save()."""
+        name = text("the name of a property", name)
         self._properties[name] = self._changes[name] = value
         return self
 
@@ -111,6 +109,8 @@ class Vertex(Document):
 
     def new_edge(self, label: str, target: Vertex | RID | str, **kwargs: Any) -> Edge:
         """Stores an edge from this vertex to another, with the given properties."""
+        if not isinstance(target, (Document, RID)):  # a list would make several edges
+            target = RID(text("the target", target))
         statement = f"CREATE EDGE {quoted(label)} FROM ? TO ? CONTENT ?"
         result = self._database.command("sql", statement, self._saved_rid(), target, kwargs).one()
         return Edge(self._database, label, result._decoded(), result._identity)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ._values import encode_all
-from .exceptions import ArgumentError, ClosedError
-from .graph import Vertex, quoted
+from ._arguments import listed, quoted, text, whole_number
+from ._values import are_plain, encode_all
+from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError
+from .graph import Vertex
 from .rid import RID, rid_text
 
 if TYPE_CHECKING:
@@ -26,11 +28,17 @@ class GraphBatch:
 
     def __init__(self, database: Database, batch_size: int | None = None) -> None:
         self._database = database
-        self._batch_size = batch_size or 250_000
-        self._edges: dict[str, tuple[list[Any], list[Any], list[Any]]] = {}  # properties, sources and targets, by type
+        # Properties, sources and targets, by type. They are encoded as they come, since the caller may change them.
+        self._edges: dict[str, tuple[list[Any], list[Any], list[Any]]] = {}
         self._buffered = 0
+        self._batch_size = 250_000 if batch_size is None else whole_number("batch_size", batch_size, 1)
         self._created = 0
         self._closed = False
+
+    def __del__(self) -> None:
+        if self._buffered:
+            message = f"a graph batch was never closed, so its last {self._buffered} edges were not stored"
+            warnings.warn(message, ArcadeDBWarning, stacklevel=1)
 
     def __enter__(self) -> GraphBatch:
         return self
@@ -38,8 +46,8 @@ class GraphBatch:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if error_type is not None:
             self._edges, self._buffered = {}, 0
-        if error_type is None or self._database.is_open():
-            self.close()
+            self._closed = self._closed or not self._database.is_open()  # a flush would hide the exception
+        self.close()
 
     def _check_open(self) -> None:
         if self._closed:
@@ -47,6 +55,7 @@ class GraphBatch:
 
     def new_vertex(self, type_name: str) -> Vertex:
         """Returns a vertex that is stored by its ``save``."""
+        self._check_open()
         return self._database.new_vertex(type_name)
 
     def create_vertex(self, type_name: str, **properties: Any) -> Vertex:
@@ -61,8 +70,11 @@ class GraphBatch:
     ) -> list[str]:
         """Stores a vertex for each dict, or a number of them without properties, and returns their RIDs in order."""
         self._check_open()
-        rows = [None] * count_or_properties if isinstance(count_or_properties, int) else list(count_or_properties)
-        [first] = self._append([[type_name, "vertex", *encode_all([rows]), [], []]])
+        if isinstance(count_or_properties, Iterable):
+            [rows] = encode_all([listed("the properties", count_or_properties)])
+        else:
+            rows = [None] * whole_number("the count", count_or_properties, 0)
+        [first] = self._append([[text("the name of a type", type_name), "vertex", rows, [], []]])
         return list(map(rid_text, range(first, first + len(rows))))
 
     def _append(self, groups: list[list[Any]]) -> list[int]:
@@ -70,7 +82,9 @@ class GraphBatch:
         return firsts
 
     def _buffer(self, edge_type: str) -> tuple[list[Any], list[Any], list[Any]]:
-        self._check_open()
+        if self._closed or type(edge_type) is not str:
+            self._check_open()
+            edge_type = text("the name of a type", edge_type)
         return self._edges.get(edge_type) or self._edges.setdefault(edge_type, ([], [], []))
 
     def _count(self, added: int) -> GraphBatch:
@@ -81,10 +95,15 @@ class GraphBatch:
         self, source_vertex_or_rid: End, edge_type: str, destination_vertex_or_rid: End, **properties: Any
     ) -> GraphBatch:
         """Buffers one edge."""
+        source, target = source_vertex_or_rid, destination_vertex_or_rid
+        if type(source) is not str or type(target) is not str:
+            source, target = encode_all((source, target))
+        if not are_plain(map(type, properties.values())):
+            [properties] = encode_all((properties,))
         rows, sources, targets = self._buffer(edge_type)
         rows.append(properties)
-        sources.append(source_vertex_or_rid)
-        targets.append(destination_vertex_or_rid)
+        sources.append(source)
+        targets.append(target)
         return self._count(1)
 
     def new_edges(
@@ -95,9 +114,10 @@ class GraphBatch:
         properties: Iterable[Mapping[str, Any] | None] | None = None,
     ) -> GraphBatch:
         """Buffers an edge for each source, to the destination and with the properties at the same place."""
-        sources, targets = list(source_rids), list(destination_rids)
-        # The dicts are copied, since the caller may change them before the flush.
-        rows = [None] * len(sources) if properties is None else [row and dict(row) for row in properties]
+        sources, targets = encode_all(
+            [listed("source_rids", source_rids), listed("destination_rids", destination_rids)]
+        )
+        rows = [None] * len(sources) if properties is None else encode_all([listed("properties", properties)])[0]
         if not len(sources) == len(targets) == len(rows):
             raise ArgumentError(
                 f"{len(sources)} sources, {len(targets)} destinations and {len(rows)} sets of properties "
@@ -111,8 +131,8 @@ class GraphBatch:
         """Stores the buffered edges. If that fails, none is stored and the buffer is empty."""
         self._check_open()
         edges, count, self._edges, self._buffered = self._edges, self._buffered, {}, 0
-        if edges:
-            self._append([[name, "edge", *encode_all(lists)] for name, lists in edges.items()])
+        if count:
+            self._append([[name, "edge", *lists] for name, lists in edges.items()])
             self._created += count
         self._database._transaction("sync")
         return self

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from . import core
+from ._arguments import memory_size
 
 
 def start_jvm(
@@ -16,7 +17,7 @@ def start_jvm(
 ) -> None:
     """Makes ``heap_size`` the memory limit of the databases that are opened from now on. The rest has no effect."""
     if heap_size is not None:
-        core.default_memory_limit = core.parse_size(heap_size)
+        core.default_memory_limit = memory_size(heap_size)
 
 
 def shutdown_jvm() -> None:

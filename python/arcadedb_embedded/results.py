@@ -73,12 +73,16 @@ class Result:
         import json  # slow to import, and seldom needed
 
         row = self.to_dict()
-        if identity := self._identity:
+        if "@rid" not in row and (identity := self._identity):
             number, type_name, category, source, target = identity
             row.update({"@cat": category, "@type": type_name, "@rid": rid_text(number)})
             if category == "e":
                 row.update({"@in": rid_text(target), "@out": rid_text(source)})
-        return json.dumps(row, default=to_json_value, ensure_ascii=False, separators=(",", ":"))
+        write = json.JSONEncoder(default=to_json_value, ensure_ascii=False, separators=(",", ":")).encode
+        text = write(row)
+        if "NaN" in text or "Infinity" in text:  # which JSON does not have
+            text = write(json.loads(text, parse_constant=lambda _: None))
+        return text
 
     def get_rid(self) -> str | None:
         """Returns the RID of the record that the row stands for, as text, or None."""
