@@ -29,7 +29,7 @@ def python(tmp_path):
     def run(script, *arguments, quiet=True, env=None):
         source = "import sys, arcadedb_embedded as arcadedb\n" + textwrap.dedent(script)
         command = [sys.executable, "-c", source, *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)
         assert done.returncode == 0, done.stdout + done.stderr
         assert not (quiet and done.stderr), done.stderr
         return done
