@@ -139,4 +139,25 @@ def calls(bench: Bench) -> Iterator[Line]:
             yield Line(f"{work}, {label}, µs", times, factor)
 
 
-CASES = {case.__name__: case for case in (example, graph, documents, queries, calls)}
+def memory(bench: Bench) -> Iterator[Line]:
+    result = bench.task(OURS, "limited", "512MB", bench.data)
+    for name, answer in result["answers"].items():
+        bench.check(OURS, name, answer)
+    work = "Load, query, sort and group under `memory_limit='512MB'`, peak RssAnon, MiB"
+    yield Line(work, {OURS: result["peak"] / MIB}, ceiling=768)
+
+
+def growth(bench: Bench) -> Iterator[Line]:
+    """Ten times the work should cost about ten times as much. The goal allows twice that, for caches and merges."""
+    sizes = {"tiny_commits": 1_000_000, "types": 5_000, "properties": 2_000}
+    for work, size in (
+        sizes | dict.fromkeys(("edges_of_one_vertex", "records_in_one_transaction"), 10_000_000)
+    ).items():
+        usual, large = (bench.task(OURS, "growth", work, n) for n in (size // 10, size))
+        name = f"{size:,} {work.replace('_', ' ')}"
+        yield Line(f"{name}, s", {OURS: large["seconds"]})
+        for measure, label in (("seconds", "time"), ("peak", "memory")):
+            yield Line(f"{name}, {label} over that of a tenth", {OURS: large[measure] / usual[measure]}, ceiling=20)
+
+
+CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth)}

@@ -1,7 +1,9 @@
 """Measure this package beside its peers in one run, check every answer, and print a Markdown table.
 
 Cases: example (example 05, SQL, with export), graph and documents (CSV loads), queries (the ten of example 05), calls
-(one INSERT, one lookup). The table goes to standard output and progress to standard error. A wrong answer ends the run
+(one INSERT, one lookup), memory (under a limit) and growth (ten times the work).
+
+The table goes to standard output and progress to standard error. A wrong answer ends the run
 with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
 """
 

@@ -70,6 +70,35 @@ def calls(_: type[Engine]) -> Result:
     return time_calls()
 
 
+def limited(engine: type[Engine], limit: str, data: str) -> Result:
+    """The load and the ten queries under a memory limit, then a sort and a grouping that cannot fit in it."""
+    from arcadedb_embedded.jvm import start_jvm
+
+    start_jvm(heap_size=limit)
+    with tempfile.TemporaryDirectory(dir=".") as folder, closing(engine(Path(folder))) as opened:
+        opened.load_graph(Path(data))
+        opened.load_tags(Path(data))
+        db = opened.db  # type: ignore[attr-defined]
+        answers = {}
+        for query in GRAPH_QUERIES:
+            rows = db.query(query.language, query.text)
+            answers[query.name] = summarize((tuple(map(row.get, query.columns)) for row in rows), query)
+        for text in ("SELECT timestamp FROM RATED ORDER BY timestamp", "SELECT DISTINCT @out, @in FROM RATED"):
+            if db.query("sql", text).count() != db.count_type("RATED"):
+                raise SystemExit(f"Rows were lost by {text}")
+    return {"answers": answers}
+
+
+def growth(engine: type[Engine], work: str, size: str) -> Result:
+    from growth import WORK
+
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        start = perf_counter()
+        with closing(engine(Path(folder))) as opened:
+            WORK[work](opened.db, int(size))  # type: ignore[attr-defined]
+        return {"seconds": perf_counter() - start}
+
+
 def _time(db: Engine, query: Query, text: str) -> tuple[float, float, Answer]:
     times: list[float] = []
     while True:
@@ -86,7 +115,9 @@ def _answer(query: Query, rows: list[dict[str, Any]]) -> Answer:
     return summarize((tuple(map(row.get, query.columns)) for row in rows), query)
 
 
-TASKS: dict[str, Any] = {task.__name__: task for task in (load, load_tags, distribution, queries, calls)}
+TASKS: dict[str, Any] = {
+    task.__name__: task for task in (load, load_tags, distribution, queries, calls, limited, growth)
+}
 
 if __name__ == "__main__":
     name, task, *arguments = sys.argv[1:]

@@ -1,20 +1,22 @@
 package core
 
 import (
+	"context"
 	"slices"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
+	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 )
 
 // Check reads every record and compares it with the counts, the indexes and both directions of adjacency.
 // It returns the number of records, or raises a Corruption error for the first disagreement.
-func (v *View) Check() (records int64) {
+func (v *View) Check(ctx context.Context) (records int64) {
 	for t := range v.catalog.Types() {
-		c := checker{view: v, t: t}
+		c := checker{ctx: ctx, view: v, t: t, listed: map[indexKey][]int64{}}
 		v.Each(t, c.checkBatch)
 		if c.records != v.Count(t) {
 			damaged("type %q is counted at %d records, but has %d", t.Name, v.Count(t), c.records)
@@ -31,21 +33,23 @@ func damaged(format string, args ...any) {
 }
 
 type checker struct {
+	ctx          context.Context
 	view         *View
 	t            *catalog.Type
 	cursor       table.Cursor
 	records, own int64 // with and without subtypes
-	// listed holds, for each index, the records of the last key looked up: neighbouring rows often share theirs.
-	listed map[index.ID]*listing
+	// listed holds the records of the keys that many have, which would otherwise be looked up once for each.
+	listed map[indexKey][]int64
 	ends   [2]map[int64]int // the degree of each vertex, in each direction
 }
 
-type listing struct {
-	key  index.Key
-	rids []int64
+type indexKey struct {
+	index index.ID
+	key   index.Key
 }
 
 func (c *checker) checkBatch(rids []int64) {
+	fault.Check(c.ctx.Err())
 	for _, word := range rids {
 		rid := value.RID(word)
 		c.records++
@@ -69,18 +73,17 @@ func (c *checker) checkBatch(rids []int64) {
 }
 
 func (c *checker) checkListed(rid value.RID, ix *catalog.Index, key index.Key) {
-	if c.listed == nil {
-		c.listed = map[index.ID]*listing{}
-	}
-	last := c.listed[ix.ID]
-	if last == nil || last.key != key {
-		last = &listing{key, c.view.holders(nil, &c.cursor, ix, key)}
-		c.listed[ix.ID] = last
-		if ix.Unique && c.view.duplicateAmong(last.rids, ix) != nil {
-			damaged("%v", c.view.duplicateAmong(last.rids, ix))
+	const many = 16
+	rids, known := c.listed[indexKey{ix.ID, key}]
+	if !known {
+		rids = c.view.holders(nil, &c.cursor, ix, key)
+		if ix.Unique && c.view.duplicateAmong(rids, ix) != nil {
+			damaged("%v", c.view.duplicateAmong(rids, ix))
+		} else if len(rids) > many {
+			c.listed[indexKey{ix.ID, key}] = rids
 		}
 	}
-	if _, found := slices.BinarySearch(last.rids, int64(rid)); !found {
+	if _, found := slices.BinarySearch(rids, int64(rid)); !found {
 		damaged("index %s does not lead to record %s", ix.Name, rid)
 	}
 }
@@ -90,7 +93,7 @@ func (c *checker) checkAdjacency() {
 	for side, degrees := range c.ends {
 		spec := &index.Adjacency[side]
 		for vertex, degree := range degrees {
-			if !c.view.Exists(value.RID(vertex)) {
+			if fault.Check(c.ctx.Err()); !c.view.Exists(value.RID(vertex)) {
 				damaged("an edge of type %q ends at %s, which does not exist", c.t.Name, value.RID(vertex))
 			}
 			keys := index.Exactly(index.Key{Word: vertex})
@@ -98,6 +101,9 @@ func (c *checker) checkAdjacency() {
 			edges, others = edges[:0], others[:0]
 			c.cursor.Next(c.cursor.Seek(spec, &keys), &edges, &others)
 			for i, edge := range edges {
+				if i%sizes.Batch == 0 {
+					fault.Check(c.ctx.Err())
+				}
 				if rows.Get(edge, spec.Columns[0]).Word() != vertex || rows.Get(edge, spec.OtherEnd()).Word() != others[i] {
 					damaged("vertex %s lists edge %s with the wrong ends", value.RID(vertex), value.RID(edge))
 				}

@@ -82,7 +82,7 @@ func (db *DB) beginCheckpoint() {
 }
 
 func (db *DB) finishCheckpoint() {
-	writer := db.chunks.NewWriter()
+	writer := db.chunks.NewCheckpointWriter()
 	defer writer.Close()
 	durable := db.unfinished.successor()
 	for bucket, state := range durable.eachTable() {

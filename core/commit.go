@@ -128,7 +128,7 @@ func (tx *Tx) foldAndCommit() {
 	tx.checkWrites(head)
 	db.log.Rotate()
 	db.publish(head)
-	writer := db.chunks.NewWriter()
+	writer := db.chunks.NewCheckpointWriter()
 	defer writer.Close()
 	freezer := func(bucket int32) *table.Freezer { return db.freezer(context.Background(), writer, merged, bucket) }
 

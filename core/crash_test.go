@@ -69,7 +69,7 @@ func stepIn(t *testing.T, db *DB) (step int) {
 	t.Helper()
 	must(t, db.Read(func(view *View) {
 		step = int(view.Get(counterOf(view), noteName).Word())
-		if records, want := view.Check(), 1+recordsOf(step)+min(step, 1); records != int64(want) {
+		if records, want := view.Check(context.Background()), 1+recordsOf(step)+min(step, 1); records != int64(want) {
 			t.Errorf("after step %d there are %d records, want %d", step, records, want)
 		}
 	}))

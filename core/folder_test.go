@@ -2,6 +2,7 @@ package core
 
 import (
 	"archive/zip"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -66,7 +67,7 @@ func TestDamageIsFoundAndNeverBelieved(t *testing.T) {
 			}
 			damaged, err := Open(image, Options{})
 			if err == nil {
-				if err = damaged.Read(func(view *View) { view.Check() }); err == nil && stepIn(t, damaged) != 7 {
+				if err = damaged.Read(func(view *View) { view.Check(context.Background()) }); err == nil && stepIn(t, damaged) != 7 {
 					t.Errorf("with %s damaged (trial %d), the answers are wrong", name, trial)
 				}
 				must(t, damaged.Close())

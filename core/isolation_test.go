@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -148,7 +149,7 @@ func TestWritersAndReadersTogether(t *testing.T) {
 				for _, rid := range rids {
 					total += view.Get(rid, noteName).Word()
 				}
-				if view.Check(); total != 0 || view.Count(view.Catalog().Named("V")) != view.Count(view.Catalog().Named("E")) {
+				if view.Check(context.Background()); total != 0 || view.Count(view.Catalog().Named("V")) != view.Count(view.Catalog().Named("E")) {
 					t.Error("a snapshot shows part of a transaction")
 				}
 			})); err != nil {

@@ -47,7 +47,7 @@ func newDB(t testing.TB) *DB {
 	})
 	t.Cleanup(func() {
 		if !db.closed.Load() {
-			must(t, db.Read(func(view *View) { view.Check() }))
+			must(t, db.Read(func(view *View) { view.Check(context.Background()) }))
 			must(t, db.Close())
 		}
 	})
@@ -85,7 +85,7 @@ func isVertex(row value.Row) bool { return row.Get(value.OutColumn).IsNull() }
 
 func (m model) compare(t *testing.T, view *View) {
 	t.Helper()
-	if records := view.Check(); records != int64(len(m)) {
+	if records := view.Check(context.Background()); records != int64(len(m)) {
 		t.Fatalf("the database has %d records, the model %d", records, len(m))
 	}
 	rids := slices.Sorted(maps.Keys(m))

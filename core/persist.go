@@ -76,11 +76,9 @@ const (
 func newRecord() []byte { return make([]byte, redo.HeaderBytes, 256) }
 
 func appendRows(record []byte, tables []ownTable) []byte {
-	numbers := map[value.Name]int{}
+	var names value.Places
 	for _, own := range tables {
 		record = own.counts.append(wire.AppendInt(record, own.bucket))
-		var last value.Row // rows tend to have the names of the one before, which saves looking them up
-		var lastNumbers []int
 		for version := range own.delta.Changes() {
 			flags := byte(rowFollows)
 			if version.Fresh {
@@ -90,24 +88,13 @@ func appendRows(record []byte, tables []ownTable) []byte {
 				flags |= rowIsDeleted
 			}
 			record = wire.AppendInt(wire.AppendInt(append(record, flags), version.Position), len(version.Row))
-			for i, field := range version.Row {
-				if i == len(lastNumbers) {
-					lastNumbers = append(lastNumbers, 0)
-				}
-				known := i < len(last) && last[i].Name == field.Name
-				if !known {
-					lastNumbers[i], known = numbers[field.Name]
-				}
-				if known {
-					record = wire.AppendInt(record, lastNumbers[i])
-				} else {
-					lastNumbers[i] = len(numbers)
-					numbers[field.Name] = lastNumbers[i]
-					record = wire.AppendText(wire.AppendInt(record, lastNumbers[i]), field.Name.String())
+			for _, field := range version.Row {
+				number, added := names.Of(field.Name)
+				if record = wire.AppendInt(record, number); added {
+					record = wire.AppendText(record, field.Name.String())
 				}
 				record = value.Append(record, field.Value)
 			}
-			last = version.Row
 		}
 		record = append(record, 0)
 	}

@@ -53,6 +53,7 @@ func (tx *Tx) DropType(t *catalog.Type) {
 	}
 	tx.db.ids.retire(t.Name)
 	tx.changeSchema(drop)
+	tx.garbage = true
 	if !tx.Catalog().HasBucket(t.ID) {
 		tx.live.own = slices.DeleteFunc(tx.live.own, func(own ownTable) bool { return own.bucket == t.ID })
 	}

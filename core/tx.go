@@ -31,7 +31,7 @@ type Tx struct {
 	deltaBytes int
 	charged    int64
 	writer     *store.Writer
-	garbage    bool // it has written chunks, and not committed them
+	garbage    bool // it has dropped a type, or written chunks that it has not committed
 	cursor     *table.Cursor
 	rids       []int64
 
@@ -85,7 +85,7 @@ func (tx *Tx) Release() {
 	if tx.writer != nil {
 		tx.writer.Close()
 	}
-	if tx.garbage { // a failed import should not keep the disk full
+	if tx.garbage { // the disk should not stay full until the next checkpoint happens to come
 		defer tx.db.checkpointSoon(false)
 	}
 	tx.db.budget.Release(tx.charged)

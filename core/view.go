@@ -93,9 +93,12 @@ func (v *View) Get(rid value.RID, name value.Name) value.Value {
 }
 
 // Row returns a copy of a record's cells, hidden ones included, or nil if there is no such record.
-func (v *View) Row(rid value.RID) value.Row {
+func (v *View) Row(rid value.RID) value.Row { return v.AppendRow(nil, rid) }
+
+// AppendRow appends a record's cells, if there is one.
+func (v *View) AppendRow(dst value.Row, rid value.RID) value.Row {
 	var rows table.Rows
-	return v.Rows(&rows, rid.Bucket()).Row(int64(rid))
+	return v.Rows(&rows, rid.Bucket()).AppendRow(dst, int64(rid))
 }
 
 // TypeOf returns a record's type, or nil if there is no such record.
@@ -118,10 +121,11 @@ func (v *View) Gather(out *column.Vector, rids []int64, consecutive bool, name v
 
 // Names appends the names of the cells that the records may have, hidden ones included, each once.
 func (v *View) Names(names []value.Name, rids []int64) []value.Name {
+	var places value.Places
 	var rows table.Rows
 	for len(rids) > 0 {
 		rids = rids[v.Rows(&rows, value.RID(rids[0]).Bucket()).EachName(rids, func(name value.Name) {
-			if !slices.Contains(names, name) {
+			if _, added := places.Of(name); added {
 				names = append(names, name)
 			}
 		}):]

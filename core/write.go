@@ -64,9 +64,9 @@ func set(t *catalog.Type, row, changes value.Row) value.Row {
 		if v.Kind() != value.Absent {
 			v = value.Storable(v)
 		}
-		row = row.With(change.Name, v)
+		row = append(row, value.Field{Name: change.Name, Value: v})
 	}
-	return row
+	return row.Merged()
 }
 
 func checkColumnName(name value.Name) {

@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ func newBaseWith(t *testing.T, options core.Options) base {
 	must(t, err)
 	db.SetSync(false)
 	t.Cleanup(func() {
-		must(t, db.Read(func(view *core.View) { view.Check() }))
+		must(t, db.Read(func(view *core.View) { view.Check(context.Background()) }))
 		must(t, db.Close())
 	})
 	return base{db, t}

@@ -38,6 +38,7 @@ type execution struct {
 	hidden  []value.Name
 
 	page     Page
+	row      value.Row
 	found    []value.Name
 	elements []*column.Vector
 	nulls    []column.Vector
@@ -178,7 +179,15 @@ func (e *execution) fill(rows int) {
 // spread adds a column for each property that the elements have.
 func (e *execution) spread(elements *column.Vector) {
 	p := &e.page
-	if elements.Kind == value.Record && len(elements.States) == 0 {
+	if elements.Kind == value.Record && len(elements.States) == 0 && p.Rows == 1 { // found once, and not for each cell
+		e.row = p.View.AppendRow(e.row[:0], value.RID(elements.Words[0]))
+		for _, field := range e.row {
+			if !field.Name.IsHidden() && !slices.Contains(e.hidden, field.Name) {
+				e.addColumn(field.Name).Append(field.Value)
+			}
+		}
+		return
+	} else if elements.Kind == value.Record && len(elements.States) == 0 {
 		e.found = p.View.Names(e.found[:0], elements.Words)
 		for _, name := range e.found {
 			if !name.IsHidden() && !slices.Contains(e.hidden, name) {

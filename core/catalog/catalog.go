@@ -129,7 +129,7 @@ func closure(start TypeID, next func(TypeID) []TypeID) []TypeID {
 
 func (c *Catalog) resolve(d *Definition) *Type {
 	c.link()
-	t := &Type{Definition: d, rules: map[value.Name]*Rule{}}
+	t := &Type{Definition: d, rules: make(map[value.Name]*Rule, len(d.rules))}
 	t.Lineage = closure(d.ID, func(id TypeID) []TypeID { return c.definitions[id].Parents })
 	t.Family = closure(d.ID, func(id TypeID) []TypeID { return c.children[id] })
 	for _, id := range t.Family {
@@ -139,8 +139,8 @@ func (c *Catalog) resolve(d *Definition) *Type {
 	t.Buckets = slices.Compact(t.Buckets)
 	for _, id := range t.Lineage {
 		owner := c.definitions[id]
-		for i := range owner.Properties {
-			if rule := newRule(owner.Name, &owner.Properties[i]); t.rules[rule.Column] == nil {
+		for _, rule := range owner.rules {
+			if t.rules[rule.Column] == nil {
 				t.Rules, t.rules[rule.Column] = append(t.Rules, rule), rule
 			}
 		}

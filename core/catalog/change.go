@@ -36,6 +36,7 @@ func (c *Catalog) with(changed ...*Definition) *Catalog {
 func (c *Catalog) edit(id TypeID, change func(d *Definition)) *Catalog {
 	d := *c.existing(id).Definition
 	d.Properties, d.Indexes, d.Guests = slices.Clone(d.Properties), slices.Clone(d.Indexes), slices.Clone(d.Guests)
+	d.rules = slices.Clone(d.rules)
 	change(&d)
 	return c.with(&d)
 }
@@ -114,7 +115,7 @@ func (c *Catalog) WithProperty(id TypeID, p Property) *Catalog {
 			fault.Raise(fault.Schema, "property %s already exists, as %s", rule, rule.Type)
 		}
 	}
-	return c.edit(id, func(d *Definition) { d.Properties = append(d.Properties, p) })
+	return c.edit(id, func(d *Definition) { d.Properties, d.rules = append(d.Properties, p), append(d.rules, added) })
 }
 
 // WithoutProperty removes a property's declaration; records keep their values.
@@ -131,7 +132,9 @@ func (c *Catalog) WithoutProperty(id TypeID, name string) *Catalog {
 			}
 		}
 	}
-	return c.edit(id, func(d *Definition) { d.Properties = slices.Delete(d.Properties, at, at+1) })
+	return c.edit(id, func(d *Definition) {
+		d.Properties, d.rules = slices.Delete(d.Properties, at, at+1), slices.Delete(d.rules, at, at+1)
+	})
 }
 
 // PropertyNames lists the type's declared properties, inherited ones included.
@@ -199,6 +202,11 @@ func (c *Catalog) Patch(diff []byte) *Catalog {
 	var changed []*Definition
 	if err := json.Unmarshal(diff, &changed); err != nil {
 		fault.Raise(fault.Corruption, "the stored schema cannot be read: %v", err)
+	}
+	for _, d := range changed {
+		for _, p := range d.Properties {
+			d.rules = append(d.rules, newRule(d.Name, &p))
+		}
 	}
 	return c.with(changed...)
 }

@@ -35,6 +35,8 @@ type Definition struct {
 	Indexes    []IndexDef `json:"indexes,omitempty"`
 	// Guests are the other buckets that hold records of the type, which were given it after they were made.
 	Guests []int32 `json:"guests,omitempty"`
+
+	rules []*Rule // one for each of Properties, carried from version to version
 }
 
 // Property is a declared property and its constraints.

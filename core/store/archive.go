@@ -42,7 +42,7 @@ func (s *Store) ReadArchive(in io.Reader) {
 			s.stored[ref.id], s.nextID = ref.size, max(s.nextID, ref.id+1)
 		}
 		if size >= partBytes || ref.id == 0 {
-			s.write(refs, nil)
+			s.write(refs, dataMargin, nil)
 			refs, size = nil, 0
 		}
 		if ref.id == 0 {

@@ -29,10 +29,11 @@ import (
 const (
 	// partBytes is both the largest value and the size of a write: 4 MB transactions write at full speed.
 	partBytes = 4 << 20
-	// Badger maps its files, so running out of disk would be a SIGBUS. Chunks leave writeMargin free, which covers
-	// the writes under way; what frees space, or opens or closes the store, needs only leastMargin.
-	writeMargin = 40 << 20
-	leastMargin = 12 << 20
+	// Badger maps its files, so running out of disk would be a SIGBUS. Each kind of write leaves a margin free. Those
+	// that lead to space coming back may go further: a checkpoint than new data, and a deletion than either.
+	dataMargin       = 40 << 20
+	checkpointMargin = 20 << 20
+	leastMargin      = 12 << 20
 	// logFileBytes is the unit in which space is given back.
 	logFileBytes = 32 << 20
 )
@@ -194,21 +195,21 @@ func (s *Store) Manifest() []byte {
 
 // SetManifest replaces the manifest, atomically and durably. Every chunk that it names must have been synced.
 func (s *Store) SetManifest(data []byte) {
-	w := s.NewWriter()
+	w := s.NewCheckpointWriter()
 	defer w.Close()
 	ref := w.newRef(data)
-	s.write([]*Ref{ref}, func(txn *badger.Txn) error { return txn.Set(manifestKey, ref.Append(nil)) })
+	s.write([]*Ref{ref}, leastMargin, func(txn *badger.Txn) error { return txn.Set(manifestKey, ref.Append(nil)) })
 	s.mu.Lock()
 	s.manifest = ref.id
 	s.mu.Unlock()
 }
 
 // write stores the chunks' data. The last transaction also runs finish.
-func (s *Store) write(refs []*Ref, finish func(txn *badger.Txn) error) {
+func (s *Store) write(refs []*Ref, margin int, finish func(txn *badger.Txn) error) {
 	var parts []*badger.Entry
 	size := 0
 	commit := func(finish func(txn *badger.Txn) error) {
-		s.update(size+writeMargin, func(txn *badger.Txn) error {
+		s.update(size+margin, func(txn *badger.Txn) error {
 			for _, part := range parts {
 				if err := txn.SetEntry(part); err != nil {
 					return err

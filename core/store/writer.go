@@ -15,6 +15,7 @@ const inlineBytes = 96
 // Put and Keep may be called from several goroutines.
 type Writer struct {
 	store  *Store
+	margin int
 	ids    []int64 // guarded by store.mu
 	writes *task.Group
 
@@ -25,8 +26,13 @@ type Writer struct {
 }
 
 // NewWriter returns a writer, which the caller must close.
-func (s *Store) NewWriter() *Writer {
-	w := &Writer{store: s, writes: task.NewGroup(2)}
+func (s *Store) NewWriter() *Writer { return s.newWriter(dataMargin) }
+
+// NewCheckpointWriter is NewWriter for a checkpoint, which may use more of a disk that is nearly full.
+func (s *Store) NewCheckpointWriter() *Writer { return s.newWriter(checkpointMargin) }
+
+func (s *Store) newWriter(margin int) *Writer {
+	w := &Writer{store: s, margin: margin, writes: task.NewGroup(2)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.writers[w] = struct{}{}
@@ -74,7 +80,7 @@ func (w *Writer) flush(ref *Ref, size int) {
 		return
 	}
 	w.writes.Go(func() {
-		if err := fault.Try(func() { w.store.write(batch, nil) }); err != nil {
+		if err := fault.Try(func() { w.store.write(batch, w.margin, nil) }); err != nil {
 			w.retryLater(batch, err)
 			return
 		}

@@ -15,7 +15,7 @@ type segmentBuilder struct {
 	segment segment
 	names   []value.Name
 	vectors []*column.Vector // shorter than the segment where the last rows lack the property
-	byName  map[value.Name]int
+	places  value.Places
 	spare   []*column.Vector
 	encoder column.Encoder
 }
@@ -50,19 +50,15 @@ func (b *segmentBuilder) claim(position int64, n int) int {
 // vector returns the named column, filled up to the given row. Rows tend to have their cells in one order: guess is
 // where to look first.
 func (b *segmentBuilder) vector(name value.Name, guess, row int) *column.Vector {
-	at, known := guess, guess < len(b.names) && b.names[guess] == name
-	if !known {
-		at, known = b.byName[name]
+	at, added := guess, false
+	if guess >= len(b.names) || b.names[guess] != name {
+		at, added = b.places.Of(name)
 	}
-	if !known {
-		if b.byName == nil {
-			b.byName = map[value.Name]int{}
-		}
-		at = len(b.names)
+	if added {
 		if at == len(b.spare) {
 			b.spare = append(b.spare, &column.Vector{})
 		}
-		b.byName[name], b.names, b.vectors = at, append(b.names, name), b.spare[:at+1]
+		b.names, b.vectors = append(b.names, name), b.spare[:at+1]
 	}
 	vector := b.vectors[at]
 	vector.AppendMissing(column.IsAbsent, row-vector.Len())
@@ -95,7 +91,7 @@ func (b *segmentBuilder) finish(w *store.Writer) *segment {
 		vector.Clear()
 	}
 	b.segment, b.names, b.vectors = segment{}, b.names[:0], nil
-	clear(b.byName)
+	b.places = value.Places{}
 	return s.derive()
 }
 

@@ -124,13 +124,13 @@ func (r *Rows) Get(rid int64, name value.Name) value.Value {
 	return value.Value{}
 }
 
-// Row returns a copy of a row, or nil if there is none.
-func (r *Rows) Row(rid int64) value.Row {
+// AppendRow appends a row's cells, if there is one.
+func (r *Rows) AppendRow(row value.Row, rid int64) value.Row {
 	p := r.locate(rid)
 	if p.segment == nil {
-		return slices.Clone(p.row)
+		return append(row, p.row...)
 	}
-	row := make(value.Row, 0, len(p.segment.columns))
+	row = slices.Grow(row, len(p.segment.columns))
 	for _, c := range p.segment.columns {
 		if v := c.ref.Chunk().At(p.at); v.Kind() != value.Absent {
 			row = append(row, value.Field{Name: c.name, Value: v})
@@ -143,13 +143,17 @@ func (r *Rows) Row(rid int64) value.Row {
 // many it took. consecutive promises that each RID is one more than the last.
 func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name value.Name) int {
 	var buffer *[gatherRows]int64
-	done := 0
+	done, guess := 0, 0
 	for done < len(rids) && uint64(rids[done]-r.origin) <= value.MaxPosition {
 		rest := rids[done:]
 		p := r.locate(rest[0])
 		s := p.segment
 		if s == nil {
-			out.Append(p.row.Get(name))
+			if guess = p.row.Find(name, guess); guess >= 0 {
+				out.Append(p.row[guess].Value)
+			} else {
+				out.AppendMissing(column.IsAbsent, 1)
+			}
 			done++
 			continue
 		}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 	"unique"
 	"unsafe"
@@ -41,6 +42,54 @@ func (r Row) Get(name Name) Value {
 		}
 	}
 	return Value{}
+}
+
+// Find returns the place of the named cell, or -1. It looks at guess first: rows tend to have their cells in one order.
+func (r Row) Find(name Name, guess int) int {
+	if uint(guess) < uint(len(r)) && r[guess].Name == name {
+		return guess
+	}
+	return slices.IndexFunc(r, func(field Field) bool { return field.Name == name })
+}
+
+// Merged returns the row, in place, with only the last value given for each name, and without absent cells.
+func (r Row) Merged() Row {
+	var places Places
+	merged := r[:0]
+	for _, field := range r {
+		if at, added := places.Of(field.Name); added {
+			merged = append(merged, field)
+		} else {
+			merged[at] = field
+		}
+	}
+	return slices.DeleteFunc(merged, func(field Field) bool { return field.Value.kind == Absent })
+}
+
+// Places numbers names in order of first appearance. It takes no memory for a few, and is not slow for thousands.
+type Places struct {
+	few  [12]Name
+	more map[Name]int
+	n    int
+}
+
+// Of returns a name's number, and whether it is new.
+func (p *Places) Of(name Name) (place int, added bool) {
+	if at := slices.Index(p.few[:min(p.n, len(p.few))], name); at >= 0 {
+		return at, false
+	} else if at, known := p.more[name]; known {
+		return at, false
+	}
+	switch {
+	case p.n < len(p.few):
+		p.few[p.n] = name
+	case p.more == nil:
+		p.more = map[Name]int{name: p.n}
+	default:
+		p.more[name] = p.n
+	}
+	p.n++
+	return p.n - 1, true
 }
 
 // With sets a cell, in place or at the end. An absent value removes it.
