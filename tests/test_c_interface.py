@@ -69,7 +69,7 @@ int main(void) {
     assert(CALL(arcade_open, opener, "(\4\0\0\0u\2\0\0\0dbu\6\0\0\0createi\0\0\0\0i\0\0\0\0") > 0);
     memcpy(&database, reply + 6, sizeof database);
     arcade_handle session = arcade_session(database, reply, sizeof reply);
-    assert(CALL(arcade_execute, session, "(\5\0\0\0u\6\0\0\0cypheru\22\0\0\0CREATE (:N {a: 7})(\0\0\0\0i\0\0\0\0N") > 0);
+    assert(CALL(arcade_execute, session, "(\5\0\0\0u\6\0\0\0cypheru\21\0\0\0CREATE (:N{a: 7})(\0\0\0\0i\0\0\0\0N") > 0);
     assert(CALL(arcade_execute, session, "(\5\0\0\0u\3\0\0\0sqlu\4\0\0\0OOPS(\0\0\0\0i\0\0\0\0N") == -ARCADE_SYNTAX);
     assert(CALL(arcade_close, session, "(\1\0\0\0F") > 0);
     assert(CALL(arcade_transaction, session, "(\1\0\0\0u\5\0\0\0begin") == -ARCADE_CLOSED);

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"testing"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+func encoded(v value.Value) []byte {
+	var e encoder
+	e.value(v)
+	return e.data
+}
+
+func decoded(data []byte) (v value.Value, err error) {
+	err = fault.Try(func() { v = (&decoder{Data: data}).value() })
+	return v, err
+}
+
+// FuzzDecode holds that any bytes are either refused as the caller's mistake, or are a value that survives a round trip.
+func FuzzDecode(f *testing.F) {
+	decimal, _ := value.ParseDecimal("-1.50")
+	samples := []value.Value{
+		value.Nil, value.OfBool(true), value.OfInt(7), value.OfInt(math.MinInt64), value.OfInt(math.MaxInt64),
+		value.OfFloat(math.NaN()), value.OfString("é\x00"), value.OfText(value.Bytes, "\xff"), decimal,
+		value.OfWord(value.Date, -1), value.OfZoned(1<<50, -3600), value.OfLink(1 << 40),
+	}
+	for _, v := range append(samples, value.OfMap([]value.Entry{{Key: "all", Value: value.OfList(samples)}})) {
+		data := encoded(v)
+		f.Add(data)
+		f.Add(data[:len(data)-1])
+	}
+	f.Add(bytes.Repeat([]byte("[\x01\x00\x00\x00"), 2*sizes.MaxNesting))
+	f.Add([]byte("l\x00\x00\x00\x80"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		v, err := decoded(data)
+		if errors.Is(err, fault.Argument) || errors.Is(err, fault.Validation) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		again, err := decoded(encoded(v))
+		if err != nil || !bytes.Equal(encoded(again), encoded(v)) {
+			t.Fatalf("%s came back as %s, %v", v.Quoted(), again.Quoted(), err)
+		}
+	})
+}
+
+func request(parts ...value.Value) []byte {
+	var e encoder
+	e.tuple(len(parts))
+	for _, part := range parts {
+		e.value(part)
+	}
+	return e.data
+}
+
+func openSession(t *testing.T) (handle int32, s *session) {
+	t.Helper()
+	buffer := make([]byte, leastBuffer)
+	opener := newSession(0, buffer)
+	defer release(opener)
+	zero := value.OfInt(0)
+	if status := call(opener, request(value.OfString(t.TempDir()), value.OfString("create"), zero, zero), openDatabase); status < 0 {
+		t.Fatalf("status %d", status)
+	}
+	reply := decoder{Data: buffer}
+	reply.tuple(2)
+	database := int32(reply.int())
+	handle = newSession(database, buffer)
+	t.Cleanup(func() {
+		release(handle)
+		release(database)
+	})
+	return handle, find[session](handle)
+}
+
+func TestMalformedRequestsAreArgumentErrors(t *testing.T) {
+	handle, _ := openSession(t)
+	operations := []operation{
+		openDatabase, databaseExists, restoreDatabase, closeDatabase, execute, fetch, transact, appendRecords, importFile, exportFile,
+	}
+	for i, op := range operations {
+		for _, data := range [][]byte{nil, []byte("N"), request(), []byte("(\xff\xff\xff\x7f")} {
+			status := call(handle, data, op)
+			for status == statusPending {
+				status = wait(handle, firstWait)
+			}
+			if status != -int32(fault.Argument) {
+				t.Errorf("operation %d gave status %d for %q", i, status, data)
+			}
+		}
+	}
+}
+
+// endsWhen is a context that is cancelled once a condition holds.
+type endsWhen struct {
+	context.Context
+	condition func() bool
+}
+
+func (c endsWhen) Err() error {
+	if c.condition() {
+		return context.Canceled
+	}
+	return nil
+}
+
+// execute repeats a quick statement that was interrupted, which would write twice if that could follow its commit.
+func TestNothingInterruptsAStatementAfterItsCommit(t *testing.T) {
+	_, s := openSession(t)
+	observer := s.database.engine.NewSession()
+	committed := func() bool {
+		result, err := observer.Query(t.Context(), "opencypher", "MATCH (n:N) RETURN n")
+		fault.Check(err)
+		count, err := result.Count(t.Context())
+		fault.Check(err)
+		return count > 0
+	}
+	statement, err := s.queries.Prepare("opencypher", "CREATE (n:N {a: 1}) RETURN n")
+	if err == nil {
+		err = s.run(endsWhen{t.Context(), committed}, statement, 0, 0)
+	}
+	if err != nil || !committed() {
+		t.Fatalf("error %v, committed %t", err, committed())
+	}
+}
