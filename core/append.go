@@ -178,12 +178,15 @@ func (a *Appender) Finish() int {
 	own.counts = own.counts.add(a.t.ID, int64(a.rows))
 	for _, ix := range a.t.AllIndexes {
 		if ix.Unique {
-			tx.live.checkRuns(ix, loaded.Runs(ix.ID), tx.live.Count(tx.Catalog().Type(ix.Owner)) == int64(a.rows))
+			tx.live.checkRuns(tx.ctx, ix, loaded.Runs(ix.ID), tx.live.Count(tx.Catalog().Type(ix.Owner)) == int64(a.rows))
 		}
 	}
 	for _, spec := range index.Adjacency {
 		for _, run := range loaded.Runs(spec.ID) {
-			run.EachKey(func(end index.Key, _ int) { tx.live.requireVertex(value.RID(end.Word)) })
+			run.EachKey(func(end index.Key, _ int) {
+				fault.Check(tx.ctx.Err())
+				tx.live.requireVertex(value.RID(end.Word))
+			})
 		}
 	}
 	return a.rows

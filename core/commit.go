@@ -175,7 +175,7 @@ func (tx *Tx) rebuildIndexes(head *root, view *View, freezer func(bucket int32) 
 	}
 	for _, stale := range outdated {
 		if stale.index.Unique {
-			view.checkRuns(stale.index, view.root.table(stale.bucket).base.Runs(stale.index.ID), false)
+			view.checkRuns(context.Background(), stale.index, view.root.table(stale.bucket).base.Runs(stale.index.ID), false)
 		}
 	}
 }

@@ -147,7 +147,7 @@ func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index 
 	}
 	for _, bucket := range t.Buckets {
 		if own := tx.live.ownTable(bucket); own != nil && ix.Unique {
-			tx.live.checkRuns(ix, own.spilled.Runs(ix.ID), len(t.Buckets) == 1)
+			tx.live.checkRuns(tx.ctx, ix, own.spilled.Runs(ix.ID), len(t.Buckets) == 1)
 		}
 	}
 	return ix

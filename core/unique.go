@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"strings"
 
 	"arcadedb/core/catalog"
@@ -92,7 +93,7 @@ func (v *View) duplicateAmong(rids []int64, ix *catalog.Index) error {
 
 // checkRuns raises an error if a key in the runs is taken twice. alone says that they are one run that covers every
 // record of the index, so that a key with one entry needs no look-up. Of several faults it reports the earliest row's.
-func (v *View) checkRuns(ix *catalog.Index, runs []*index.Run, alone bool) {
+func (v *View) checkRuns(ctx context.Context, ix *catalog.Index, runs []*index.Run, alone bool) {
 	var cursor table.Cursor
 	var earliest *fault.Error
 	const enough = 10_000 // a file full of duplicates need not be searched to its end
@@ -102,6 +103,7 @@ func (v *View) checkRuns(ix *catalog.Index, runs []*index.Run, alone bool) {
 			if alone && entries == 1 || faults > enough {
 				return
 			}
+			fault.Check(ctx.Err())
 			if err := v.duplicateOf(&cursor, ix, key); err != nil {
 				if faults++; earliest == nil || fault.From(err).RID < earliest.RID {
 					earliest = fault.From(err)

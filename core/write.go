@@ -127,6 +127,7 @@ func (tx *Tx) Delete(rid value.RID) bool {
 	if t.Kind == catalog.Vertex {
 		tx.rids = tx.live.Edges(tx.rids[:0], tx.scratchCursor(), rid)
 		for _, edge := range tx.rids {
+			fault.Check(tx.ctx.Err())
 			tx.Delete(value.RID(edge))
 		}
 	}

@@ -59,6 +59,7 @@ func (o *aggregation) next() int {
 			for i := range p.vectors {
 				p.vectors[i] = &part.pending[i]
 			}
+			p.f.checkInterrupt()
 			return part.read(p.f, part.pending)
 		})
 	}

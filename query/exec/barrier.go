@@ -38,6 +38,7 @@ func (o *barrier) fill() {
 	o.rows.clear()
 	o.spilled = spool{}
 	for n := o.input.next(); n > 0; n = o.input.next() {
+		o.f.checkInterrupt()
 		o.writer.write(n)
 		o.rows.add(o.f, n)
 		if !o.f.tryCover(&o.memory, 2*o.rows.bytes) {

@@ -67,6 +67,7 @@ func (m *merger) add(f *frame, columns []column.Vector, order []int32) {
 
 // next fills out with the columns of more rows, and returns how many.
 func (m *merger) next(f *frame, out []column.Vector) (n int) {
+	f.checkInterrupt()
 	for i := range out {
 		out[i].Clear()
 	}

@@ -62,12 +62,12 @@ func (s *spool) write(f *frame, vectors []column.Vector, rows int) {
 	s.batches = append(s.batches, spooled{offset, len(data), rows, wire.Checksum(data)})
 }
 
-// read puts the next batch in vectors and returns its rows, or 0 at the end.
+// read puts the next batch in vectors and returns its rows, or 0 at the end. It is not interrupted: the rows of a
+// write are read after its commit, when the statement can no longer be undone.
 func (s *spool) read(f *frame, vectors []column.Vector) int {
 	if len(s.batches) == 0 {
 		return 0
 	}
-	f.checkInterrupt()
 	batch := s.batches[0]
 	s.batches = s.batches[1:]
 	in := wire.Reader{Data: make([]byte, batch.size)}
