@@ -199,6 +199,10 @@ func special(p *syntax.Parser) *syntax.Expr {
 		e := &syntax.Expr{Form: syntax.Subquery, Name: word, Query: patterns.ParsePart(p.Tokens)}
 		p.Expect("}")
 		return e
+	case word != "case" && p.SeesName(0) && p.Sees(1, "{"):
+		fault.RaiseAt(p.Place(), fault.Unsupported, "map projections and COLLECT subqueries are not supported")
+	case word == "[" && p.Sees(1, "(") && startsPath(*p.Tokens):
+		fault.RaiseAt(p.Place(), fault.Unsupported, "pattern comprehensions are not supported")
 	case word == "(" && startsPath(*p.Tokens):
 		return &syntax.Expr{Form: syntax.Subquery, Name: "exists", Query: &pattern{Paths: []*path{paths.ParsePart(p.Tokens)}}}
 	}

@@ -162,6 +162,9 @@ func (o *scan) findByRID() {
 		items = functions.Members(items[0])
 	}
 	for _, item := range items {
+		if id, whole := item.AsInt(); whole && id >= 0 { // as Cypher's id() gives it
+			item = value.OfLink(value.RID(id))
+		}
 		if rid, ok := item.AsRID(); ok {
 			if t := o.view.TypeOf(rid); t != nil && (o.t == nil && t.Kind == catalog.Vertex || o.t != nil && t.Is(o.t.ID)) {
 				o.listed = append(o.listed, int64(rid))

@@ -102,9 +102,9 @@ func (f *frame) compile(e *plan.Expr) *expr {
 }
 
 func (f *frame) parameter(e *plan.Expr) func() value.Value {
-	position, err := strconv.Atoi(e.Name)
+	position, err := strconv.ParseUint(e.Name, 10, 31)
 	return func() value.Value {
-		if err == nil && position >= 0 && position < len(f.Positional) {
+		if err == nil && int(position) < len(f.Positional) {
 			return f.Positional[position]
 		}
 		for i := range f.Named {

@@ -168,7 +168,7 @@ func (f *frame) newCommand(n *plan.Command, input operator, wanted plan.Slots) o
 	o.begin = func() {
 		defer blame(n.At)
 		if n.Read != nil {
-			o.items = n.Read(f.view)
+			o.items = n.Read(f.ctx, f.view)
 		} else {
 			o.items = n.Run(f.ctx, f.Tx, o.argValues())
 		}

@@ -82,10 +82,12 @@ func end(name string, column value.Name, kind value.Kind) *Function {
 
 // Functions of a record that planners and kernels know.
 var (
-	Identity = attribute("@rid", func(_ *Env, rid value.RID) value.Value { return value.OfLink(rid) })
-	TypeName = ofType("@type", func(_ *Env, t *catalog.Type) value.Value { return value.OfString(t.Name) })
-	Source   = end("outV", value.OutColumn, value.Record)
-	Target   = end("inV", value.InColumn, value.Record)
+	Identity  = attribute("@rid", func(_ *Env, rid value.RID) value.Value { return value.OfLink(rid) })
+	TypeName  = ofType("@type", func(_ *Env, t *catalog.Type) value.Value { return value.OfString(t.Name) })
+	Source    = end("outV", value.OutColumn, value.Record)
+	Target    = end("inV", value.InColumn, value.Record)
+	ID        = unary("id", func(v value.Value) value.Value { return value.OfInt(RIDOf(v)) })
+	ElementID = unary("elementId", func(v value.Value) value.Value { return value.OfString(RIDOf(v).String()) })
 	// Followed turns a link, or those in a list, into records, as expand() does. A link to no record is left out.
 	Followed = reading("follow", 1, 1, func(env *Env, args []value.Value) value.Value {
 		items := Items(args[0])

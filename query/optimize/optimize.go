@@ -129,6 +129,8 @@ func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
 		return hint, true
 	case subject.Reads(slot) || subject.Function == functions.Identity && subject.Args[0].Reads(slot):
 		return hint, true
+	case (subject.Function == functions.ID || subject.Function == functions.ElementID) && subject.Args[0].Reads(slot):
+		return hint, anyOf || hint.Accepts == functions.Same // text does not order as RIDs do
 	}
 	return plan.Hint{}, false
 }

@@ -318,7 +318,7 @@ type Command struct {
 	Args  []*Expr
 	Run   func(ctx context.Context, tx *core.Tx, args []value.Value) []value.Value
 	// Read stands in for Run in a command that only reads. Its rows may be asked for after the transaction has moved on.
-	Read func(view *core.View) []value.Value
+	Read func(ctx context.Context, view *core.View) []value.Value
 	At   int
 }
 

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ func (b *binder) schemaTarget(what *name) (plan.Node, plan.Output) {
 		fault.RaiseAt(what.At, fault.Query, "there is no schema:%s%s", what.Text, fault.Suggest(what.Text, slices.Collect(maps.Keys(descriptions))))
 	}
 	node := &plan.Command{Slot: b.Slot(what.Text), Label: "schema:" + what.Text}
-	node.Read = func(view *core.View) (rows []value.Value) {
+	node.Read = func(_ context.Context, view *core.View) (rows []value.Value) {
 		for t := range view.Catalog().Types() {
 			rows = append(rows, describe(view, t)...)
 		}

@@ -197,8 +197,8 @@ func (b *binder) importDatabase(t *transfer) (plan.Node, plan.Output) {
 
 func (b *binder) checkDatabase() (plan.Node, plan.Output) {
 	node := &plan.Command{Slot: b.Slot("report"), Label: "check database"}
-	node.Read = func(view *core.View) []value.Value {
-		checked := report{}.text("operation", node.Label).with("totalRecords", value.OfInt(view.Check()))
+	node.Read = func(ctx context.Context, view *core.View) []value.Value {
+		checked := report{}.text("operation", node.Label).with("totalRecords", value.OfInt(view.Check(ctx)))
 		return []value.Value{value.OfMap(checked.text("result", "OK"))}
 	}
 	return node, plan.Output{Element: node.Slot}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -81,6 +82,12 @@ func (g *Grammar[G]) check(err error, tokens *lexer.PeekingLexer) {
 		token = tokens.Range(at-1, at)[0]
 	}
 	refuse(&token, g.Absent)
+	if !token.EOF() { // participle backs out of a clause that fails at its second token, and blames the first
+		next := &tokens.Range(lexer.RawCursor(token.Pos.Line), lexer.RawCursor(token.Pos.Line+1))[0]
+		if refuse(next, g.Absent); next.EOF() && expected == "" && strings.Contains(g.get().String(), strconv.Quote(strings.ToUpper(token.Value))) {
+			fault.RaiseAt(token.Pos.Line, fault.Syntax, "the statement cannot end with %s", token.Value)
+		}
+	}
 	var keywords []string
 	for _, match := range keywordPattern.FindAllStringSubmatch(g.get().String(), -1) {
 		if strings.EqualFold(match[1], token.Value) {
