@@ -55,7 +55,16 @@ func execute(s *session, request *decoder) work {
 		s.args = append(s.args, request.value())
 	}
 	flags, timeout := request.int(), request.value()
-	statement, err := s.open().Prepare(language, text)
+	if queries := s.open(); query.IsLong(text) {
+		return func(ctx context.Context) {
+			ctx, done := limit(ctx, durationOf(timeout))
+			defer done()
+			statement, err := queries.PrepareLong(ctx, language, text)
+			fault.Check(err)
+			fault.Check(s.run(ctx, statement, flags, 0))
+		}
+	}
+	statement, err := s.queries.Prepare(language, text)
 	fault.Check(err)
 	if timeout.IsNull() && statement.Quick.Load() {
 		s.deadline.Context = context.Background()

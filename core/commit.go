@@ -64,18 +64,24 @@ func (tx *Tx) appendToLog(record []byte) (next *root, tailBytes int) {
 	db := tx.db
 	db.committing.Lock()
 	defer db.committing.Unlock()
-	db.checkOpen()
-	db.log.Check()
-	head := db.head
-	merged := tx.mergeSchema(head)
+	head, merged := tx.catchUp()
 	if len(tx.outdatedIndexes(head, merged, false)) > 0 {
 		return nil, 0
 	}
-	tx.checkWrites(head)
 	tx.checkInvariants(head, &View{root: head, catalog: merged, own: tx.live.own, stamp: table.Latest})
 	db.log.Append(head.commit+1, append(record, merged.Diff(head.catalog)...))
 	db.applyToTails(merged, tx.live.own)
 	return db.head, db.tailBytes
+}
+
+// catchUp starts a commit, under the commit lock. It returns the last commit, and the schema to follow it with.
+func (tx *Tx) catchUp() (head *root, merged *catalog.Catalog) {
+	tx.db.checkOpen()
+	tx.db.log.Check()
+	head = tx.db.head
+	merged = tx.mergeSchema(head)
+	tx.checkWrites(head)
+	return head, merged
 }
 
 // applyToTails makes a logged commit the head. Recovery calls it too.
@@ -121,11 +127,7 @@ func (tx *Tx) foldAndCommit() {
 	db := tx.db
 	db.committing.Lock()
 	defer db.committing.Unlock()
-	db.checkOpen()
-	db.log.Check()
-	head := db.head
-	merged := tx.mergeSchema(head)
-	tx.checkWrites(head)
+	head, merged := tx.catchUp()
 	db.log.Rotate()
 	db.publish(head)
 	writer := db.chunks.NewCheckpointWriter()

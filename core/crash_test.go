@@ -96,7 +96,9 @@ func TestMain(m *testing.M) {
 	die := func(point string) error {
 		if point == os.Getenv("WORKLOAD_POINT") && left.Add(-1) == 0 {
 			self, _ := os.FindProcess(os.Getpid())
-			_ = self.Kill()
+			if err := self.Kill(); err != nil {
+				return err
+			}
 			select {}
 		}
 		return nil

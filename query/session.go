@@ -100,6 +100,29 @@ func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
 	return s.engine.prepare(l, text, tx.Live()), nil
 }
 
+// IsLong reports whether a text may take long enough to prepare that PrepareLong should be used.
+func IsLong(text string) bool { return len(text) > maxCachedBytes }
+
+// PrepareLong is Prepare, but returns as soon as ctx ends. The parser cannot be stopped, and is left to finish unheard.
+func (s *Session) PrepareLong(ctx context.Context, language, text string) (*Statement, error) {
+	tx, own := s.transaction()
+	view, done := tx.View(), make(chan error, 1)
+	if tx.Retain(); own {
+		tx.Rollback()
+	}
+	var statement *Statement
+	go func() {
+		defer tx.Release()
+		done <- fault.Try(func() { statement = s.engine.prepare(languageNamed(language), text, view) })
+	}()
+	select {
+	case err := <-done:
+		return statement, err
+	case <-ctx.Done():
+		return nil, fault.From(ctx.Err())
+	}
+}
+
 // Query prepares and runs a text that must not write.
 func (s *Session) Query(ctx context.Context, language, text string, args ...value.Value) (*Result, error) {
 	return s.prepareAndRun(ctx, language, text, args, true)

@@ -48,7 +48,7 @@ ENDLESS = {
     "top": ("opencypher", f"{CROSS} RETURN a.i * b.i - c.i AS s ORDER BY s LIMIT 1"),
     "grouping": ("opencypher", f"{CROSS} RETURN (a.i + b.i * c.i) % 1000 AS k, count(*)"),
     "unwind": ("opencypher", "UNWIND range(1, 100000000000) AS i RETURN sum(i % 7)"),
-    "comprehension": ("opencypher", "RETURN [a IN range(1, 999999) WHERE size([b IN range(a, a + 999) | b]) < 0]"),
+    "comprehension": ("opencypher", "RETURN [a IN range(1, 999999) WHERE size([b IN range(a, 99999) | b]) < 0]"),
     "create": ("opencypher", "UNWIND range(1, 100000000000) AS i CREATE (:N {i: i})"),
     "set": ("opencypher", "MATCH (a:N), (b:N) SET a.i = b.i"),
     "update": ("sql", "UPDATE N SET i = out().size() + (SELECT count(*) FROM N WHERE i + $parent.$current.i > 7)[0]"),
@@ -115,3 +115,11 @@ def test_a_timeout_outside_a_transaction(db):
     with pytest.raises(arcadedb.QueryTimeoutError):
         db.command(*ENDLESS["create"], timeout=0.05)
     assert db.query("sql", "SELECT count(*) AS n FROM N", timeout=60).one().get("n") == 0
+
+
+def test_a_timeout_covers_parsing(db):
+    db.command("sql", "CREATE DOCUMENT TYPE D")
+    with pytest.raises(arcadedb.QueryTimeoutError):
+        db.command("sql", "INSERT INTO D (a, b) VALUES " + ", ".join(["(1 + 1, 'x')"] * 300_000), timeout=0.01)
+    assert db.count_type("D") == 0
+    assert db.command("sql", "INSERT INTO D (a) VALUES " + ", ".join(["(1)"] * 10_000), timeout=60).count() == 10_000

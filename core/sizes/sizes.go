@@ -18,10 +18,10 @@ const (
 	TailBytes = 16 << 20
 	// DeltaBytes is the memory that a transaction's own rows take before they are written out as chunks.
 	DeltaBytes = 32 << 20
-	// LeastOperatorBytes is the memory that a sort or grouping has whatever the budget; from MostOperatorBytes on,
-	// it spills whatever the budget, which keeps its row numbers within 31 bits.
+	// LeastOperatorBytes is the memory that a sort or grouping has, whatever the budget.
 	LeastOperatorBytes = 2 << 20
-	MostOperatorBytes  = 16 << 30
+	// MostOperatorBytes is where one spills whatever the budget, which keeps its row numbers within 31 bits.
+	MostOperatorBytes = 16 << 30
 	// FreeOperatorBytes is what an operator may hold without telling the budget.
 	FreeOperatorBytes = 64 << 10
 	// SegmentBytes bounds the decoded size of a segment, for rows too wide to fill a group.

@@ -11,6 +11,7 @@ from .rid import RID
 if TYPE_CHECKING:
     from .core import Database
 
+_ATTRIBUTES = frozenset({"@rid", "@type", "@cat", "@in", "@out", "@this"})
 _Self = TypeVar("_Self", bound="Document")
 
 
@@ -79,6 +80,8 @@ class Document:
     def set(self: _Self, name: str, value: Any) -> _Self:
         """Sets a property, which is stored by save()."""
         name = text("the name of a property", name)
+        if name in _ATTRIBUTES:
+            raise ArgumentError(f"{name} is an attribute of the record, and cannot be set")
         self._properties[name] = self._changes[name] = value
         return self
 

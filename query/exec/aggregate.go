@@ -12,7 +12,7 @@ import (
 )
 
 // aggregation groups its input. Each thread takes one stretch of the scan, and their groups are merged in that
-// order, so the result is what one thread would give.
+// order, so the result is what one thread would give. Groups that do not fit overflow, and come later.
 type aggregation struct {
 	node     *plan.Aggregation
 	pipeline *pipeline // nil if the input cannot be split

@@ -175,6 +175,7 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	var prepared func(value.Value) value.Value
 	var preparedFor value.Value
 	var preparedIn uint64
+	var memory reservation
 	return func(n int) *column.Vector {
 		if preparedIn != f.epoch { // the caller may have refilled a parameter's list
 			prepared, preparedIn = nil, f.epoch
@@ -199,11 +200,17 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 			return &out
 		}
 		env := f.environment()
+		bytes := 0
 		for i := range n {
 			for j, arg := range args {
 				values[j] = arg.at(i)
 			}
-			out.Append(fn.Call(env, values))
+			result := fn.Call(env, values)
+			if out.Append(result); fn.Grows {
+				f.checkInterrupt()
+				bytes += 24 * len(result.List())
+				f.cover(&memory, bytes, "making lists")
+			}
 		}
 		return &out
 	}

@@ -126,7 +126,7 @@ var Range = reading("range", 2, 3, func(env *Env, args []value.Value) value.Valu
 		items[i] = value.OfInt(first + int64(i)*step)
 	}
 	return value.OfList(items)
-})
+}).growing()
 
 // RangeOf returns what the arguments of Range describe, so that it can be streamed.
 func RangeOf(args []value.Value) (first, step int64, count uint64) {

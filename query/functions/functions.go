@@ -34,6 +34,8 @@ type Function struct {
 	Prepare func(second value.Value) func(first value.Value) value.Value
 	// Volatile says that two calls with the same arguments may differ.
 	Volatile bool
+	// Grows says that it makes lists that may be far larger than its arguments.
+	Grows bool
 	// Accepts is not 0 for a comparison, and Coerces says whether that is SQL's.
 	Accepts Outcomes
 	Coerces bool
@@ -60,6 +62,11 @@ func (r Registry) Names() (names []string) {
 		names = append(names, r[key].Name)
 	}
 	return names
+}
+
+func (f *Function) growing() *Function {
+	f.Grows = true
+	return f
 }
 
 func (f *Function) as(name string) *Function {

@@ -249,7 +249,7 @@ func step(name string, d Direction, toEdges bool) *Step {
 		seekEach(env, args, d, func(int) { degree += env.cursor.Degree() })
 		return value.OfInt(degree)
 	}}
-	return &Step{d, toEdges, list, count}
+	return &Step{d, toEdges, list.growing(), count}
 }
 
 func graphFunctions() []*Function {

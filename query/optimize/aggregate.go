@@ -16,9 +16,34 @@ func (o *optimizer) planAggregation(a *plan.Aggregation) plan.Node {
 		}
 		return count
 	}
+	o.groupDistinctFirst(a)
 	node := o.countByDegree(a)
 	o.groupByRecordFirst(a)
 	return node
+}
+
+// groupDistinctFirst turns counts of one expression's distinct values into a grouping by it, which has typed
+// tables and can spill.
+func (o *optimizer) groupDistinctFirst(a *plan.Aggregation) {
+	if len(a.Aggregates) == 0 || slices.ContainsFunc(a.Aggregates, func(item plan.Item) bool {
+		e := item.Expr
+		return !e.Distinct || e.Aggregate != functions.Count || len(e.Args) == 0 || !e.Args[0].Same(a.Aggregates[0].Expr.Args[0])
+	}) {
+		return
+	}
+	distinct := &plan.Aggregation{From: a.From}
+	carried := func(e *plan.Expr) *plan.Expr {
+		distinct.Keys = append(distinct.Keys, plan.Item{Slot: o.slot(""), Expr: e})
+		return plan.Ref(distinct.Keys[len(distinct.Keys)-1].Slot)
+	}
+	for i, key := range a.Keys {
+		a.Keys[i].Expr = carried(key.Expr)
+	}
+	count := &plan.Expr{Op: plan.Reduce, Aggregate: functions.Count, Args: []*plan.Expr{carried(a.Aggregates[0].Expr.Args[0])}}
+	for i := range a.Aggregates {
+		a.Aggregates[i].Expr = count
+	}
+	a.Node = distinct
 }
 
 // countsRows reports whether every aggregate is the number of rows, given slots that are never null.

@@ -243,7 +243,8 @@ type Unwind struct {
 // Parts implements Node.
 func (n *Unwind) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Expr}, []Slot{n.Slot} }
 
-// Aggregation gives a row for each distinct value of Keys, in order of first appearance, or one row without Keys.
+// Aggregation gives a row for each distinct value of Keys, or one row without Keys. They come in order of first
+// appearance, if they fit in memory.
 // Each of Aggregates is a Reduce expression.
 type Aggregation struct {
 	From

@@ -130,6 +130,11 @@ func CheckDepth(depth, at int) {
 
 // phrase returns the next n tokens in upper case, or "" if any is not a word or symbol.
 func (p *Parser) phrase(n int) string {
+	if token := p.Tokens.Peek(); n == 1 && token.Type == symbolToken {
+		return token.Value
+	} else if token.Type != wordToken { // only words make phrases
+		return ""
+	}
 	words := make([]string, n)
 	for i := range words {
 		token := p.Ahead(i)
