@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"path/filepath"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/exporter"
 	"arcadedb/importer"
 	"arcadedb/query"
 )
@@ -91,18 +89,5 @@ func importFile(s *session, request *decoder) work {
 			}
 		}))
 		s.reply.value(value.OfMap(report.Entries()))
-	}
-}
-
-func exportFile(s *session, request *decoder) work {
-	request.tuple(4)
-	queries, path := s.open(), request.text()
-	options := exporter.Options{
-		Name: filepath.Base(queries.DB().Path()), Overwrite: request.value().IsTrue(), Include: texts(request.value()), Exclude: texts(request.value()),
-	}
-	return func(ctx context.Context) {
-		fault.Check(queries.Do(ctx, func(tx *core.Tx) {
-			s.reply.value(value.OfMap(exporter.JSONL(ctx, tx.View(), tx.DB().Threads(), path, options).Entries()))
-		}))
 	}
 }

@@ -6,7 +6,7 @@ import atexit
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import Any, cast
 
@@ -15,7 +15,7 @@ from ._native import Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
 from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError
-from .exporter import export_database
+from .exporter import Exports
 from .graph import Document, Vertex
 from .graph_batch import GraphBatch
 from .importer import ImportResult, edge_end, import_file, warn_of
@@ -92,7 +92,7 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database:
+class Database(Exports):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str) -> None:
@@ -320,15 +320,3 @@ class Database:
         """
         details = [edge_end("from_", from_), edge_end("to", to), text("on_missing", on_missing)]
         return import_file(self, "edge", source, edge_type, details, options)
-
-    def export_database(
-        self,
-        file_path: Path,
-        format: str = "jsonl",
-        overwrite: bool = False,
-        include_types: Iterable[str] | None = None,
-        exclude_types: Iterable[str] | None = None,
-        verbose: int = 1,
-    ) -> dict[str, Any]:
-        """Writes the database in ArcadeDB's JSONL format. A relative path is taken to be under ``exports/``."""
-        return export_database(self, file_path, format, overwrite, include_types, exclude_types, verbose)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Path, listed, path_text, text
 from .exceptions import UnsupportedError
@@ -37,3 +37,21 @@ def export_database(
 def _names(argument: str, types: Iterable[str] | None) -> list[str]:
     names = [] if types is None else [types] if isinstance(types, str) else listed(argument, types)
     return [text(f"each of {argument}", name) for name in names]
+
+
+class Exports:
+    """The methods of Database that write files."""
+
+    def export_database(
+        self,
+        file_path: Path,
+        format: str = "jsonl",
+        overwrite: bool = False,
+        include_types: Iterable[str] | None = None,
+        exclude_types: Iterable[str] | None = None,
+        verbose: int = 1,
+    ) -> dict[str, Any]:
+        """Writes the database in ArcadeDB's JSONL format. A relative path is taken to be under ``exports/``."""
+        return export_database(
+            cast("Database", self), file_path, format, overwrite, include_types, exclude_types, verbose
+        )
