@@ -181,15 +181,37 @@ func (a *Appender) Finish() int {
 			tx.live.checkRuns(tx.ctx, ix, loaded.Runs(ix.ID), tx.live.Count(tx.Catalog().Type(ix.Owner)) == int64(a.rows))
 		}
 	}
-	for _, spec := range index.Adjacency {
-		for _, run := range loaded.Runs(spec.ID) {
-			run.EachKey(func(end index.Key, _ int) {
+	if a.t.Kind == catalog.Edge {
+		a.checkEnds(loaded)
+	}
+	return a.rows
+}
+
+// checkEnds looks up each vertex once, where the adjacency lists it.
+func (a *Appender) checkEnds(loaded *table.Frozen) {
+	tx := a.tx
+	for _, spec := range tx.Catalog().SpecsOf(a.t.ID) {
+		for i, runs := 0, loaded.Runs(spec.ID); spec.IsAdjacency() && i < len(runs); i++ {
+			runs[i].EachKey(func(end index.Key, _ int) {
 				fault.Check(tx.ctx.Err())
 				tx.live.requireVertex(value.RID(end.Word))
 			})
 		}
 	}
-	return a.rows
+	if !a.t.OneWay {
+		return
+	}
+	var targets column.Vector
+	rows := new(table.Rows).AddFrozen(loaded)
+	from, to := rows.Span()
+	rows.Each(from, to, func(positions []int64) {
+		fault.Check(tx.ctx.Err())
+		targets.Clear()
+		rows.Gather(&targets, positions, table.Consecutive(positions), value.InColumn)
+		for _, target := range targets.Words {
+			tx.live.requireVertex(value.RID(target))
+		}
+	})
 }
 
 func (a *Appender) insertHeld() {

@@ -20,14 +20,43 @@ func (tx *Tx) Commit() (err error) {
 	defer tx.Rollback()
 	defer fault.Catch(&err)
 	tx.checkActive()
+	tx.commit()
+	return nil
+}
+
+func (tx *Tx) commit() {
 	if len(tx.changes) == 0 && len(tx.live.own) == 0 {
-		return nil
+		return
 	}
 	hasChunks := slices.ContainsFunc(tx.live.own, func(own ownTable) bool { return own.spilled != nil })
 	if hasChunks || !tx.commitToLog() {
 		tx.commitByCheckpoint()
 	}
-	return nil
+}
+
+// AllowBatches lets CommitBatch commit. It is for a transaction that exists only to run one statement.
+func (tx *Tx) AllowBatches() { tx.batches = true }
+
+// CommitBatch commits what the running statement has written, and goes on from the database as it then is. A later
+// failure undoes only what follows. It reports false, and does nothing, in a transaction that its user will commit.
+// No Appender may be open, and earlier views must not be read again.
+func (tx *Tx) CommitBatch() bool {
+	if !tx.batches {
+		return false
+	}
+	tx.checkActive()
+	tx.checkSuspects()
+	tx.commit()
+	if tx.writer != nil {
+		tx.writer.Close()
+	}
+	tx.db.budget.Release(tx.charged)
+	tx.writer, tx.charged, tx.deltaBytes, tx.changes, tx.view = nil, 0, 0, nil, nil
+	tx.db.mu.Lock()
+	tx.live = View{root: tx.db.visible, catalog: tx.db.visible.catalog, stamp: table.Latest}
+	tx.db.mu.Unlock()
+	tx.committed = tx.View()
+	return true
 }
 
 // SyncLater lets Commit return before the disk has the transaction, for a caller that will call DB.Sync.

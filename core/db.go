@@ -90,6 +90,7 @@ func (db *DB) SetSync(sync bool) { db.noSync.Store(!sync) }
 func (db *DB) Update(ctx context.Context, fn func(tx *Tx)) error {
 	tx := db.Begin()
 	defer tx.Rollback()
+	tx.AllowBatches()
 	if err := tx.Run(ctx, func() { fn(tx) }); err != nil {
 		return err
 	}

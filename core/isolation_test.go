@@ -201,3 +201,23 @@ func TestALoneWriterLeavesNoHoles(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailureUndoesOnlyWhatFollowsTheLastBatch(t *testing.T) {
+	db := newDB(t)
+	load := func(tx *Tx) {
+		for batch, rows := range []int{1, sizes.BulkRows, 2} {
+			appendKeys(tx, "V", batch<<20, rows)
+			tx.CommitBatch()
+		}
+		insertKey(tx, -1)
+		insertKey(tx, 0)
+	}
+	users := db.Begin()
+	defer users.Rollback()
+	if err := users.Run(t.Context(), func() { load(users) }); !errors.Is(err, fault.DuplicateKey) || count(t, db, "V") != 0 {
+		t.Fatalf("a user's transaction was committed in part (%v)", err)
+	}
+	if err := db.Update(t.Context(), load); !errors.Is(err, fault.DuplicateKey) || count(t, db, "V") != sizes.BulkRows+3 {
+		t.Fatalf("%d records are left (%v)", count(t, db, "V"), err)
+	}
+}

@@ -221,6 +221,9 @@ func TestRandomWorkloadMatchesAModel(t *testing.T) {
 			db, random, committed, lastKey := newDB(t), rand.New(rand.NewPCG(seed, 1)), model{}, int64(0)
 			old, oldModel := db.Begin(), model{}
 			for step := range 40 {
+				if seed%3 == 2 && step == int(seed%5) {
+					update(t, db, func(tx *Tx) { tx.MakeOneWay(tx.Catalog().Named("E")) })
+				}
 				w := &workload{random: random, tx: db.Begin(), model: maps.Clone(committed), lastKey: &lastKey}
 				if w.transaction(t); random.IntN(6) == 0 {
 					w.tx.Rollback()

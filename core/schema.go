@@ -39,6 +39,13 @@ func (tx *Tx) EnsureType(name string, kind catalog.Kind) *catalog.Type {
 	return t
 }
 
+// MakeOneWay makes an edge type store no incoming adjacency, which saves space and the time to build it. Queries stay
+// right: one that follows such edges backwards first builds that index in memory.
+func (tx *Tx) MakeOneWay(t *catalog.Type) {
+	RequireKind(t, catalog.Edge)
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithOneWay(t.ID) })
+}
+
 // DropType removes a type and its records.
 func (tx *Tx) DropType(t *catalog.Type) {
 	drop := func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutType(t.ID) }

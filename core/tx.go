@@ -25,6 +25,8 @@ type Tx struct {
 	leases    []lease
 	suspects  []suspectKey
 	loading   []*Appender
+	batches   bool
+	committed *View // as the last CommitBatch left it
 	ended     bool
 	syncLater bool
 
@@ -131,11 +133,15 @@ func (tx *Tx) checkWritable() {
 // Unique keys are checked at its end, so a statement may swap them. Calls may nest.
 func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
 	before, changes, loading, outer := tx.View(), len(tx.changes), len(tx.loading), tx.ctx
+	committed := tx.committed
 	defer func() {
 		for _, appender := range tx.loading[loading:] {
 			appender.abandon()
 		}
 		tx.ctx, tx.loading, tx.suspects = outer, tx.loading[:loading], tx.suspects[:0]
+		if tx.committed != committed {
+			before, changes = tx.committed, 0
+		}
 		if err != nil && !tx.ended {
 			tx.restore(before)
 			tx.changes = tx.changes[:changes]

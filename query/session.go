@@ -68,6 +68,7 @@ func (s *Session) transaction() (tx *core.Tx, own bool) {
 	if tx = s.engine.db.Begin(); s.SyncLater {
 		tx.SyncLater()
 	}
+	tx.AllowBatches()
 	return tx, true
 }
 

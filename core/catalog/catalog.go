@@ -216,7 +216,9 @@ func (c *Catalog) IndexesOf(bucket int32) (indexes []*Index) {
 // SpecsOf returns every index of a bucket, adjacency included.
 func (c *Catalog) SpecsOf(bucket int32) (specs []index.Spec) {
 	if c.KindOf(bucket) == Edge {
-		specs = append(specs, index.Adjacency...)
+		if specs = append(specs, index.Adjacency...); c.definition(bucket).OneWay {
+			specs = specs[:1]
+		}
 	}
 	for _, ix := range c.IndexesOf(bucket) {
 		specs = append(specs, ix.Spec)

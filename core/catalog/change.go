@@ -90,6 +90,14 @@ func (c *Catalog) WithoutType(id TypeID) *Catalog {
 	return c.with(&Definition{ID: id})
 }
 
+// WithOneWay makes an edge type store no incoming adjacency.
+func (c *Catalog) WithOneWay(id TypeID) *Catalog {
+	if c.existing(id).OneWay {
+		return c
+	}
+	return c.edit(id, func(d *Definition) { d.OneWay = true })
+}
+
 // WithGuest notes that a bucket other than the type's own holds records of it.
 func (c *Catalog) WithGuest(id TypeID, bucket int32) *Catalog {
 	if id == bucket || slices.Contains(c.existing(id).Guests, bucket) {

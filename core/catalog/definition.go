@@ -33,6 +33,8 @@ type Definition struct {
 	Parents    []TypeID   `json:"parents,omitempty"`
 	Properties []Property `json:"properties,omitempty"`
 	Indexes    []IndexDef `json:"indexes,omitempty"`
+	// OneWay says that an edge type stores no incoming adjacency.
+	OneWay bool `json:"oneWay,omitempty"`
 	// Guests are the other buckets that hold records of the type, which were given it after they were made.
 	Guests []int32 `json:"guests,omitempty"`
 

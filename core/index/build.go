@@ -16,6 +16,7 @@ import (
 // Builder makes runs. It sorts a bounded number of entries at a time, so a run of any size builds in little memory.
 type Builder struct {
 	Context context.Context
+	// Writer is nil for a run that stays in memory.
 	Writer  *store.Writer
 	Budget  *memory.Budget
 	Threads int
@@ -29,18 +30,25 @@ const sortBytes = 64
 // Build returns a run of about total entries, which fill supplies a part at a time, on several goroutines.
 func (b *Builder) Build(total, parts int, fill func(part int, into *Entries)) *Run {
 	// The sorted parts are read once, by the merge. They go to disk only if memory cannot hold them.
-	put := b.Writer.Put
+	put := b.put
 	if held := int64(total) * 8; b.Budget.Spare() > 2*held && b.Budget.TryReserve(held) {
 		defer b.Budget.Release(held)
 		put = store.Inline
 	}
 	run := b.Merge(b.sortParts(total, parts, put, fill))
-	for _, page := range run.Pages {
-		for _, ref := range page.refs() {
+	for i := 0; b.Writer != nil && i < len(run.Pages); i++ {
+		for _, ref := range run.Pages[i].refs() {
 			*ref = b.Writer.Keep(*ref)
 		}
 	}
 	return run
+}
+
+func (b *Builder) put(data []byte) *store.Ref {
+	if b.Writer == nil {
+		return store.Inline(data)
+	}
+	return b.Writer.Put(data)
 }
 
 func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill func(int, *Entries)) []*Run {
@@ -77,7 +85,7 @@ func (b *Builder) Merge(runs []*Run) *Run {
 		parts = appendParts(parts, runs, keys)
 	}
 	merged := &Run{}
-	for _, part := range b.sortParts(joined.Len, len(parts), b.Writer.Put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
+	for _, part := range b.sortParts(joined.Len, len(parts), b.put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
 		merged.add(part.Pages...)
 	}
 	return merged

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"arcadedb/core/column"
 	"arcadedb/core/index"
@@ -19,6 +20,9 @@ type Frozen struct {
 	runs    map[index.ID][]*index.Run // oldest first
 	live    int
 	shadows bool // whether any group has a shadow
+
+	reversing sync.Mutex
+	reversed  []*index.Run // see Runs
 }
 
 type group struct {
@@ -91,14 +95,6 @@ func (f *Frozen) WithRun(id index.ID, run *index.Run) *Frozen {
 	c := f.clone()
 	c.runs[id] = []*index.Run{run}
 	return c
-}
-
-// Runs returns the layer's runs of an index.
-func (f *Frozen) Runs(id index.ID) []*index.Run {
-	if f == nil {
-		return nil
-	}
-	return f.runs[id]
 }
 
 func (f *Frozen) entries(id index.ID) (n int) {

@@ -34,7 +34,7 @@ func (c *Cursor) Seek(spec *index.Spec, keys *index.Range) (entries int) {
 			continue
 		}
 		indexed := 0
-		for _, run := range l.frozen.runs[spec.ID] {
+		for _, run := range l.frozen.Runs(spec.ID) {
 			c.spans, indexed = run.Find(c.spans, keys), indexed+run.Len
 		}
 		c.exact = c.exact && !l.frozen.shadows && indexed == l.frozen.live

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -142,33 +141,13 @@ func (c *creation) resolveType() *catalog.Type {
 	case r.Labels && r.Source != nil:
 		return c.f.Tx.EnsureType(r.Types[0], catalog.Edge)
 	case r.Labels:
-		return typeOfLabels(c.f.Tx, r.Types)
+		return c.f.Tx.TypeOfLabels(r.Types)
 	}
 	t := c.f.Tx.Catalog().Named(c.record.Types[0])
 	if c.record.VertexOnly {
 		core.RequireKind(t, catalog.Vertex)
 	}
 	return t
-}
-
-// typeOfLabels returns the vertex type that has exactly these labels, creating it and them if need be.
-func typeOfLabels(tx *core.Tx, labels []string) *catalog.Type {
-	var types []*catalog.Type
-	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		types = append(types, tx.EnsureType(label, catalog.Vertex))
-	}
-	var names []string
-	var parents []catalog.TypeID
-	for _, t := range types {
-		if !slices.ContainsFunc(types, func(other *catalog.Type) bool { return other.ID != t.ID && other.Is(t.ID) }) {
-			names, parents = append(names, t.Name), append(parents, t.ID)
-		}
-	}
-	name := cmp.Or(strings.Join(names, functions.LabelSeparator), functions.NoLabel)
-	if tx.Catalog().Find(name) == nil {
-		return tx.CreateType(name, catalog.Vertex, parents...)
-	}
-	return tx.EnsureType(name, catalog.Vertex)
 }
 
 func (f *frame) newUpdate(n *plan.Update) writer {
@@ -208,8 +187,8 @@ func relabel(tx *core.Tx, rid value.RID, added, removed []string) {
 		panic(core.NotFound(rid))
 	}
 	core.RequireKind(was, catalog.Vertex)
-	labels := slices.DeleteFunc(functions.Labels(tx.Catalog(), was), func(label string) bool { return slices.Contains(removed, label) })
-	if t := typeOfLabels(tx, append(labels, added...)); t.ID != was.ID {
+	labels := slices.DeleteFunc(tx.Catalog().Labels(was), func(label string) bool { return slices.Contains(removed, label) })
+	if t := tx.TypeOfLabels(append(labels, added...)); t.ID != was.ID {
 		tx.SetType(rid, t)
 	}
 }

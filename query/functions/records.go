@@ -2,7 +2,6 @@ package functions
 
 import (
 	"slices"
-	"strings"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
@@ -124,31 +123,6 @@ var Attributes = Registry{}.with(
 	ofType("@cat", func(_ *Env, t *catalog.Type) value.Value { return value.OfString(string(t.Kind[:1])) }),
 	total("@this", 1, 1, func(args []value.Value) value.Value { return args[0] }),
 )
-
-// NoLabel is the type of the nodes that have no label. A node with several has a type that extends each, named by
-// joining them with LabelSeparator.
-const (
-	NoLabel        = "~NO_LABEL~"
-	LabelSeparator = "~"
-)
-
-// Labels returns a type's Cypher labels: its name and its ancestors', but those made up for no label or several.
-func Labels(c *catalog.Catalog, t *catalog.Type) (labels []string) {
-	for _, id := range t.Lineage {
-		if ancestor := c.Type(id); ancestor.Name != NoLabel && !isComposite(c, ancestor) {
-			labels = append(labels, ancestor.Name)
-		}
-	}
-	return labels
-}
-
-func isComposite(c *catalog.Catalog, t *catalog.Type) bool {
-	names := make([]string, len(t.Parents))
-	for i, id := range t.Parents {
-		names[i] = c.Type(id).Name
-	}
-	return len(names) > 1 && t.Name == strings.Join(names, LabelSeparator)
-}
 
 // Direction says which edges of a vertex are meant.
 type Direction uint8
