@@ -3,12 +3,10 @@ package source
 import (
 	"bufio"
 	"bytes"
-	"errors"
-	"io"
-	"os"
+	"cmp"
+	"math"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,40 +27,29 @@ const (
 	longestRecord = 2*sizes.MaxValueBytes + BlockBytes
 )
 
-// File is a file that can be read any number of times.
-type File struct {
-	Path string
-	// Encoding is a name such as "windows-1252", or "" for UTF-8. A byte-order mark overrides it.
-	Encoding string
-}
-
 // Text is one reading of a file, unpacked and decoded.
 type Text struct {
 	path       string
-	file       *os.File
+	stream     *Stream
 	reader     *bufio.Reader
 	transcoded bool
 	carried    []byte // read, but not yet handed out
 	ended      bool
+	left       int64 // of the file's Limit
 }
 
 // Open starts a reading, which the caller must close.
 func (f File) Open() *Text {
-	t := &Text{path: f.Path, file: openFile(f.Path)}
-	if err := fault.Try(func() { t.unwrap(f.Encoding) }); err != nil {
+	t := &Text{path: f.Path, stream: f.Stream(), left: cmp.Or(f.Limit, math.MaxInt64)}
+	if err := fault.Try(func() { t.decode(f.Encoding) }); err != nil {
 		t.Close()
 		fault.Check(err)
 	}
 	return t
 }
 
-func (t *Text) unwrap(encoding string) {
-	t.reader = bufio.NewReaderSize(t.file, headBytes)
-	if t.startsWith("\x1f\x8b") {
-		unpacked, err := gzip.NewReader(t.reader)
-		t.check(err)
-		t.reader = bufio.NewReaderSize(unpacked, headBytes)
-	}
+func (t *Text) decode(encoding string) {
+	t.reader = t.stream.Reader
 	charset := unicode.UTF8
 	if encoding != "" {
 		var err error
@@ -72,30 +59,25 @@ func (t *Text) unwrap(encoding string) {
 	}
 	const mark = "\ufeff"
 	switch {
-	case t.startsWith(mark):
+	case t.stream.startsWith(mark):
 		_, err := t.reader.Discard(len(mark))
-		t.check(err)
-	case charset != unicode.UTF8 || t.startsWith("\xff\xfe") || t.startsWith("\xfe\xff"):
+		t.stream.check(err)
+	case charset != unicode.UTF8 || t.stream.startsWith("\xff\xfe") || t.stream.startsWith("\xfe\xff"):
 		decoded := transform.NewReader(t.reader, unicode.BOMOverride(charset.NewDecoder()))
 		t.reader, t.transcoded = bufio.NewReaderSize(decoded, headBytes), true
 	}
 }
 
-func (t *Text) startsWith(prefix string) bool { return bytes.HasPrefix(t.Head(), []byte(prefix)) }
-
-func (t *Text) check(err error) {
-	if err != nil && !errors.Is(err, io.EOF) {
-		fault.Raise(fault.Import, "%s is damaged, cut short or unreadable: %v", t.path, err)
-	}
-}
-
 // Close ends the reading.
-func (t *Text) Close() { _ = t.file.Close() } // nothing was written
+func (t *Text) Close() { t.stream.Close() }
+
+// Extension is that of the Stream.
+func (t *Text) Extension() string { return t.stream.Extension() }
 
 // Head returns the start of the text, until the first call of Next.
 func (t *Text) Head() []byte {
 	head, err := t.reader.Peek(headBytes)
-	t.check(err)
+	t.stream.check(err)
 	return head
 }
 
@@ -115,6 +97,9 @@ func (t *Text) Next(buffer []byte, memory *pipeline.Memory, whole func([]byte) i
 			t.carried = append(t.carried, block[n:]...)
 			return block[:n]
 		}
+		if t.left == 0 { // the rest is part of a record that the limit cuts
+			return block[:0]
+		}
 		if size == longestRecord {
 			fault.Raise(fault.Import, "%s has a row of more than %d MiB; is a quote left open?", t.path, size>>20)
 		}
@@ -122,10 +107,13 @@ func (t *Text) Next(buffer []byte, memory *pipeline.Memory, whole func([]byte) i
 }
 
 func (t *Text) fill(block []byte, size int, memory *pipeline.Memory) []byte {
-	for !t.ended && len(block) < size {
+	for !t.ended && len(block) < size && t.left > 0 {
 		block = reserve(block, size, memory)
-		n, err := t.reader.Read(block[len(block):size])
-		t.check(err)
+		n, err := t.reader.Read(block[len(block):size][:min(int64(size-len(block)), t.left)])
+		if t.left -= int64(n); t.left == 0 && err == nil {
+			_, err = t.reader.Peek(1) // a file may end just at the limit
+		}
+		t.stream.check(err)
 		block, t.ended = block[:len(block)+n], err != nil
 	}
 	return block
