@@ -1,0 +1,95 @@
+package parquet
+
+import (
+	"errors"
+
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	pq "github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/file"
+
+	"arcadedb/core/sizes"
+	"arcadedb/importer/pipeline"
+)
+
+// group is a row group that is being read. It is also the library's allocator, so that pages count against the budget.
+type group struct {
+	leaves    []*leaf // by column; nil for those that are not wanted
+	left      int64   // the rows that no piece has taken
+	pieceRows int
+	// turns has, for each wanted field, a channel that is closed when the last piece taken is done with the field.
+	turns  []chan struct{}
+	memory pipeline.Memory
+}
+
+const (
+	pieceBytes  = 2 << 20
+	cellBytes   = 32
+	bufferBytes = 16 << 10 // serves the pages' headers; their bodies bypass it
+	longestPage = 2 * sizes.MaxValueBytes
+	readingWork = "reading a Parquet file"
+)
+
+func (r *reading) openGroup(number int) *group {
+	g := &group{leaves: make([]*leaf, r.metadata.Schema.NumColumns()), memory: pipeline.Memory{Budget: r.job.Memory.Budget}}
+	r.opening.Lock()
+	r.open[g] = true
+	r.opening.Unlock()
+	settings := pq.NewReaderProperties(g)
+	settings.BufferedStreamEnabled, settings.BufferSize = true, bufferBytes
+	settings.MaxCompressedPageSize, settings.MaxUncompressedPageSize = longestPage, longestPage
+	reader := must(file.NewParquetReader(r.data, file.WithMetadata(r.metadata), file.WithReadProps(settings)))
+	rows := reader.RowGroup(number)
+	if g.left = rows.NumRows(); g.left <= 0 {
+		return g
+	}
+	rowBytes := 1.0
+	for _, w := range r.wanted {
+		w.field.eachLeaf(func(n *node) {
+			chunk, described := must(rows.MetaData().ColumnChunk(n.first)), r.metadata.Schema.Column(n.first)
+			rowBytes += max(float64(chunk.TotalUncompressedSize())+8*float64(chunk.NumValues()), 0) / float64(g.left)
+			g.memory.Reserve(bufferBytes, readingWork)
+			p := &pages{PageReader: must(rows.GetColumnPageReader(n.first))}
+			g.leaves[n.first] = &leaf{scalarType: n.scalar, pages: p, present: described.MaxDefinitionLevel(), cutNanos: &r.cutNanos,
+				reader: file.NewColumnReader(described, p, g, reader.BufferPool())}
+		})
+	}
+	g.pieceRows = min(max(int(pieceBytes/rowBytes), 1), sizes.GroupRows)
+	return g
+}
+
+// Allocate implements memory.Allocator.
+func (g *group) Allocate(size int) []byte {
+	g.memory.Reserve(max(size, 0), readingWork)
+	return memory.DefaultAllocator.Allocate(size)
+}
+
+// Reallocate implements memory.Allocator.
+func (g *group) Reallocate(size int, old []byte) []byte {
+	data := g.Allocate(size)
+	copy(data, old)
+	g.memory.Reserve(-len(old), readingWork)
+	return data
+}
+
+// Free implements memory.Allocator. It does nothing, since a finalizer may call it after the group has been released.
+func (g *group) Free([]byte) {}
+
+// pages watches the pages of a column go by.
+type pages struct {
+	file.PageReader
+	usesDictionary bool
+}
+
+// Next refuses a dictionary that claims more values than it has bytes, before the library makes room for them.
+func (p *pages) Next() bool {
+	if !p.PageReader.Next() {
+		return false
+	}
+	page := p.Page()
+	if dictionary, is := page.(*file.DictionaryPage); is && int(dictionary.NumValues()) > len(dictionary.Data()) {
+		panic(errors.New("a dictionary is shorter than it claims"))
+	}
+	encoding := pq.Encoding(page.Encoding())
+	p.usesDictionary = encoding == pq.Encodings.RLEDict || encoding == pq.Encodings.PlainDict
+	return true
+}
