@@ -12,7 +12,6 @@ package parquet
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/apache/arrow-go/v18/parquet/file"
