@@ -113,7 +113,7 @@ func (c *Catalog) WithProperty(id TypeID, p Property) *Catalog {
 	if !slices.Contains(value.DataTypeNames(), string(p.Type)) {
 		fault.Raise(fault.Schema, "%s is not a data type%s", p.Type, fault.Suggest(string(p.Type), value.DataTypeNames()))
 	}
-	added := newRule(t.Name, &p)
+	added := NewRule(t.Name, &p)
 	for _, member := range t.Family {
 		switch rule := c.Type(member).Rule(added.Column); {
 		case rule == nil:
@@ -213,7 +213,7 @@ func (c *Catalog) Patch(diff []byte) *Catalog {
 	}
 	for _, d := range changed {
 		for _, p := range d.Properties {
-			d.rules = append(d.rules, newRule(d.Name, &p))
+			d.rules = append(d.rules, NewRule(d.Name, &p))
 		}
 	}
 	return c.with(changed...)

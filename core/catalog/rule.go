@@ -21,7 +21,8 @@ type Rule struct {
 	pattern     *regexp.Regexp
 }
 
-func newRule(owner string, p *Property) *Rule {
+// NewRule returns the rule of a property. owner names its type in messages.
+func NewRule(owner string, p *Property) *Rule {
 	r := &Rule{Property: p, Converter: p.Type.Converter(p.Of), Column: value.NameOf(p.Name), owner: owner}
 	r.least, r.most = r.bound(p.Min), r.bound(p.Max)
 	if p.Regexp != "" {
