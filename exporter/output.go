@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -23,6 +24,7 @@ type output struct {
 	plain    bool
 	checksum uint32
 	length   uint32 // of the text, wrapping as gzip has it
+	own      piece
 }
 
 // piece is some text and its compressed form. Its buffers are reused.
@@ -37,9 +39,19 @@ const (
 	lastBlock  = "\x03\x00"                                 // an empty one, marked as final
 )
 
-func writeFile(path string, overwrite bool, fill func(*output)) {
+func hasExtension(path string, extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+}
+
+func namesGzip(path string) bool { return hasExtension(path, ".gz", ".tgz") }
+
+func alreadyExists(path string) *fault.Error {
+	return fault.New(fault.Storage, "%s already exists; pass overwrite=True to replace it", path)
+}
+
+func writeFile(path string, overwrite, packed bool, fill func(*output)) {
 	err := disk.Publish(path, overwrite, func(file io.Writer) {
-		out := &output{file: file, plain: strings.EqualFold(filepath.Ext(path), ".jsonl")}
+		out := &output{file: file, plain: !packed}
 		if !out.plain {
 			out.put([]byte(gzipHeader))
 		}
@@ -48,7 +60,7 @@ func writeFile(path string, overwrite bool, fill func(*output)) {
 		}
 	})
 	if errors.Is(err, fs.ErrExist) {
-		fault.Raise(fault.Storage, "%s already exists; pass overwrite=True to replace it", path)
+		panic(alreadyExists(path))
 	}
 	fault.Check(err)
 }
@@ -76,6 +88,13 @@ func (o *output) write(p *piece) {
 	}
 	o.checksum, o.length = crc32.Update(o.checksum, crc32.IEEETable, p.text), o.length+uint32(len(p.text))
 	o.put(p.packed.Bytes())
+}
+
+// add packs and writes some text.
+func (o *output) add(text []byte) {
+	o.own.text = text
+	o.pack(&o.own)
+	o.write(&o.own)
 }
 
 func (o *output) put(data []byte) {

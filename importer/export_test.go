@@ -22,11 +22,38 @@ import (
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/exporter"
+	"arcadedb/importer"
+	"arcadedb/importer/format/dump/folder"
+	"arcadedb/importer/load"
 )
 
 func (b base) export(ctx context.Context, path string, o exporter.Options) (stats exporter.Stats, err error) {
-	err = b.Read(func(view *core.View) { stats = exporter.JSONL(ctx, view, 3, path, o) })
+	err = b.Update(b.t.Context(), func(tx *core.Tx) { stats = exporter.Database(ctx, tx, path, o) })
 	return stats, err
+}
+
+func (b base) bringBack(path string) (*importer.Report, error) {
+	if !folder.Recognize(path) {
+		return b.database("file://" + path)
+	}
+	return b.load(func(tx *core.Tx) *importer.Report {
+		return load.Run(b.t.Context(), tx, load.Settings{Path: path}, func(l *load.Loader) bool {
+			folder.Restore(l, path)
+			return true
+		})
+	})
+}
+
+var asParquet = exporter.Options{Format: "parquet"}
+
+// comesBack checks the formats that keep everything.
+func (b base) comesBack() {
+	b.t.Helper()
+	want := b.contents()
+	for name, o := range map[string]exporter.Options{"a.jsonl.tgz": {}, "a.jsonl": {}, "folder": asParquet} {
+		other, _ := b.copyOf(name, o)
+		equal(b.t, other.contents(), want)
+	}
 }
 
 // copyOf exports a database and imports it into a new one, where every type has another bucket.
@@ -35,7 +62,7 @@ func (b base) copyOf(name string, o exporter.Options) (base, exporter.Stats) {
 	stats, err := b.export(b.t.Context(), path, o)
 	must(b.t, err)
 	other.update(func(tx *core.Tx) { tx.DropType(tx.CreateType("Gone", catalog.Document)) })
-	report := other.ok(other.database("file://" + path))
+	report := other.ok(other.bringBack(path))
 	equal(b.t, [3]int64{report.CreatedDocuments, report.CreatedVertices, report.CreatedEdges}, [3]int64{stats.Documents, stats.Vertices, stats.Edges})
 	return other, stats
 }
@@ -131,10 +158,57 @@ func TestEveryValueComesBackInEveryTypeThatTakesIt(t *testing.T) {
 			tx.Insert(note, row(cells))
 		}
 	})
-	for _, name := range []string{"a.jsonl.tgz", "a.jsonl"} {
-		other, _ := b.copyOf(name, exporter.Options{})
-		equal(t, other.contents(), b.contents())
-	}
+	b.comesBack()
+}
+
+func TestEveryValueComesBackInAColumnOfItsOwnKind(t *testing.T) {
+	b := newBase(t)
+	b.update(func(tx *core.Tx) {
+		far, _ := value.ParseDecimal("-1e50")
+		small, _ := value.ParseDecimal("-0.001")
+		byKind := map[value.Kind]*catalog.Type{}
+		for i, v := range append(sampleValues(), value.OfWord(value.Date, 4_000_000), value.OfZoned(5, 0), far, small) {
+			if byKind[v.Kind()] == nil {
+				byKind[v.Kind()] = tx.CreateType(fmt.Sprint("kind/", uint8(v.Kind())), catalog.Document)
+			}
+			tx.Insert(byKind[v.Kind()], row(map[string]value.Value{"all": v, "@kinds": v, "a.b": v, fmt.Sprint("only", i): v}))
+			tx.Insert(byKind[v.Kind()], row(map[string]value.Value{"all": value.Nil, "@kinds": value.Nil}))
+			tx.Insert(byKind[v.Kind()], row(map[string]value.Value{"all": value.Nil}))
+		}
+		tx.CreateType("KIND 2", catalog.Edge) // its file would have another's name
+	})
+	b.comesBack()
+}
+
+func TestAFolderReplacesOnlyAnExportAndOnlyWhenAsked(t *testing.T) {
+	b, path, again := newBase(t), filepath.Join(t.TempDir(), "out"), exporter.Options{Format: "parquet", Overwrite: true}
+	b.ok(b.documents("a\n1\n"))
+	_, err := b.export(t.Context(), path, asParquet)
+	must(t, err)
+	b.ok(b.documents("a\n2\n"))
+	_, err = b.export(t.Context(), path, asParquet)
+	mentions(t, err, "already exists")
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err = b.export(cancelled, path, again)
+	equal(t, errors.Is(err, fault.Interrupted), true)
+	other := newBase(t)
+	other.ok(other.bringBack(path))
+	equal(t, other.records("D"), "a=1")
+
+	stats, err := b.export(t.Context(), path, again)
+	must(t, err)
+	beside, err := os.ReadDir(filepath.Dir(path))
+	must(t, err)
+	equal(t, fmt.Sprint(stats.Documents, len(beside)), "2 1")
+	must(t, os.WriteFile(filepath.Join(path, "notes.txt"), nil, 0o600))
+	_, err = b.export(t.Context(), path, again)
+	mentions(t, err, "notes.txt")
+
+	must(t, os.Truncate(filepath.Join(path, "D.parquet"), 100))
+	_, err = other.bringBack(path)
+	mentions(t, err, "D.parquet", "cut short")
+	equal(t, other.records("D"), "a=1")
 }
 
 func fillGraph(tx *core.Tx, vertices int) {
@@ -171,8 +245,7 @@ func fillGraph(tx *core.Tx, vertices int) {
 func TestAGraphComesBackWithItsSchemaAndLinks(t *testing.T) {
 	b := newBase(t)
 	b.update(func(tx *core.Tx) { fillGraph(tx, 3*sizes.Batch) })
-	other, _ := b.copyOf("a.jsonl.tgz", exporter.Options{})
-	equal(t, other.contents(), b.contents())
+	b.comesBack()
 
 	part, stats := b.copyOf("a.jsonl.tgz", exporter.Options{Include: []string{"Person", "Knows"}, Exclude: []string{"Actor"}})
 	equal(t, part.records("Actor")+part.records("City"), "")
@@ -232,7 +305,7 @@ func TestWhatArcadeDBWrites(t *testing.T) {
 
 func TestAFaultyRecordFailsOrIsSkippedWithItsEdges(t *testing.T) {
 	for properties, message := range map[string]string{`{"n":"north"}`: "does not fit V.n", `{"n":2`: "not valid JSON",
-		`{"x":1,"x":2}`: "not valid JSON", `{"x":"` + "\xff" + `"}`: "not valid JSON", `{"":1}`: "name of a property",
+		`{"x":1,"x":2}`: `"x" twice`, `{"x":"` + "\xff" + `"}`: "not valid JSON", `{"":1}`: "name of a property",
 		`{"x":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + "}": "nest"} {
 		b, path := newBase(t), write(t, foreignHeader+`{"t":"v","c":{"p":{"n":1},"r":"#1:0","t":"V"}}
 {"t":"v","c":{"p":`+properties+`,"r":"#1:1","t":"V"}}

@@ -34,7 +34,7 @@ from .exceptions import (
     UnsupportedError,
     ValidationError,
 )
-from .exporter import export_database
+from .exporter import export_database, export_to_csv
 from .graph import Document, Edge, Vertex
 from .graph_batch import GraphBatch
 from .importer import ImportResult
@@ -80,6 +80,7 @@ __all__ = [
     "create_database",
     "database_exists",
     "export_database",
+    "export_to_csv",
     "jvm",
     "open_database",
     "restore_database",

@@ -1,13 +1,16 @@
-"""Writing a database out."""
+"""Writing out a database, or the rows of a query."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from ._arguments import Path, listed, path_text, text
-from .exceptions import UnsupportedError
+from ._arguments import Path, listed, path_text, text, wrong
+from ._native import Session
+from ._values import encode_all
+from .exceptions import ClosedError
+from .results import Result, ResultSet
 
 if TYPE_CHECKING:
     from .core import Database
@@ -22,16 +25,49 @@ def export_database(
     exclude_types: Iterable[str] | None = None,
     verbose: int = 1,
 ) -> dict[str, Any]:
-    """Writes schema and records in ArcadeDB's JSONL format, and returns the counts.
+    """Writes one snapshot as "jsonl", "graphml", "graphson" or a folder of "parquet" files, and returns the counts.
 
     As with ArcadeDB, a relative path is taken to be under ``exports/``.
     """
-    if text("the export format", export_format).lower() != "jsonl":
-        raise UnsupportedError(f"the export format {export_format!r} is not supported; use 'jsonl'")
     path = os.path.abspath(os.path.join("exports", path_text("file_path", file_path)))
-    request = (path, bool(overwrite), _names("include_types", include_types), _names("exclude_types", exclude_types))
-    statistics: dict[str, Any] = db._session().call("export", request)
+    types = [_names("include_types", include_types), _names("exclude_types", exclude_types)]
+    details = [text("the export format", export_format), bool(overwrite), *types]
+    statistics: dict[str, Any] = db._session().call("export", ("database", path, details))
     return {**statistics, "path": path}
+
+
+def export_to_csv(
+    results: ResultSet | Iterable[Mapping[str, Any] | Result],
+    file_path: Path,
+    fieldnames: Iterable[str] | None = None,
+    escape_formulas: bool = True,
+) -> int:
+    """Writes the rows that are left of a result, or some dicts, in place of any file there, and returns how many.
+
+    ``fieldnames`` orders the columns and must name them all; without it, the first rows give the header.
+    ``escape_formulas`` puts an apostrophe before text that a spreadsheet would run.
+    """
+    path = os.path.abspath(path_text("file_path", file_path))
+    options = [_names("fieldnames", fieldnames), bool(escape_formulas)]
+
+    def write(session: Session, rows: list[Any], cursor: int) -> int:
+        return int(session.call("export", ("rows", path, [encode_all(map(_cells, rows)), cursor, *options])))
+
+    if not isinstance(results, ResultSet):
+        return write(Session(), listed("results", results), 0)
+    with results:
+        if (cursor := results._cursor) is not None and not cursor.number:
+            raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
+        fetched = [results.first() for _ in range(results._at, len(results._page[0]))]
+        return write(results._database._session(), fetched, 0 if cursor is None else cursor.number)
+
+
+def _cells(row: object) -> Mapping[str, Any]:
+    if isinstance(row, Result):
+        return row.to_dict()
+    if not isinstance(row, Mapping):
+        raise wrong("each of results", "a dict", row)
+    return row
 
 
 def _names(argument: str, types: Iterable[str] | None) -> list[str]:
@@ -51,7 +87,18 @@ class Exports:
         exclude_types: Iterable[str] | None = None,
         verbose: int = 1,
     ) -> dict[str, Any]:
-        """Writes the database in ArcadeDB's JSONL format. A relative path is taken to be under ``exports/``."""
+        """Writes "jsonl", "graphml", "graphson" or "parquet". A relative path is taken to be under ``exports/``."""
         return export_database(
             cast("Database", self), file_path, format, overwrite, include_types, exclude_types, verbose
         )
+
+    def export_to_csv(
+        self,
+        query: str,
+        file_path: Path,
+        language: str = "sql",
+        fieldnames: Iterable[str] | None = None,
+        escape_formulas: bool = True,
+    ) -> int:
+        """Runs a query and writes its rows, as the function of this name does."""
+        return export_to_csv(cast("Database", self).query(language, query), file_path, fieldnames, escape_formulas)

@@ -57,6 +57,8 @@ func (b *binder) statement(s *statement) *plan.Statement {
 		bound.Root, bound.Output = b.drop(s.Drop)
 	case s.Import != nil:
 		bound.Root, bound.Output = b.importDatabase(s.Import)
+	case s.Export != nil:
+		bound.Root, bound.Output = b.exportDatabase(s.Export)
 	case s.Backup != nil:
 		bound.Root, bound.Output = b.backup(s.Backup)
 	case s.Check:

@@ -25,6 +25,7 @@ type statement struct {
 	Create  *creation     `parser:"| 'CREATE' @@"`
 	Drop    *drop         `parser:"| 'DROP' @@"`
 	Import  *transfer     `parser:"| 'IMPORT' 'DATABASE' @@"`
+	Export  *transfer     `parser:"| 'EXPORT' 'DATABASE' @@"`
 	Backup  *transfer     `parser:"| 'BACKUP' 'DATABASE' @@"`
 	Check   bool          `parser:"| @'CHECK' 'DATABASE'"`
 	Control string        `parser:"| @('BEGIN' | 'COMMIT' | 'ROLLBACK')"`
@@ -268,7 +269,7 @@ func (e *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
 // absent stands for the statements that this engine does not have, so that they are refused by name.
 type absent struct{}
 
-var absentStatements = syntax.Words("ALTER,TRUNCATE,TRAVERSE,MOVE,FIND,REBUILD,REFRESH,EXPORT,PROFILE,DEFINE,IF,FOREACH,WHILE")
+var absentStatements = syntax.Words("ALTER,TRUNCATE,TRAVERSE,MOVE,FIND,REBUILD,REFRESH,PROFILE,DEFINE,IF,FOREACH,WHILE")
 
 // Parse implements participle.Parseable.
 func (*absent) Parse(tokens *lexer.PeekingLexer) error {

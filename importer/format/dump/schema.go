@@ -35,6 +35,8 @@ type Type struct {
 	Parents    []string
 	Properties []catalog.Property
 	Indexes    []catalog.IndexDef
+	// OneWay says that an edge type stores no incoming adjacency.
+	OneWay bool
 }
 
 // Read takes in the next line.
@@ -97,7 +99,7 @@ func optional(v value.Value) string {
 }
 
 func (h *Header) readType(name string, v value.Value) {
-	t := Type{Name: name, Parents: texts(v.Get("parents"))}
+	t := Type{Name: name, Parents: texts(v.Get("parents")), OneWay: optional(v.Get("bidirectional")) == "false"}
 	for kind, letter := range kindLetters {
 		if v.Get("type").Text() == letter {
 			t.Kind = kind

@@ -86,7 +86,7 @@ func AppendValue(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.V
 	if plain {
 		return dst, hint
 	}
-	return dst, value.OfString(hintOf(v))
+	return dst, value.OfString(HintOf(v))
 }
 
 // AppendRID appends a RID as a JSON string.
@@ -107,17 +107,22 @@ func appendFloat(dst []byte, v value.Value) []byte {
 func appendBytes(dst []byte, data string) []byte {
 	dst = append(dst, '[')
 	for i := range len(data) {
-		dst = strconv.AppendInt(appendComma(dst), int64(int8(data[i])), 10)
+		dst = strconv.AppendInt(AppendComma(dst), int64(int8(data[i])), 10)
 	}
 	return append(dst, ']')
 }
 
-// appendComma separates an item from the one before, if there is one.
-func appendComma(dst []byte) []byte {
+// AppendComma separates an item from the one before, if there is one.
+func AppendComma(dst []byte) []byte {
 	if last := dst[len(dst)-1]; last == '[' || last == '{' {
 		return dst
 	}
 	return append(dst, ',')
+}
+
+// AppendKey appends the start of a member of an object.
+func AppendKey(dst []byte, key string) []byte {
+	return append(AppendString(AppendComma(dst), key), ':')
 }
 
 func appendTime(dst []byte, v value.Value, shape Shape) (_ []byte, plain bool) {
@@ -137,7 +142,7 @@ func appendItems(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.V
 	if v.Kind() == value.List {
 		dst = append(dst, '[')
 		for i, item := range v.List() {
-			if dst, hint = AppendValue(appendComma(dst), item, shape); !hint.IsNull() {
+			if dst, hint = AppendValue(AppendComma(dst), item, shape); !hint.IsNull() {
 				hints = append(hints, value.Entry{Key: strconv.Itoa(i), Value: hint})
 			}
 		}
@@ -145,8 +150,7 @@ func appendItems(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.V
 	} else {
 		dst = append(dst, '{')
 		for _, entry := range v.Map() {
-			dst = append(AppendString(appendComma(dst), entry.Key), ':')
-			if dst, hint = AppendValue(dst, entry.Value, shape); !hint.IsNull() {
+			if dst, hint = AppendValue(AppendKey(dst, entry.Key), entry.Value, shape); !hint.IsNull() {
 				hints = append(hints, value.Entry{Key: entry.Key, Value: hint})
 			}
 		}
@@ -158,8 +162,8 @@ func appendItems(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.V
 	return dst, value.OfMap(hints)
 }
 
-// hintOf names a value's kind and, where "p" may not hold it exactly, spells the value out.
-func hintOf(v value.Value) string {
+// HintOf names a value's kind and, where "p" may not hold it exactly, spells the value out.
+func HintOf(v value.Value) string {
 	word := strconv.FormatInt(v.Word(), 10)
 	switch v.Kind() {
 	case value.Float:

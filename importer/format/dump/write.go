@@ -86,7 +86,11 @@ func describeType(schema *catalog.Catalog, t *catalog.Type) object {
 		}
 		indexes = indexes.child(fmt.Sprint(bucket, "_", ix.ID), described)
 	}
-	return object{}.text("type", kindLetters[t.Kind]).with("parents", value.OfStrings(parents)).
+	described := object{}.text("type", kindLetters[t.Kind])
+	if t.OneWay {
+		described = described.with("bidirectional", value.OfBool(false))
+	}
+	return described.with("parents", value.OfStrings(parents)).
 		with("buckets", value.OfStrings([]string{bucket})).child("properties", properties).child("indexes", indexes).child("custom", nil)
 }
 
@@ -111,7 +115,7 @@ func describeProperty(p *catalog.Property) object {
 
 // Layout writes the records of one type from batches that have certain columns.
 type Layout struct {
-	head, tail []byte
+	Frame
 	properties []laidOut
 	out, in    *column.Vector
 	hints      object
@@ -126,7 +130,7 @@ type laidOut struct {
 
 // NewLayout returns the layout for a batch, hidden columns included. It holds on to the batch's vectors.
 func NewLayout(t *catalog.Type, batch *column.Batch) *Layout {
-	l := &Layout{head: []byte(`{"t":"` + kindLetters[t.Kind] + `","c":{"p":{`), tail: AppendString([]byte(`,"t":`), t.Name)}
+	l := &Layout{Frame: NewFrame(t.Name, t.Kind)}
 	for i, name := range batch.Names {
 		switch values := batch.Columns[i]; {
 		case name == value.OutColumn:
@@ -143,23 +147,44 @@ func NewLayout(t *catalog.Type, batch *column.Batch) *Layout {
 
 // AppendRecord appends the line of one row.
 func (l *Layout) AppendRecord(dst []byte, rid value.RID, row int) []byte {
-	dst, l.hints = append(dst, l.head...), l.hints[:0]
+	dst, l.hints = l.Begin(dst), l.hints[:0]
 	for i := range l.properties {
 		p := &l.properties[i]
 		if v := p.values.At(row); v.Kind() != value.Absent {
 			var hint value.Value
-			if dst, hint = AppendValue(append(appendComma(dst), p.key...), v, p.shape); !hint.IsNull() {
+			if dst, hint = AppendValue(append(AppendComma(dst), p.key...), v, p.shape); !hint.IsNull() {
 				l.hints = l.hints.with(p.name, hint)
 			}
 		}
 	}
-	dst = append(AppendRID(append(dst, `},"r":`...), rid), l.tail...)
 	if l.out != nil {
-		dst = AppendRID(append(dst, `,"i":`...), value.RID(l.in.Words[row]))
-		dst = AppendRID(append(dst, `,"o":`...), value.RID(l.out.Words[row]))
+		return l.End(dst, rid, value.RID(l.out.Words[row]), value.RID(l.in.Words[row]), l.hints)
 	}
-	if len(l.hints) > 0 {
-		dst, _ = AppendValue(append(dst, `,"k":`...), value.OfMap(l.hints), Shape{})
+	return l.End(dst, rid, 0, 0, l.hints)
+}
+
+// Frame is what stands around the properties in the lines of one type.
+type Frame struct {
+	head, tail []byte
+	isEdge     bool
+}
+
+// NewFrame returns the frame of a type.
+func NewFrame(typeName string, kind catalog.Kind) Frame {
+	return Frame{[]byte(`{"t":"` + kindLetters[kind] + `","c":{"p":{`), AppendString([]byte(`,"t":`), typeName), kind == catalog.Edge}
+}
+
+// Begin appends a line up to its first property.
+func (f *Frame) Begin(dst []byte) []byte { return append(dst, f.head...) }
+
+// End appends the rest of a line. Only an edge has an out and an in.
+func (f *Frame) End(dst []byte, rid, out, in value.RID, hints []value.Entry) []byte {
+	dst = append(AppendRID(append(dst, `},"r":`...), rid), f.tail...)
+	if f.isEdge {
+		dst = AppendRID(append(AppendRID(append(dst, `,"i":`...), in), `,"o":`...), out)
+	}
+	if len(hints) > 0 {
+		dst, _ = AppendValue(append(dst, `,"k":`...), value.OfMap(hints), Shape{})
 	}
 	return append(dst, "}}\n"...)
 }
