@@ -103,8 +103,9 @@ void arcade_cancel(arcade_handle session);
 /* Copies the last reply, which was too large for the buffer, to memory of its size. Returns 0, or -code. */
 int32_t arcade_copy_reply(arcade_handle session, char *destination, int32_t size);
 
-/* (path, mode, memory limit in bytes, threads) -> (database, absolute path).
- * mode is "create", "write" or "read". A 0 asks for the default. */
+/* (path, mode, memory limit in bytes, threads[, allow local URLs]) -> (database, absolute path).
+ * mode is "create", "write" or "read". A 0 asks for the default. The last item lets imports reach addresses that are
+ * not public. */
 int32_t arcade_open(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (path) -> whether the folder holds a database */
@@ -135,8 +136,13 @@ int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t
  * Adds all the records as one statement. kind is "document", "vertex" or "edge". */
 int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (kind, path, type, settings, details) -> the report, as a map. details is [] for documents, [key] for vertices,
- * and [[type, column, property] of the source, the same of the target, on missing] for edges. */
+/* (kind, [locations], type, settings, details) -> the report, as a map, with the first location under "source", less
+ * any credentials. The kinds, and their details:
+ *   "document", "vertex"  []
+ *   "edge"                [[type, column, property] of the source, the same of the target, on missing]
+ *   "database"            [], for IMPORT DATABASE of one location, which may be ""
+ *   "preview"             [rows]; the reply has the format, dialect, columns and rows
+ *   "class path"          []; the locations are the folders where classpath:// looks from now on, and the reply is None */
 int32_t arcade_import(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (path, overwrite, [types to include], [types to exclude]) -> statistics, as a map. Writes ArcadeDB's JSONL. */

@@ -16,22 +16,31 @@ type database struct {
 	db     *core.DB
 	engine *query.Engine
 	closed atomic.Bool
+
+	allowLocalURLs bool
+	granted        atomic.Pointer[context.Context]
 }
 
 func errClosed() error { return fault.New(fault.Closed, "the database is closed") }
 
 func openDatabase(s *session, request *decoder) work {
-	request.tuple(4)
+	length := request.tuple(-1)
+	if length != 4 && length != 5 {
+		malformed()
+	}
 	path, mode, open := request.text(), request.text(), core.Open
 	if mode == "create" {
 		open = core.Create
 	} else if mode != "write" && mode != "read" {
 		fault.Raise(fault.Argument, "%q is not a way to open a database", mode)
 	}
-	db, err := open(path, core.Options{ReadOnly: mode == "read", MemoryLimit: request.int(), Threads: int(request.int())})
+	options := core.Options{ReadOnly: mode == "read", MemoryLimit: request.int(), Threads: int(request.int())}
+	allowLocalURLs := length == 5 && request.value().IsTrue()
+	db, err := open(path, options)
 	fault.Check(err)
 	account(db.Budget(), 1)
-	d := &database{db: db, engine: query.NewEngine(db)}
+	d := &database{db: db, engine: query.NewEngine(db), allowLocalURLs: allowLocalURLs}
+	d.grant(nil)
 	d.handle = register(d)
 	s.reply.tuple(2)
 	s.reply.int(int64(d.handle))

@@ -67,7 +67,7 @@ func execute(s *session, request *decoder) work {
 	statement, err := s.queries.Prepare(language, text)
 	fault.Check(err)
 	if timeout.IsNull() && statement.Quick.Load() {
-		s.deadline.Context = context.Background()
+		s.deadline.Context = s.background()
 		s.deadline.started.Store(0)
 		err := s.run(&s.deadline, statement, flags, 0)
 		if s.deadline.exceeds(quick) {

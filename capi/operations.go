@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 
-	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/importer"
 	"arcadedb/query"
 )
 
@@ -64,30 +62,5 @@ func appendRecords(s *session, request *decoder) work {
 		for _, rid := range firsts {
 			s.reply.int(int64(rid))
 		}
-	}
-}
-
-func importFile(s *session, request *decoder) work {
-	request.tuple(5)
-	queries, kind, path, typeName := s.open(), catalog.Kind(request.text()), request.text(), request.text()
-	options, details := importer.ParseOptions(request.value().Map()), request.value()
-	end := func(v value.Value) importer.End {
-		parts := items(v, 3)
-		return importer.End{Type: textOf(parts[0]), Column: textOf(parts[1]), Property: textOf(parts[2])}
-	}
-	return func(ctx context.Context) {
-		var report *importer.Report
-		fault.Check(queries.Do(ctx, func(tx *core.Tx) {
-			switch kind {
-			case catalog.Vertex:
-				report = importer.Vertices(ctx, tx, path, typeName, textOf(items(details, 1)[0]), options)
-			case catalog.Edge:
-				d := items(details, 3)
-				report = importer.Edges(ctx, tx, path, typeName, end(d[0]), end(d[1]), textOf(d[2]), options)
-			default:
-				report = importer.Documents(ctx, tx, path, typeName, options)
-			}
-		}))
-		s.reply.value(value.OfMap(report.Entries()))
 	}
 }

@@ -78,7 +78,7 @@ func call(handle int32, request []byte, op operation) int32 {
 	if background == nil || err != nil {
 		return s.finish(err)
 	}
-	ctx, stop := context.WithCancel(context.Background())
+	ctx, stop := context.WithCancel(s.background())
 	done := make(chan error, 1)
 	s.pending, s.stop = done, stop
 	go func() { done <- fault.Try(func() { background(ctx) }) }()

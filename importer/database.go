@@ -3,6 +3,8 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path/filepath"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
@@ -11,26 +13,23 @@ import (
 	"arcadedb/importer/load"
 )
 
-// Database runs IMPORT DATABASE. It loads url, which is an export or a table, and then the files that the settings
+// Database runs IMPORT DATABASE. It loads url, which is in any format, and then the files that the settings
 // documents, vertices and edges name. url may be "" if one of those is set.
 func Database(ctx context.Context, tx *core.Tx, url string, settings []value.Entry) *Report {
-	o, report := ParseOptions(settings), &Report{}
+	o := ParseOptions(settings)
 	if url = cmp.Or(url, o.text("url")); url+o.text("documents")+o.text("vertices")+o.text("edges") == "" {
 		fault.Raise(fault.Argument, "IMPORT DATABASE needs a URL, or one of the settings documents, vertices and edges")
 	}
-	if url != "" {
-		if f := o.file(documents, url); f.isExport() {
-			report.Add(f.restore(ctx, tx))
-		} else {
-			report.Add(o.loadAs(ctx, tx, o.roleOfURL(), url))
+	return run(ctx, tx, o, func(j *job) {
+		if url != "" {
+			j.loadAs(o.roleOfURL(), url)
 		}
-	}
-	for _, r := range []role{documents, vertices, edges} {
-		if location := o.text(r.plural); location != "" {
-			report.Add(o.loadAs(ctx, tx, r, location))
+		for _, r := range roles {
+			if location := o.text(r.plural); location != "" {
+				j.loadAs(r, location)
+			}
 		}
-	}
-	return report
+	})
 }
 
 // roleOfURL takes settings for edges or vertices that have no file of their own to be about the URL.
@@ -45,19 +44,40 @@ func (o Options) roleOfURL() role {
 	return documents
 }
 
-func (o Options) loadAs(ctx context.Context, tx *core.Tx, r role, location string) *Report {
-	f, vertexType, id := o.file(r, location), cmp.Or(o.text("vertexType"), "Node"), o.text("typeIdProperty")
-	switch r {
-	case documents:
-		return f.records(ctx, tx, cmp.Or(o.text("documentType"), "Document"), catalog.Document, load.Key{})
-	case vertices:
-		key := load.Key{Property: id, Type: o.keyType(), Shared: !o.values["typeIdUnique"].IsTrue()}
-		return f.records(ctx, tx, vertexType, catalog.Vertex, key)
-	}
-	from, to := o.text("edgeFromField"), o.text("edgeToField")
-	if id == "" || from == "" || to == "" {
+// typeName returns the type that the settings give a role's records.
+func (o Options) typeName(r role) string {
+	return cmp.Or(o.text(r.singular+"Type"), map[role]string{documents: "Document", vertices: "Node", edges: "Relationship"}[r])
+}
+
+func (j *job) loadAs(r role, location string) {
+	files, id := j.loadWholes(j.find(r, location)), j.text("typeIdProperty")
+	switch {
+	case len(files) == 0:
+	case r == documents:
+		j.records(files, j.typeName(r), catalog.Document, j.key())
+	case r == vertices && id == "":
+		j.records(files, j.typeName(r), catalog.Vertex, j.key())
+	case r == vertices:
+		key := load.Key{Property: id, Type: j.keyType(), Shared: !j.flag("typeIdUnique") && !j.has("onExisting")}
+		j.records(files, j.typeName(r), catalog.Vertex, key)
+	case id == "" || j.text("edgeFromField") == "" || j.text("edgeToField") == "":
 		fault.Raise(fault.Argument, "importing edges needs the settings typeIdProperty, edgeFromField and edgeToField")
+	default:
+		end := func(field string) End { return End{Type: j.typeName(vertices), Column: j.text(field), Property: id} }
+		j.edges(files, j.typeName(r), [2]End{end("edgeFromField"), end("edgeToField")}, load.Skip)
 	}
-	ends := [2]End{{Type: vertexType, Column: from, Property: id}, {Type: vertexType, Column: to, Property: id}}
-	return f.edges(ctx, tx, cmp.Or(o.text("edgeType"), "Relationship"), ends, load.Skip)
+}
+
+// commandLineWarnings speaks up where a setting of ArcadeDB's command line would have given another result.
+func (o Options) commandLineWarnings(tx *core.Tx) (warnings []string) {
+	if named, _ := filepath.Abs(o.text("database")); o.has("database") && named != tx.DB().Path() {
+		warnings = append(warnings, fmt.Sprintf("the setting database was ignored: the import went to the open one, %s", tx.DB().Path()))
+	}
+	for range tx.Catalog().Types() {
+		if o.flag("forceDatabaseCreate") {
+			warnings = append(warnings, "forceDatabaseCreate was ignored: an open database is never emptied, so the import added to it")
+		}
+		break
+	}
+	return warnings
 }

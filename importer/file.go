@@ -1,96 +1,141 @@
 package importer
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"path/filepath"
-	"regexp"
-	"strings"
+	"slices"
 
 	"arcadedb/core"
 	"arcadedb/core/fault"
 	"arcadedb/importer/format"
 	"arcadedb/importer/format/csv"
-	"arcadedb/importer/format/dump"
 	"arcadedb/importer/load"
-	"arcadedb/importer/restore"
 	"arcadedb/importer/source"
 )
 
-// file is one file of an import, with the settings that apply to it.
+// job is one import, of any number of files.
+type job struct {
+	Options
+	ctx    context.Context
+	tx     *core.Tx
+	scope  *source.Scope
+	ledger load.Ledger
+	report Report
+	// commitEvery is 0 in a transaction that is the user's to commit.
+	commitEvery int64
+}
+
+// run calls fn as one import, and returns its report.
+func run(ctx context.Context, tx *core.Tx, o Options, fn func(j *job)) *Report {
+	j := &job{Options: o, ctx: ctx, tx: tx, scope: source.NewScope(ctx, tx.DB().ScratchDir())}
+	defer j.scope.Close()
+	err := fault.Try(func() {
+		j.begin()
+		fn(j)
+	})
+	if err = cmp.Or(err, j.ledger.Close()); err != nil && j.commitEvery > 0 {
+		cause := fault.From(err)
+		fault.Raise(cause.Kind, "%s; %d records were committed before that, and stay", cause.Message, j.ledger.Committed)
+	}
+	fault.Check(err)
+	return &j.report
+}
+
+func (j *job) begin() {
+	if j.flag("probeOnly") {
+		return
+	}
+	if j.has("rejectsFile") {
+		j.ledger.ListRejectsIn(source.Path(j.text("rejectsFile")))
+	}
+	if every := j.number("commitEvery"); every > 0 && j.tx.CommitBatch() {
+		j.commitEvery = every
+	}
+	j.report.Warnings = j.commandLineWarnings(j.tx)
+}
+
+// file is one file of an import, and its format: nil for delimited text.
 type file struct {
-	source source.File
-	// delimited says that a setting or the file's name vouches for its being delimited text.
-	delimited bool
-	csv       csv.Settings
-	load      load.Settings
+	input
+	format *fileFormat
 }
 
-func (f *file) isExport() bool {
-	text := f.source.Open()
+// find returns the files at some locations, which may be patterns. With probeOnly it opens them, and returns none.
+func (j *job) find(r role, locations ...string) (files []file) {
+	for _, given := range locations {
+		for _, location := range source.Expand(given) {
+			in := input{File: j.scope.Locate(location), options: j.Options, role: r}
+			if in.Encoding, in.Limit = j.text("encoding"), j.number("parsingLimitBytes"); j.flag("probeOnly") {
+				in.Stream().Close()
+			} else {
+				files = append(files, file{in, formatOf(in)})
+			}
+		}
+	}
+	return files
+}
+
+func formatOf(in input) *fileFormat {
+	text := in.Open()
 	defer text.Close()
-	return dump.Recognize(text.Head())
+	extension := text.Extension()
+	delimited := in.options.csvSettings(in.role).Delimiter != "" || extension == "csv" || extension == "tsv"
+	return recognize(text.Head(), in.options.fileType(in.role), extension, delimited)
 }
 
-func (f *file) restore(ctx context.Context, tx *core.Tx) *Report {
-	return load.Run(ctx, tx, f.load, func(l *load.Loader) bool {
-		text := f.source.Open()
-		defer text.Close()
-		restore.Run(l, text)
-		return true
+func (f file) isWhole() bool { return f.format.isWhole(f.options) }
+
+// loadWholes loads the files that name their own types, and returns the others.
+func (j *job) loadWholes(files []file) []file {
+	return slices.DeleteFunc(files, func(f file) bool {
+		if f.isWhole() {
+			j.report.Add(load.Run(j.ctx, j.tx, j.loadSettings(f), func(l *load.Loader) bool {
+				f.format.loadWhole(f.input, l)
+				return true
+			}))
+		}
+		return f.isWhole()
 	})
 }
 
-// loadTable keeps the table from one attempt to the next, for what it has learnt of its columns.
-func (f *file) loadTable(ctx context.Context, tx *core.Tx, attempt func(*load.Loader, format.Table) bool) *Report {
+// loadTable loads files as one table. It keeps that from one attempt to the next, for what it has learnt of its columns.
+func (j *job) loadTable(files []file, attempt func(*load.Loader, format.Table) bool) {
+	if len(files) == 0 {
+		return
+	}
 	var table format.Table
-	return load.Run(ctx, tx, f.load, func(l *load.Loader) bool {
+	j.report.Add(load.Run(j.ctx, j.tx, j.loadSettings(files[0]), func(l *load.Loader) bool {
 		if table == nil {
-			table = f.openTable(l)
+			table = openParts(files, &l.Job)
 		}
 		return attempt(l, table)
-	})
+	}))
 }
 
-// openTable is where a tabular format is chosen.
-func (f *file) openTable(l *load.Loader) format.Table {
-	text := f.source.Open()
+func openParts(files []file, job *format.Job) format.Table {
+	if len(files) == 1 {
+		return files[0].openTable(job, nil)
+	}
+	var parts load.Parts
+	shared := &csv.Kinds{}
+	for _, f := range files {
+		parts = append(parts, load.Part{Path: f.Path, Table: f.openTable(job, shared)})
+	}
+	return parts
+}
+
+func (f file) openTable(job *format.Job, shared *csv.Kinds) format.Table {
+	if f.format != nil {
+		return f.format.openTable(f.input, job)
+	}
+	text, settings := f.Open(), f.options.csvSettings(f.role)
 	defer text.Close()
-	if dump.Recognize(text.Head()) {
-		fault.Raise(fault.Import, "%s is the export of a whole database; load it with IMPORT DATABASE", f.source.Path)
-	}
-	if name := f.otherFormat(text.Head()); name != "" {
-		fault.Raise(fault.Unsupported, "%s looks like %s, which cannot be imported; the formats are CSV, TSV and "+
-			"ArcadeDB's JSONL export, plain or in gzip", f.source.Path, name)
-	}
-	return csv.Open(f.source, text, f.csv, &l.Job)
+	settings.Shared = shared
+	return csv.Open(f.File, text, settings, job)
 }
 
-var (
-	signatures = map[string]string{"PK\x03\x04": "a zip archive or an Excel workbook", "\xd0\xcf\x11\xe0": "an Excel workbook",
-		"PAR1\x15": "Parquet", "\x28\xb5\x2f\xfd": "a zstd archive", "BZh91AY": "a bzip2 archive", "\xfd7zXZ": "an xz archive"}
-	jsonStart   = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[\]{"\d])`)
-	markupStart = regexp.MustCompile(`^\s*(<[?!\w]|@prefix |@base |_:)`)
-)
-
-// otherFormat names the format of a file that would be misread as delimited text, or returns "".
-func (f *file) otherFormat(head []byte) string {
-	for signature, name := range signatures {
-		if bytes.HasPrefix(head, []byte(signature)) {
-			return name
-		}
-	}
-	switch {
-	case f.delimited:
-	case jsonStart.Match(head):
-		return "JSON"
-	case markupStart.Match(head):
-		return "XML or RDF"
-	}
-	return ""
-}
-
-// extension returns the end of a file's name, before any that gzip added.
-func extension(path string) string {
-	return strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")), ".")
+func (j *job) loadSettings(f file) load.Settings {
+	s := j.Options.loadSettings(f.role)
+	s.Path, s.CommitEvery, s.Ledger = f.Path, j.commitEvery, &j.ledger
+	return s
 }

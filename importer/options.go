@@ -3,15 +3,17 @@ package importer
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/importer/format/csv"
 	"arcadedb/importer/load"
-	"arcadedb/importer/source"
 )
 
 // Options are the settings of an import. The zero Options are the defaults.
@@ -22,14 +24,14 @@ type role struct{ singular, plural string }
 
 var documents, vertices, edges = role{"document", "documents"}, role{"vertex", "vertices"}, role{"edge", "edges"}
 
+var roles = []role{documents, vertices, edges}
+
 // databaseSettings say what IMPORT DATABASE loads and where to. The other calls have arguments for that.
 var databaseSettings = []string{"url", "documents", "vertices", "edges", "documentType", "vertexType", "edgeType",
 	"typeIdProperty", "edgeFromField", "edgeToField"}
 
-// unbuilt are ArcadeDB's settings that this engine lacks, each with the one value that asks for nothing.
-var unbuilt = map[string]string{"database": "", "forceDatabaseCreate": "false", "probeOnly": "false", "mapping": "",
-	"parsingLimitBytes": "0", "parsingLimitEntries": "0", "edgeBidirectional": "true", "rejectsFile": "",
-	"distanceFunction": "", "efConstruction": "", "ef": "", "m": "", "vectorType": "", "idProperty": ""}
+// vectorSettings are ArcadeDB's for the files of word vectors, which this engine does not read.
+var vectorSettings = []string{"distanceFunction", "efConstruction", "ef", "m", "vectorType", "idProperty"}
 
 // settingTypes has every known setting.
 var settingTypes = func() map[string]value.DataType {
@@ -40,18 +42,20 @@ var settingTypes = func() map[string]value.DataType {
 		}
 	}
 	add(value.TypeString, databaseSettings...)
-	add(value.TypeString, slices.Collect(maps.Keys(unbuilt))...)
-	add(value.TypeString, "delimiter", "header", "fileType", "propertiesInclude", "onRowError", "typeIdType",
-		"encoding", "quote", "decimalSeparator", "dateFormat")
+	add("", slices.Concat(vectorSettings, columnSettings)...)
+	add(value.TypeString, "delimiter", "header", "fileType", "propertiesInclude", "onRowError", "onExisting", "typeIdType",
+		"encoding", "quote", "decimalSeparator", "dateFormat", "rejectsFile", "database")
 	add(value.TypeInteger, "skipEntries", "parallel", "maxProperties", "maxPropertySize")
-	add(value.TypeBoolean, "trimText", "typeIdUnique")
-	for _, r := range []role{documents, vertices, edges} {
+	add(value.TypeLong, "commitEvery", "parsingLimitBytes", "parsingLimitEntries")
+	add(value.TypeBoolean, "trimText", "typeIdUnique", "probeOnly", "edgeBidirectional", "forceDatabaseCreate")
+	maps.Copy(types, formatSettings)
+	for _, r := range roles {
 		add(value.TypeString, r.plural+"Delimiter", r.plural+"Header", r.plural+"FileType", r.singular+"PropertiesInclude")
 		add(value.TypeInteger, r.plural+"SkipEntries")
 	}
 	// These tune how ArcadeDB goes about an import, and ask for no other result.
 	add(value.TypeBoolean, "wal")
-	add(value.TypeString, "commitEvery", "verboseLevel", "expectedVertices", "expectedEdges", "maxRAMIncomingEdges",
+	add(value.TypeString, "verboseLevel", "expectedVertices", "expectedEdges", "maxRAMIncomingEdges",
 		"analysisLimitBytes", "analysisLimitEntries")
 	return types
 }()
@@ -65,21 +69,39 @@ func ParseOptions(settings []value.Entry) Options {
 			fault.Raise(fault.Argument, "%q is not an import setting%s", setting.Key, fault.Suggest(setting.Key, names))
 		}
 		name, converter := names[at], settingTypes[names[at]].Converter("")
-		v, ok := converter.Convert(setting.Value)
-		switch harmless, lacking := unbuilt[name]; {
+		v, ok := converter.Convert(inBytes(name, setting.Value))
+		switch {
 		case setting.Value.IsNull():
-		case lacking && (!ok || !strings.EqualFold(v.Text(), harmless)):
+		case slices.Contains(vectorSettings, name):
 			fault.Raise(fault.Unsupported, "the import setting %s is not supported", name)
-		case !ok || v.Kind() == value.Int && v.Word() < 0:
+		case !ok || converter.Kind == value.Int && v.Word() < 0:
 			fault.Raise(fault.Argument, "the import setting %s must be %s, not %s", name, wanted[converter.Kind], setting.Value.Quoted())
 		default:
 			o.values[name] = v
 		}
 	}
-	if mode := strings.ToLower(o.text("onRowError")); o.has("onRowError") && mode != "abort" && mode != "skip" {
-		fault.Raise(fault.Argument, `onRowError must be "abort" or "skip", not %q`, mode)
-	}
+	o.requireOneOf("onRowError", "abort", "skip")
+	o.requireOneOf("onExisting", string(load.Refuse), string(load.Keep), string(load.Update), string(load.Replace))
 	return o
+}
+
+var unitOfBytes = regexp.MustCompile(`(?i)([kmgt])i?b?$`)
+
+// inBytes reads a size such as "10MB" in powers of 1024, as ArcadeDB does.
+func inBytes(name string, v value.Value) value.Value {
+	if name == "parsingLimitBytes" || name == "maxPropertySize" {
+		if size, err := humanize.ParseBytes(unitOfBytes.ReplaceAllString(v.Text(), "${1}iB")); err == nil {
+			return value.OfInt(int64(size))
+		}
+	}
+	return v
+}
+
+func (o Options) requireOneOf(name string, choices ...string) {
+	if o.has(name) && !slices.Contains(choices, strings.ToLower(o.text(name))) {
+		last := len(choices) - 1
+		fault.Raise(fault.Argument, `%s must be "%s" or %q, not %q`, name, strings.Join(choices[:last], `", "`), choices[last], o.text(name))
+	}
 }
 
 var wanted = map[value.Kind]string{value.String: "text", value.Bool: "true or false", value.Int: "a whole number from 0 up"}
@@ -87,6 +109,10 @@ var wanted = map[value.Kind]string{value.String: "text", value.Bool: "true or fa
 func (o Options) has(name string) bool { return !o.values[name].IsNull() }
 
 func (o Options) text(name string) string { return o.values[name].Text() }
+
+func (o Options) flag(name string) bool { return o.values[name].IsTrue() }
+
+func (o Options) number(name string) int64 { return o.values[name].Word() }
 
 // first returns the value of the first of some settings that is set.
 func (o Options) first(names ...string) value.Value {
@@ -96,51 +122,46 @@ func (o Options) first(names ...string) value.Value {
 	return value.Nil
 }
 
-func (o Options) requireOneFile() {
-	if at := slices.IndexFunc(databaseSettings, o.has); at >= 0 {
-		fault.Raise(fault.Argument, "the setting %s belongs to IMPORT DATABASE; this call has its own argument for that", databaseSettings[at])
-	}
+// with returns the options with one setting changed.
+func (o Options) with(name string, v value.Value) Options {
+	changed := map[string]value.Value{}
+	maps.Copy(changed, o.values)
+	changed[name] = v
+	return Options{changed}
 }
 
-func (o Options) keyType() value.DataType {
-	return value.DataType(strings.ToUpper(o.text("typeIdType")))
+func (o Options) existing() load.Existing {
+	return load.Existing(strings.ToLower(o.text("onExisting")))
 }
 
-// file returns a file with the settings for its role, which come before the general ones.
-func (o Options) file(r role, location string) *file {
+func (o Options) fileType(r role) string {
+	return strings.ToLower(o.first(r.plural+"FileType", "fileType").Text())
+}
+
+// loadSettings returns those for a role, whose own come before the general ones.
+func (o Options) loadSettings(r role) load.Settings {
 	const mostThreads = 256
-	path := source.Path(location)
-	f := &file{source: source.File{Path: path, Encoding: o.text("encoding")}, csv: o.csvSettings(r)}
-	f.load = load.Settings{Path: path, Threads: int(min(o.values["parallel"].Word(), mostThreads)),
-		SkipFaults: strings.EqualFold(o.text("onRowError"), "skip")}
-	if include := o.first(r.singular+"PropertiesInclude", "propertiesInclude").Text(); include != "" && include != "*" {
-		for name := range strings.SplitSeq(include, ",") {
-			f.load.Include = append(f.load.Include, strings.TrimSpace(name))
-		}
+	s := load.Settings{Threads: int(min(o.number("parallel"), mostThreads)), SkipFaults: strings.EqualFold(o.text("onRowError"), "skip"),
+		Types: o.declared(), Existing: o.existing(), Limit: o.number("parsingLimitEntries"),
+		OneWay: o.has("edgeBidirectional") && !o.flag("edgeBidirectional")}
+	if s.Include, s.Rename = o.picked(r); r == edges && o.has("key") {
+		s.EdgeKey, s.Existing = o.names("key"), cmp.Or(s.Existing, load.Refuse)
 	}
-	fileType := strings.ToLower(o.first(r.plural+"FileType", "fileType").Text())
-	if fileType != "" && fileType != "csv" && fileType != "tsv" {
-		fault.Raise(fault.Unsupported, "the file type %q is not supported; csv and tsv are", fileType)
-	}
-	f.delimited = f.csv.Delimiter != "" || slices.Contains([]string{"csv", "tsv"}, cmp.Or(fileType, extension(path)))
-	if fileType == "tsv" {
-		f.csv.Delimiter = cmp.Or(f.csv.Delimiter, "\t")
-	}
-	return f
+	return s
 }
 
 func (o Options) csvSettings(r role) csv.Settings {
 	s := csv.Defaults()
-	if s.Delimiter = o.first(r.plural+"Delimiter", "delimiter").Text(); s.Delimiter == `\t` {
+	if s.Delimiter = o.first(r.plural+"Delimiter", "delimiter").Text(); s.Delimiter == `\t` || s.Delimiter == "" && o.fileType(r) == "tsv" {
 		s.Delimiter = "\t"
 	}
 	s.Header = o.first(r.plural+"Header", "header").Text()
 	if skip := o.first(r.plural+"SkipEntries", "skipEntries"); !skip.IsNull() {
 		s.Skip = int(skip.Word())
 	}
-	s.KeepSpaces = o.has("trimText") && !o.values["trimText"].IsTrue()
-	s.MaxCellBytes = min(cmp.Or(int(o.values["maxPropertySize"].Word()), s.MaxCellBytes), s.MaxCellBytes)
-	s.MaxColumns = cmp.Or(int(o.values["maxProperties"].Word()), s.MaxColumns)
+	s.KeepSpaces = o.has("trimText") && !o.flag("trimText")
+	s.MaxCellBytes = min(cmp.Or(int(o.number("maxPropertySize")), s.MaxCellBytes), s.MaxCellBytes)
+	s.MaxColumns = cmp.Or(int(o.number("maxProperties")), s.MaxColumns)
 	s.TimeLayout = csv.TimeLayout(o.text("dateFormat"))
 	switch point := o.text("decimalSeparator"); point {
 	case ",":

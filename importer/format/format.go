@@ -95,6 +95,23 @@ func (b *Batch) Drop(rows []int) {
 	b.Lines = b.Lines[:len(kept)]
 }
 
+// Slice returns a copy of the rows from lo up to hi. Each reject goes with the row after it, or else with the last.
+func (b *Batch) Slice(lo, hi int) *Batch {
+	part := &Batch{Batch: column.Batch{Rows: hi - lo, Names: slices.Clone(b.Names)},
+		Lines: slices.Clone(b.Lines[lo:hi]), FirstLine: b.FirstLine}
+	for _, all := range b.Columns {
+		some := &column.Vector{}
+		some.AppendRange(all, lo, hi)
+		part.Columns = append(part.Columns, some)
+	}
+	for _, reject := range b.Rejects {
+		if lo < hi && (lo == 0 || reject.Line > b.Lines[lo-1]) && (hi == b.Rows || reject.Line <= b.Lines[hi-1]) {
+			part.Rejects = append(part.Rejects, reject)
+		}
+	}
+	return part
+}
+
 // Locate returns an error with its place in a file. The column may be "".
 func Locate(path string, line int64, column string, cause *fault.Error) *fault.Error {
 	place := fmt.Sprintf("%s line %d", path, line)

@@ -28,7 +28,6 @@ const (
 // edgeEnd is an End, bound to a table and a type.
 type edgeEnd struct {
 	*finder
-	key     Key
 	heading string
 	place   int // of its keys in the batches
 }
@@ -38,35 +37,38 @@ type edgeLoad struct {
 	*Writer
 	ends    [2]edgeEnd
 	missing Missing
+	merger  *merger // nil if edges have no key
 }
 
 // Edges loads a table's rows as edges. It is for Run to call.
 func (l *Loader) Edges(table format.Table, typeName string, ends [2]End, missing Missing) bool {
-	e := &edgeLoad{missing: missing}
+	e, p := &edgeLoad{missing: missing}, l.newPlan(table.Header())
 	var types [2]catalog.TypeID
+	var keys [2]Key
 	for i, end := range ends {
 		t := l.Tx.EnsureType(end.Type, catalog.Vertex)
-		key := Key{Property: spelledAs(t, cmp.Or(end.Property, end.Column))}
-		key.Shared = indexOn(t, key.Property) != nil // whatever index there is will do
-		types[i], e.ends[i].key = l.declareKey(t.ID, key).ID, key
+		key := Key{Property: spelledAs(t, cmp.Or(end.Property, p.property(end.Column))), Type: p.typeOf(end.Column)}
+		key.Shared = indexOn(t, key.properties()) != nil // whatever index there is will do
+		types[i], keys[i] = l.declareKey(t.ID, key).ID, key
 	}
 	t := l.Tx.EnsureType(typeName, catalog.Edge)
 	if len(table.Header()) == 0 {
 		return true
 	}
-	e.ends[0].finder = l.newFinder(l.Tx.Catalog().Type(types[0]), e.ends[0].key.Property)
-	if e.ends[1].finder = e.ends[0].finder; types[0] != types[1] || e.ends[0].key.Property != e.ends[1].key.Property {
-		e.ends[1].finder = l.newFinder(l.Tx.Catalog().Type(types[1]), e.ends[1].key.Property)
+	e.ends[0].finder = l.newFinder(l.Tx.Catalog().Type(types[0]), keys[0])
+	if e.ends[1].finder = e.ends[0].finder; types[0] != types[1] || keys[0].Property != keys[1].Property {
+		e.ends[1].finder = l.newFinder(l.Tx.Catalog().Type(types[1]), keys[1])
 	}
-	p := l.newPlan(table.Header(), t)
-	e.bind(p, [2]int{p.named(ends[0].Column), p.named(ends[1].Column)})
-	e.Writer = l.NewWriter(t)
-	l.NewSink = func() format.Sink { return &edgeSink{edgeLoad: e} }
-	if !table.Read(&l.Job, p.columns) {
-		return false
+	columns := [2]int{p.named(ends[0].Column), p.named(ends[1].Column)}
+	t = l.declareTypes(p, t, columns[:]...)
+	p.bind(t)
+	e.bind(p, columns)
+	if e.Writer = l.NewWriter(t); l.settings.Existing != "" {
+		twins := e.newTwins(p, columns)
+		e.merger = e.newMerger(twins, e.ends[0].place, e.ends[1].place)
+		e.merger.clash = twins.describe
 	}
-	e.finish()
-	return true
+	return l.read(table, p.columns, func() format.Sink { return &edgeSink{edgeLoad: e} }, e.finish)
 }
 
 // bind has the ends' columns read as their keys, under names that no property has.
@@ -89,16 +91,10 @@ func (e *edgeLoad) bind(p *plan, columns [2]int) {
 var keyColumn = value.NameOf("\x00key")
 
 func (e *edgeLoad) finish() {
-	for _, end := range e.ends {
-		if end.writer != nil {
-			end.writer.Finish()
-			end.writer = nil // both ends may have the same
-		}
-	}
+	e.finishWriters()
 	for _, end := range e.ends {
 		end.declareKey(end.t.ID, end.key)
 	}
-	e.Finish()
 }
 
 // edgeSink adds the two ends to a batch as its last columns.
@@ -116,7 +112,9 @@ func (s *edgeSink) Prepare(b *format.Batch) {
 	for _, end := range s.ends {
 		rejectEmptyKeys(b, end.place, end.heading)
 	}
-	s.Screen(s.t, b)
+	if s.merger == nil {
+		s.Screen(s.t, b)
+	}
 	b.Names, b.Columns = append(b.Names, value.OutColumn, value.InColumn), append(b.Columns, &s.links[0], &s.links[1])
 	for i, end := range s.ends {
 		s.links[i].Reset(value.Link, b.Rows)
@@ -133,12 +131,21 @@ func (s *edgeSink) Store(b *format.Batch) {
 		end.resolve(found[i], keys[i])
 	}
 	lacking := s.dropUnattached(b, keys, found)
-	s.DropDuplicates(b)
-	s.Settle(b)
-	if lacking {
+	if s.merger == nil {
+		s.DropDuplicates(b)
+	} else if lacking { // a row that lacks an end is new, and should not leave a vertex behind if it is faulty
+		s.merger.screen(b, func(row int) bool {
+			return b.Columns[len(b.Columns)-2].Words[row] <= 0 || b.Columns[len(b.Columns)-1].Words[row] <= 0
+		})
+	}
+	if s.Settle(b); lacking {
 		s.createEnds(b)
 	}
-	s.Add(b, s.ends[0].place, s.ends[1].place)
+	if s.merger != nil {
+		s.merger.store(b)
+	} else {
+		s.Add(b, s.ends[0].place, s.ends[1].place)
+	}
 }
 
 // dropUnattached takes out the rows whose ends will not be there, and reports whether any end has to be created.

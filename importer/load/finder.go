@@ -1,6 +1,7 @@
 package load
 
 import (
+	"slices"
 	"sync"
 
 	"arcadedb/core"
@@ -23,14 +24,15 @@ const (
 // probeCost is about how many keys can be scanned into the map in the time of one look-up in the index.
 const probeCost = 32
 
-// finder finds the vertices of one type by a key. It asks the index for as long as that has cost less than reading
+// finder finds the records of one type by a key. It asks the index for as long as that has cost less than reading
 // all the keys would, so a small file does not pay for a large type, and a large file pays at most twice.
 type finder struct {
 	*Loader
 	t        *catalog.Type
-	property value.Name
-	rule     *catalog.Rule // nil while no vertex has the key
-	view     *core.View
+	key      Key
+	property value.Name    // the key's first
+	rule     *catalog.Rule // of that; nil while no record has it
+	index    *catalog.Index
 
 	mu     sync.RWMutex // for ids, which only Store changes
 	ids    idMap
@@ -43,24 +45,29 @@ type finder struct {
 	keys    column.Vector
 }
 
-func (l *Loader) newFinder(t *catalog.Type, property string) *finder {
-	f := &finder{Loader: l, t: t, property: value.NameOf(property), view: l.Tx.View(), ids: idMap{memory: l.Memory}, probes: -1}
-	if f.rule = t.Rule(f.property); f.rule != nil {
-		f.probes = f.view.Count(t) / probeCost
+func (l *Loader) newFinder(t *catalog.Type, key Key) *finder {
+	f := &finder{Loader: l, t: t, key: key, property: value.NameOf(key.Property), ids: idMap{memory: l.Memory}, probes: -1}
+	if f.rule, f.index = t.Rule(f.property), indexOn(t, key.properties()); f.index != nil {
+		f.probes = l.Tx.Live().Count(t) / probeCost
 	}
 	return f
 }
 
-// eachKey calls fn for the records of a type that have a value for a property.
-func (l *Loader) eachKey(view *core.View, t *catalog.Type, property value.Name, fn func(key value.Value, rid int64)) {
-	var keys column.Vector
+// eachKey calls fn for the records of a type that have a value for each of some properties. fn may not keep the key.
+func (l *Loader) eachKey(view *core.View, t *catalog.Type, properties []value.Name, fn func(key value.Value, rid int64)) {
+	columns, key := make([]column.Vector, len(properties)), make([]value.Value, len(properties))
 	view.Each(t, func(rids []int64) {
 		fault.Check(l.Context.Err())
-		keys.Clear()
-		view.Gather(&keys, rids, table.Consecutive(rids), property)
-		for i, rid := range rids {
-			if !keys.IsNull(i) {
-				fn(keys.At(i), rid)
+		for i, name := range properties {
+			columns[i].Clear()
+			view.Gather(&columns[i], rids, table.Consecutive(rids), name)
+		}
+		for row, rid := range rids {
+			for i := range columns {
+				key[i] = columns[i].At(row)
+			}
+			if !slices.ContainsFunc(key, value.Value.IsNull) {
+				fn(joined(key), rid)
 			}
 		}
 	})
@@ -81,12 +88,17 @@ func (f *finder) resolve(found []int64, keys *column.Vector) {
 		case repeats(keys, row):
 			found[row] = found[row-1]
 		default:
-			key := keys.At(row)
-			if found[row] = f.ids.get(key); found[row] == unknown && f.probes >= 0 {
-				found[row] = f.fetch(key)
-			}
+			found[row] = f.find(keys.At(row))
 		}
 	}
+}
+
+func (f *finder) find(key value.Value) int64 {
+	found := f.ids.get(key)
+	if found == unknown && f.probes >= 0 {
+		return f.fetch(key)
+	}
+	return found
 }
 
 // repeats reports whether a row is known to have the key of the one before. In a file that is sorted by one end,
@@ -100,11 +112,15 @@ func (f *finder) fetch(key value.Value) int64 {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.probes--; f.probes < 0 {
-		f.eachKey(f.view, f.t, f.property, f.learn)
+		f.eachKey(f.Tx.View(), f.t, f.index.Spec.Columns, f.learn)
 		return f.ids.get(key)
 	}
 	f.ids.put(key, absent)
-	f.rids = holders(f.rids, f.view, &f.cursor, f.t, indexOn(f.t, f.property.String()), []value.Value{key})
+	parts := []value.Value{key}
+	if len(f.key.Also) > 0 {
+		parts = key.List()
+	}
+	f.rids = holders(f.rids, f.Tx.Live(), &f.cursor, f.t, f.index, parts)
 	for _, rid := range f.rids {
 		f.learn(key, rid)
 	}

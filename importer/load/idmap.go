@@ -209,6 +209,20 @@ func (m *idMap) keep(text string) (place uint64) {
 	return place
 }
 
+// bytes returns the memory that the map has reserved.
+func (m *idMap) bytes() int {
+	total := 8*len(m.dense) + 16*len(m.ints.slots) + 24*len(m.texts.slots)
+	for _, page := range m.pages {
+		total += cap(page)
+	}
+	return total
+}
+
+func (m *idMap) clear() {
+	m.memory.Reserve(-m.bytes(), "")
+	*m = idMap{memory: m.memory}
+}
+
 // makeRoom doubles a table that one more key would make more than half full.
 func (m *idMap) makeRoom(t *hashTable, texts bool) {
 	const firstBits = 4

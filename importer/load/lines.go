@@ -20,15 +20,17 @@ type lineMap struct {
 
 // lineSpan is one batch. Where each row is one line, as is usual, it takes no memory for the rows.
 type lineSpan struct {
+	path  string
 	first value.RID
 	rows  int
 	line  int64
 	steps []byte // else the distance from each row to the next, as varints
 }
 
-func (m *lineMap) add(first value.RID, b *format.Batch) {
-	const spanBytes = 128 // with room for the slice's growth
-	span := lineSpan{first: first, rows: b.Rows, line: b.FirstLine + int64(b.Lines[0])}
+const spanBytes = 144 // with room for the slice's growth
+
+func (m *lineMap) add(path string, first value.RID, b *format.Batch) {
+	span := lineSpan{path: path, first: first, rows: b.Rows, line: b.FirstLine + int64(b.Lines[0])}
 	for row := 1; row < b.Rows; row++ {
 		if b.Lines[row] != b.Lines[row-1]+1 {
 			span.steps = make([]byte, 0, b.Rows)
@@ -42,38 +44,51 @@ func (m *lineMap) add(first value.RID, b *format.Batch) {
 	m.spans = append(m.spans, span)
 }
 
-// line returns 0 for a record that is not from the file.
-func (m *lineMap) line(rid value.RID) int64 {
+// forget drops the lines of the records so far, which can no longer be at fault.
+func (m *lineMap) forget() {
+	for _, span := range m.spans {
+		m.memory.Reserve(-spanBytes-cap(span.steps), "")
+	}
+	m.spans = nil
+}
+
+// place returns line 0 for a record that is not from the files.
+func (m *lineMap) place(rid value.RID) (path string, line int64) {
 	for _, span := range m.spans {
 		row := int64(rid - span.first)
 		if row < 0 || row >= int64(span.rows) {
 			continue
 		}
 		if span.steps == nil {
-			return span.line + row
+			return span.path, span.line + row
 		}
 		for ; row > 0; row-- {
 			step, n := binary.Uvarint(span.steps)
 			span.line, span.steps = span.line+int64(step), span.steps[n:]
 		}
-		return span.line
+		return span.path, span.line
 	}
-	return 0
+	return "", 0
 }
 
 var recordMention = regexp.MustCompile(`record #\d+:\d+`)
 
 // blame restates an error about a record in terms of lines. The records are gone, so their RIDs would not help.
-func (m *lineMap) blame(path string, cause *fault.Error) *fault.Error {
-	line := m.line(value.RID(cause.RID))
+func (m *lineMap) blame(cause *fault.Error) *fault.Error {
+	path, line := m.place(value.RID(cause.RID))
 	if line == 0 {
 		return cause
 	}
 	message := recordMention.ReplaceAllStringFunc(cause.Message, func(mention string) string {
-		if rid, _ := value.ParseRID(strings.TrimPrefix(mention, "record ")); m.line(rid) != 0 {
-			return fmt.Sprint("line ", m.line(rid))
+		rid, _ := value.ParseRID(strings.TrimPrefix(mention, "record "))
+		switch otherPath, otherLine := m.place(rid); {
+		case otherLine == 0:
+			return mention
+		case otherPath == path:
+			return fmt.Sprint("line ", otherLine)
+		default:
+			return fmt.Sprint(otherPath, " line ", otherLine)
 		}
-		return mention
 	})
 	return format.Locate(path, line, "", fault.New(cause.Kind, "%s", message))
 }

@@ -18,11 +18,12 @@ import (
 type Writer struct {
 	*Loader
 	t        *catalog.Type
-	appender *core.Appender
+	appender *core.Appender // nil after Finish
 	before   *core.View
 	uniques  []*uniqueKeys
 	cursor   table.Cursor
 	rids     []int64
+	finished func() // if not nil, is called once rows have become visible
 }
 
 // uniqueKeys are the keys that the file's rows have taken in one index.
@@ -35,14 +36,25 @@ type uniqueKeys struct {
 
 // NewWriter starts adding records of a type. Nothing may change the type until Finish.
 func (l *Loader) NewWriter(t *catalog.Type) *Writer {
+	if t = l.Tx.Catalog().Type(t.ID); l.settings.OneWay && t.Kind == catalog.Edge && !t.OneWay {
+		l.makeOneWay(t)
+	}
 	w := &Writer{Loader: l, t: l.Tx.Catalog().Type(t.ID), before: l.Tx.View()}
-	w.appender = l.Tx.Append(w.t)
+	w.appender, l.writers = l.Tx.Append(w.t), append(l.writers, w)
 	for _, ix := range w.t.AllIndexes {
 		if ix.Unique {
 			w.watch(ix)
 		}
 	}
 	return w
+}
+
+func (l *Loader) makeOneWay(t *catalog.Type) {
+	if l.Tx.Live().Count(t) == 0 {
+		l.Tx.MakeOneWay(t)
+	} else {
+		l.Warnings = append(l.Warnings, t.Name+" has edges that are stored both ways, so edgeBidirectional = false was not applied")
+	}
 }
 
 func (w *Writer) watch(ix *catalog.Index) {
@@ -99,22 +111,31 @@ func conformed(rule *catalog.Rule, v value.Value) value.Value {
 func (w *Writer) DropDuplicates(b *format.Batch) {
 	var faulty []int
 	for row := 0; len(w.uniques) > 0 && row < b.Rows; row++ {
-		if at := slices.IndexFunc(w.uniques, func(u *uniqueKeys) bool { return w.clashes(u, b, row) }); at >= 0 {
+		if cause := w.claim(func(name value.Name) value.Value { return cellOf(b, name, row) }, 0); cause != nil {
 			faulty = append(faulty, row)
-			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Cause: w.uniques[at].duplicate()})
-			continue
-		}
-		for _, u := range w.uniques {
-			u.taken.put(u.joined(), 1)
+			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Cause: cause})
 		}
 	}
 	b.Drop(faulty)
 }
 
-func (w *Writer) clashes(u *uniqueKeys, b *format.Batch, row int) bool {
+// claim takes the unique keys of a row, or says which is taken. rid is its record's, or 0 if it is new.
+func (w *Writer) claim(cell func(value.Name) value.Value, rid int64) *fault.Error {
+	if at := slices.IndexFunc(w.uniques, func(u *uniqueKeys) bool { return w.clashes(u, cell, rid) }); at >= 0 {
+		return w.uniques[at].duplicate()
+	}
+	for _, u := range w.uniques {
+		if rid == 0 { // the engine's index has an update's keys at once
+			u.taken.put(joined(u.key), 1)
+		}
+	}
+	return nil
+}
+
+func (w *Writer) clashes(u *uniqueKeys, cell func(value.Name) value.Value, rid int64) bool {
 	u.key = u.key[:0]
 	for _, name := range u.index.Spec.Columns {
-		u.key = append(u.key, conformed(w.t.Rule(name), cellOf(b, name, row)))
+		u.key = append(u.key, conformed(w.t.Rule(name), cell(name)))
 	}
 	if !slices.ContainsFunc(u.key, func(v value.Value) bool { return !v.IsNull() }) {
 		return false
@@ -122,22 +143,27 @@ func (w *Writer) clashes(u *uniqueKeys, b *format.Batch, row int) bool {
 	if w.rids = w.rids[:0]; u.owner != nil {
 		w.rids = holders(w.rids, w.before, &w.cursor, u.owner, u.index, u.key)
 	}
-	return len(w.rids) > 0 || u.taken.get(u.joined()) != 0
+	return !slices.Contains(w.rids, rid) && (len(w.rids) > 0 || u.taken.get(joined(u.key)) != 0)
 }
 
-func (u *uniqueKeys) joined() value.Value {
-	if len(u.key) == 1 {
-		return u.key[0]
+// joined returns the parts of a key as one value, which shares their memory.
+func joined(key []value.Value) value.Value {
+	if len(key) == 1 {
+		return key[0]
 	}
-	return value.OfList(u.key)
+	return value.OfList(key)
 }
 
 func (u *uniqueKeys) duplicate() *fault.Error {
-	shown := make([]string, len(u.key))
-	for i, v := range u.key {
-		shown[i] = u.index.Properties[i] + "=" + v.Quoted()
+	return fault.New(fault.DuplicateKey, "the key %s is taken already", showKey(u.index.Properties, u.key))
+}
+
+func showKey(names []string, key []value.Value) string {
+	shown := make([]string, len(key))
+	for i, v := range key {
+		shown[i] = names[i] + "=" + v.Quoted()
 	}
-	return fault.New(fault.DuplicateKey, "the key %s is taken already", strings.Join(shown, ", "))
+	return strings.Join(shown, ", ")
 }
 
 // holders returns, in dst, the records of a type that have a key of an index.
@@ -154,7 +180,13 @@ func holders(dst []int64, view *core.View, cursor *table.Cursor, t *catalog.Type
 }
 
 // Add stores a batch's rows, without the columns at the given places, and returns the RID of the first.
+// If they pass the limit, it stores those that fit and ends the load.
 func (w *Writer) Add(b *format.Batch, without ...int) value.RID {
+	if room := w.Room(); int64(b.Rows) > room {
+		w.Add(b.Slice(0, int(room)), without...)
+		w.stop()
+	}
+	w.room.Add(-int64(b.Rows))
 	if b.Rows == 0 {
 		return value.NoRID
 	}
@@ -167,17 +199,21 @@ func (w *Writer) Add(b *format.Batch, without ...int) value.RID {
 	var first value.RID
 	if err := fault.Try(func() { first = w.appender.Add(&stored) }); err != nil {
 		if cause := fault.From(err); cause.RID != 0 { // the rows had their positions, and an empty batch tells where those end
-			w.lines.add(w.appender.Add(&column.Batch{})-value.RID(b.Rows), b)
+			w.lines.add(w.settings.Path, w.appender.Add(&column.Batch{})-value.RID(b.Rows), b)
 		}
 		fault.Check(err)
 	}
-	w.lines.add(first, b)
+	w.lines.add(w.settings.Path, first, b)
 	return first
 }
 
 // Finish makes the rows visible to the transaction, and counts them.
 func (w *Writer) Finish() {
+	if w.appender == nil {
+		return
+	}
 	rows := int64(w.appender.Finish())
+	*w.appender, w.appender = core.Appender{}, nil // the transaction keeps it, with its buffers, to the statement's end
 	switch w.t.Kind {
 	case catalog.Document:
 		w.Report.CreatedDocuments += rows
@@ -185,5 +221,8 @@ func (w *Writer) Finish() {
 		w.Report.CreatedVertices += rows
 	case catalog.Edge:
 		w.Report.CreatedEdges += rows
+	}
+	if w.finished != nil {
+		w.finished()
 	}
 }

@@ -92,7 +92,7 @@ type worker struct {
 
 func (w *worker) Take() bool {
 	w.block = w.text.Next(w.block, w.Memory, dump.Whole)
-	return len(w.block) > 0
+	return len(w.block) > 0 && w.Room() > 0
 }
 
 func (w *worker) Work() {
@@ -108,6 +108,9 @@ func (w *worker) Work() {
 }
 
 func (w *worker) Deliver() {
+	if w.Room() == 0 {
+		return
+	}
 	w.Settle(&format.Batch{FirstLine: w.line, Rejects: w.parser.Rejects})
 	for _, edges := range []bool{false, true} {
 		for _, g := range w.parser.Groups {
@@ -120,6 +123,9 @@ func (w *worker) Deliver() {
 }
 
 func (r *restorer) store(t *catalog.Type, b *format.Batch) {
+	if r.Room() == 0 {
+		return
+	}
 	writer := r.writers[t.ID]
 	if writer == nil {
 		writer = r.NewWriter(t)
@@ -129,6 +135,9 @@ func (r *restorer) store(t *catalog.Type, b *format.Batch) {
 		r.attach(b)
 	}
 	writer.DropDuplicates(b)
+	if room := r.Room(); int64(b.Rows) > room { // Add would end the load before the links and the schema are done
+		b = b.Slice(0, int(room))
+	}
 	r.Settle(b)
 	late := len(r.late)
 	for i, name := range b.Names {

@@ -88,11 +88,11 @@ type download struct {
 
 func (s *Scope) download(location string) io.ReadCloser {
 	n := s.network.orReal()
-	d := &download{name: Redact(location), caller: s.Context, stall: n.stall, body: http.NoBody}
-	d.ctx, d.cancel = context.WithCancelCause(s.Context)
+	d := &download{name: Redact(location), caller: s.ctx, stall: n.stall, body: http.NoBody}
+	d.ctx, d.cancel = context.WithCancelCause(s.ctx)
 	d.timer = time.AfterFunc(d.stall, func() { d.cancel(os.ErrDeadlineExceeded) })
 	defer d.timer.Stop()
-	if err := d.start(n.client(s.AllowLocalURLs), location); err != nil {
+	if err := d.start(n.client(s.access.AllowLocalURLs), location); err != nil {
 		defer func() { _ = d.Close() }()
 		panic(d.explain("cannot be downloaded", err))
 	}

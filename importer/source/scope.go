@@ -15,18 +15,34 @@ import (
 // entryMark comes between the location of a zip archive and the name of a file in it.
 const entryMark = ":::"
 
-// Scope finds the files of one import. They can be read until it is closed.
-type Scope struct {
-	Context context.Context
-	// ScratchDir takes the copies of what cannot be read twice.
-	ScratchDir string
+// Access says what the imports of one database may reach.
+type Access struct {
 	// AllowLocalURLs lets a URL reach addresses that are not public.
 	AllowLocalURLs bool
 	// ClassPath has the folders that classpath:// looks in.
 	ClassPath []string
+}
 
+type accessKey struct{}
+
+// WithAccess returns a context whose imports have some access. It is no setting, so a statement cannot widen it.
+func WithAccess(ctx context.Context, access Access) context.Context {
+	return context.WithValue(ctx, accessKey{}, access)
+}
+
+// Scope finds the files of one import. They can be read until it is closed.
+type Scope struct {
+	ctx     context.Context
+	scratch string
+	access  Access
 	network network
 	spools  []*spool
+}
+
+// NewScope returns a scope with the context's access. scratchDir takes the copies of what cannot be read twice.
+func NewScope(ctx context.Context, scratchDir string) *Scope {
+	access, _ := ctx.Value(accessKey{}).(Access)
+	return &Scope{ctx: ctx, scratch: scratchDir, access: access}
 }
 
 // Close deletes the copies.
@@ -65,16 +81,19 @@ func Expand(location string) []string {
 // Locate returns the file at a path, or at a file, http, https or classpath URL. Any may end in ":::" and an entry.
 func (s *Scope) Locate(location string) File {
 	location, entry := cutEntry(location)
-	f := File{entry: entry, scratch: s.ScratchDir}
+	f := File{entry: entry, scratch: s.scratch}
 	switch kind := scheme(location); kind {
 	case "http", "https":
-		f.Path, f.spooled = Redact(location), newSpool(s.download(location), s.ScratchDir)
+		for _, earlier := range s.spools { // a server would hang up on a download that waits for its turn
+			_, _ = earlier.length() // its reader meets any failure again
+		}
+		f.Path, f.spooled = Redact(location), newSpool(s.download(location), s.scratch)
 	case "classpath":
 		f.Path = s.onClassPath(location[len(kind+"://"):])
 	case "", "file":
 		f.Path = Path(location)
 		if info, err := os.Stat(f.Path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-			f.spooled = newSpool(openPipe(s.Context, f.Path), s.ScratchDir)
+			f.spooled = newSpool(openPipe(s.ctx, f.Path), s.scratch)
 		}
 	default:
 		fault.Raise(fault.Unsupported, "%s:// URLs are not supported; give a path, or a file, http, https or classpath URL", kind)
@@ -87,7 +106,7 @@ func (s *Scope) Locate(location string) File {
 
 func (s *Scope) onClassPath(name string) string {
 	name = filepath.FromSlash(strings.TrimLeft(name, "/"))
-	for _, folder := range s.ClassPath {
+	for _, folder := range s.access.ClassPath {
 		if path := filepath.Join(folder, name); filepath.IsLocal(name) && exists(path) {
 			return path
 		}

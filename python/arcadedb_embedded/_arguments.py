@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from .exceptions import ArgumentError
 
 Path = str | os.PathLike[str]
+Sources = Path | Iterable[Path]
 _T = TypeVar("_T")
 
 
@@ -58,6 +59,18 @@ def path_text(name: str, path: Path) -> str:
     if not isinstance(path, (str, os.PathLike)) or path == "":
         raise wrong(name, "a path", path)
     return text(name, os.path.expanduser(os.fsdecode(path)))
+
+
+def path_texts(name: str, paths: Any) -> list[str]:
+    """Takes one path or several."""
+    several = isinstance(paths, Iterable) and not isinstance(paths, (str, bytes, os.PathLike, Mapping))
+    return [path_text(name, path) for path in (paths if several else [paths])]
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise wrong(name, "True or False", value)
+    return value
 
 
 def memory_size(size: int | str) -> int:

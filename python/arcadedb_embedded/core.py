@@ -6,11 +6,11 @@ import atexit
 import os
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any, cast
 
-from ._arguments import Path, mapping, memory_size, path_text, quoted, text, whole_number
+from ._arguments import Path, Sources, flag, mapping, memory_size, path_text, quoted, text, whole_number
 from ._native import Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
@@ -18,7 +18,7 @@ from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaE
 from .exporter import Exports
 from .graph import Document, Vertex
 from .graph_batch import GraphBatch
-from .importer import ImportResult, edge_end, import_file, warn_of
+from .importer import ImportResult, edge_end, import_file, send, share_class_path, warn_of
 from .results import ResultSet
 from .rid import RID
 from .transactions import T, TransactionContext, run_with_retries
@@ -34,9 +34,10 @@ def create_database(
     *,
     memory_limit: int | str | None = None,
     threads: int | None = None,
+    allow_local_urls: bool = False,
 ) -> Database:
     """Creates a database in a folder, and opens it. It never overwrites one. The options are ``open_database``'s."""
-    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads))
+    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads), allow_local_urls)
 
 
 def open_database(
@@ -46,23 +47,30 @@ def open_database(
     read_only: bool = False,
     memory_limit: int | str | None = None,
     threads: int | None = None,
+    allow_local_urls: bool = False,
 ) -> Database:
     """Opens a database, recovering it if it was not closed.
 
     With ``read_only`` it refuses writes, and several processes can have it open at once.
     ``memory_limit`` is in bytes or text such as ``"512MB"``; the default is a quarter of the machine's memory.
     ``threads`` bounds those of one statement or import; the default is one for each core.
+    ``allow_local_urls`` lets imports download from loopback, link-local and private addresses.
     """
-    return _open(path, "read" if read_only else "write", _limits(jvm_kwargs, memory_limit, threads))
+    return _open(path, "read" if read_only else "write", _limits(jvm_kwargs, memory_limit, threads), allow_local_urls)
 
 
 def restore_database(
-    file: Path, path: Path, *, memory_limit: int | str | None = None, threads: int | None = None
+    file: Path,
+    path: Path,
+    *,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+    allow_local_urls: bool = False,
 ) -> Database:
     """Makes a database from the file that ``BACKUP DATABASE`` wrote, and opens it. It never overwrites one."""
     limits = _limits(None, memory_limit, threads)
     Session().call("restore", (path_text("file", file).removeprefix("file://"), path_text("path", path)))
-    return _open(path, "write", limits)
+    return _open(path, "write", limits, allow_local_urls)
 
 
 def database_exists(path: Path) -> bool:
@@ -79,8 +87,9 @@ def _limits(jvm_kwargs: Mapping[str, Any] | None, memory: int | str | None, thre
     )
 
 
-def _open(path: Path, mode: str, limits: tuple[int, int]) -> Database:
-    return Database(*Session().call("open", (path_text("path", path), mode, *limits)))
+def _open(path: Path, mode: str, limits: tuple[int, int], allow_local_urls: bool) -> Database:
+    request = (path_text("path", path), mode, *limits, flag("allow_local_urls", allow_local_urls))
+    return Database(*Session().call("open", request))
 
 
 # Registered on import, so that it runs after the exit handlers of the code that uses a database.
@@ -173,6 +182,8 @@ class Database(Exports):
             if type(arg) not in PLAIN:
                 args = tuple(encode_all(args))
                 break
+        if type(command) is str and ("IMPORT" in command or "mport" in command):  # a wrong guess costs only a call
+            share_class_path(self)
         results = self._send(language, command, args, 0, timeout)
         rows = results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
@@ -292,31 +303,75 @@ class Database(Exports):
 
     # Files
 
-    def import_documents(self, source: Path, document_type: str = "Document", **options: Any) -> ImportResult:
-        """Loads a CSV file as documents: in parallel, and all or nothing.
+    def import_documents(
+        self,
+        source: Sources,
+        document_type: str = "Document",
+        *,
+        key: str | Sequence[str] | None = None,
+        on_existing: str = "error",
+        **options: Any,
+    ) -> ImportResult:
+        """Loads a table as documents: in parallel, and all or nothing.
 
-        Cells convert to the type's declared properties, and the other columns' types are inferred. An empty cell is
-        null. ``options`` are the importer's settings in snake case, such as ``delimiter`` or ``on_row_error``.
+        ``source`` is a path, a URL, a pattern such as ``"part-*.csv"``, or a list of those, in any tabular format.
+        Cells convert to the type's declared properties, and the other columns' types are inferred.
+
+        ``key`` names the column, or columns, to give a unique index. ``on_existing`` says what a row whose key is taken
+        leads to: "error", "skip", "update" (which sets the file's columns) or "replace".
+
+        ``options`` are the importer's settings in snake case, such as ``columns={"Title": "title"}``, which picks and
+        renames, ``types={"zip": str}``, ``delimiter`` and ``on_row_error``.
         """
-        return import_file(self, "document", source, document_type, [], options)
+        return import_file(self, "document", source, document_type, [], options | _keyed(key, on_existing))
 
-    def import_vertices(self, source: Path, vertex_type: str, key: str | None = None, **options: Any) -> ImportResult:
-        """Loads a CSV file as vertices, as ``import_documents`` does. The column ``key`` gets a unique index."""
-        return import_file(self, "vertex", source, vertex_type, ["" if key is None else text("key", key)], options)
+    def import_vertices(
+        self,
+        source: Sources,
+        vertex_type: str,
+        key: str | Sequence[str] | None = None,
+        *,
+        on_existing: str = "error",
+        **options: Any,
+    ) -> ImportResult:
+        """Loads a table as vertices, as ``import_documents`` does."""
+        return import_file(self, "vertex", source, vertex_type, [], options | _keyed(key, on_existing))
 
     def import_edges(
         self,
-        source: Path,
+        source: Sources,
         edge_type: str,
         from_: tuple[str, ...],
         to: tuple[str, ...],
         on_missing: str = "error",
+        *,
+        key: str | Sequence[str] | None = None,
+        on_existing: str | None = None,
         **options: Any,
     ) -> ImportResult:
-        """Loads a CSV file as edges, as ``import_documents`` does.
+        """Loads a table as edges, as ``import_documents`` does.
 
         An end is ``(type, column)``, or ``(type, column, key_property)`` if the vertices' key has another name.
         ``on_missing`` says what a key that no vertex has leads to: "error", "skip" or "create".
+
+        With ``key`` or ``on_existing``, an edge is identified by its two ends and the columns in ``key``.
+        With neither, every row is a new edge.
         """
         details = [edge_end("from_", from_), edge_end("to", to), text("on_missing", on_missing)]
-        return import_file(self, "edge", source, edge_type, details, options)
+        return import_file(self, "edge", source, edge_type, details, options | _keyed(key, on_existing))
+
+    def import_database(self, url: Path | None = None, **settings: Any) -> ImportResult:
+        """Runs ``IMPORT DATABASE``, on a file in any format. The settings may be in snake case."""
+        return import_file(self, "database", None if url is None else path_text("url", url), "", [], settings)
+
+    def preview_import(self, url: Sources, *, rows: int = 10, **settings: Any) -> dict[str, Any]:
+        """Returns how a file would be read, and stores nothing.
+
+        The keys are "format", "dialect", "columns" (each with its data type), "rows" (the first), "source" and, if
+        there are any, "warnings" and "rejects". The types come from all rows, or from ``parsing_limit_entries``.
+        """
+        return send(self, "preview", url, "", [whole_number("rows", rows, 0)], settings)
+
+
+def _keyed(key: str | Sequence[str] | None, on_existing: str | None) -> dict[str, Any]:
+    return {"key": key, "on_existing": on_existing}

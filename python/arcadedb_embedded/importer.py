@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
 from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import Path, mapping, path_text, text, wrong
+from ._arguments import Sources, mapping, path_text, path_texts, text, wrong
 from ._values import encode_all
 from .exceptions import ArcadeDBWarning
 
 if TYPE_CHECKING:
     from .core import Database
+
+_DATA_TYPES: dict[type, str] = {
+    bool: "BOOLEAN",
+    int: "LONG",
+    float: "DOUBLE",
+    Decimal: "DECIMAL",
+    str: "STRING",
+    bytes: "BINARY",
+    date: "DATE",
+    datetime: "DATETIME",
+    list: "LIST",
+    dict: "MAP",
+}
 
 
 class ImportResult:
@@ -40,15 +56,35 @@ class ImportResult:
 
 
 def import_file(
-    db: Database, kind: str, source: Path, type_name: str, details: list[Any], options: dict[str, Any]
+    db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
 ) -> ImportResult:
-    path, settings = path_text("source", source), mapping("extra_settings", options.pop("extra_settings", None))
-    settings.update((name.replace("_", ""), setting) for name, setting in options.items())
-    request = (kind, path, text("the name of a type", type_name), *encode_all([settings, details]))
-    report = db._session().call("import", request)
+    report = send(db, kind, source, type_name, details, options)
     warn_of(report, stacklevel=4)
-    operation = "import vertices" if kind == "vertex" else f"import {kind}s"
-    return ImportResult("OK", operation, path if "://" in path else "file://" + os.path.abspath(path), report)
+    path = report.pop("source")
+    operation = "import " + {"vertex": "vertices", "database": "database"}.get(kind, kind + "s")
+    return ImportResult("OK", operation, path if "://" in path or not path else "file://" + os.path.abspath(path), report)
+
+
+def send(
+    db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
+) -> dict[str, Any]:
+    locations = [""] if source is None and kind == "database" else path_texts("source", source)
+    settings = mapping("extra_settings", options.pop("extra_settings", None))
+    settings.update((name.replace("_", ""), setting) for name, setting in options.items() if setting is not None)
+    for name, setting in settings.items():
+        if isinstance(setting, os.PathLike):
+            settings[name] = path_text(name, setting)
+        elif name == "types" and isinstance(setting, Mapping):
+            settings[name] = {k: _DATA_TYPES.get(t, t) if isinstance(t, type) else t for k, t in setting.items()}
+    share_class_path(db)
+    request = (kind, locations, text("the name of a type", type_name), *encode_all([settings, details]))
+    return dict(db._session().call("import", request))
+
+
+def share_class_path(db: Database) -> None:
+    """Tells the engine where classpath:// looks. A name that is not valid text would fail the call."""
+    folders = [folder or os.curdir for folder in sys.path if type(folder) is str and folder.isprintable()]
+    db._session().call("import", ("class path", folders, "", {}, []))
 
 
 def edge_end(argument: str, end: tuple[str, ...]) -> list[str]:

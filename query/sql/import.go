@@ -6,6 +6,7 @@ import (
 	"arcadedb/core"
 	"arcadedb/core/value"
 	"arcadedb/importer"
+	"arcadedb/importer/source"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
 )
@@ -28,6 +29,6 @@ func (b *binder) importDatabase(t *transfer) (plan.Node, plan.Output) {
 			settings = settings.with(setting.Name.Text, args[i+1])
 		}
 		counters := importer.Database(ctx, tx, args[0].String(), settings).Entries()
-		return append(report{}.with("fromUrl", args[0]), counters...).text("result", "OK")
+		return append(report{}.text("fromUrl", source.Redact(args[0].String())), counters...).text("result", "OK")
 	}, args...)
 }

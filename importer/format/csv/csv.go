@@ -33,6 +33,8 @@ type Settings struct {
 	KeepSpaces bool
 
 	MaxCellBytes, MaxColumns int
+	// Shared, if not nil, gives the columns of one name one type in all the files that have it.
+	Shared *Kinds
 }
 
 // Defaults returns the settings for a file that nothing is known about.
@@ -69,6 +71,16 @@ func (t *Table) preamble(text *source.Text, job *format.Job) *preamble {
 	return &preamble{framer: framer{dialect: t.dialect}, path: t.file.Path, settings: &t.settings, text: text, job: job}
 }
 
+// Dialect returns how the file is written, by the names of the settings.
+func (t *Table) Dialect() []value.Entry {
+	quote := string(t.settings.Quote)
+	if t.settings.Quote == NoQuote {
+		quote = ""
+	}
+	return []value.Entry{{Key: "delimiter", Value: value.OfString(string(t.dialect.delimiter))},
+		{Key: "quote", Value: value.OfString(quote)}, {Key: "decimalSeparator", Value: value.OfString(string(t.settings.Point))}}
+}
+
 // Header implements format.Table.
 func (t *Table) Header() []string { return t.names }
 
@@ -92,6 +104,10 @@ func (t *Table) Read(job *format.Job, columns []format.Column) bool {
 	top.read()
 	job.Skipped += top.rows
 	r := &reading{Table: t, job: job, text: text, framer: &top.framer, line: top.line, odd: make([]oddCells, len(columns))}
+	if shared := t.settings.Shared; shared != nil {
+		r.stored = shared.lend(t, columns)
+		defer shared.collect(t, columns)
+	}
 	pipeline.Run(job.Context, job.Threads, func() pipeline.Worker {
 		return &worker{reading: r, sink: job.NewSink(), parser: t.newParser(columns)}
 	})
