@@ -1,23 +1,33 @@
 package importer
 
-// This file is the one place that knows the formats other than delimited text. It is used in three steps:
-//
-//  1. ParseOptions accepts the names in formatSettings.
-//  2. recognize picks a file's format. nil means delimited text.
-//  3. IMPORT DATABASE calls, inside load.Run, fileFormat.loadWhole if fileFormat.isWhole. For anything else, and in
-//     the calls that take only tables, fileFormat.openTable stands where csv.Open would.
+// This file is the one place that knows the formats other than delimited text. recognize picks a file's format. Then
+// IMPORT DATABASE calls loadWhole for one that isWhole, and everything else goes through openTable.
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/importer/format"
 	"arcadedb/importer/format/dump"
+	"arcadedb/importer/format/graphml"
+	"arcadedb/importer/format/graphson"
+	"arcadedb/importer/format/json"
+	"arcadedb/importer/format/neo4j"
+	"arcadedb/importer/format/orientdb"
+	"arcadedb/importer/format/parquet"
+	"arcadedb/importer/format/rdf"
+	"arcadedb/importer/format/rows"
+	"arcadedb/importer/format/scan"
+	"arcadedb/importer/format/xml"
+	"arcadedb/importer/graph"
 	"arcadedb/importer/load"
+	"arcadedb/importer/mapping"
 	"arcadedb/importer/restore"
 	"arcadedb/importer/source"
 )
@@ -37,24 +47,72 @@ type fileFormat struct {
 	name string
 	// types are its names in the setting fileType, and its extensions.
 	types []string
-	// matches looks at the start of a file, past any comments.
+	// matches looks at the start of a file, past any comments. A format without it is known by its extension.
 	matches func(head []byte) bool
 	// certain says that no delimited text matches, so the content counts for more than the file's name.
 	certain bool
 	table   func(in input, job *format.Job) format.Table
 	whole   func(in input, l *load.Loader)
+	// mapped says that the setting mapping applies.
+	mapped bool
 }
 
 // fileFormats has the special before the general.
 var fileFormats = []*fileFormat{
-	{name: "Parquet", types: []string{"parquet"}, certain: true, matches: startsWith("PAR1\x15")},
+	{name: "Parquet", types: []string{"parquet"}, certain: true, matches: startsWith("PAR1\x15"),
+		table: func(in input, _ *format.Job) format.Table { return parquet.Open(in.File) }},
 	{name: "a zip archive or an Excel workbook", certain: true, matches: startsWith("PK\x03\x04")},
 	{name: "an Excel workbook", certain: true, matches: startsWith("\xd0\xcf\x11\xe0")},
 	{name: "a bzip2 archive", certain: true, matches: startsWith("BZh91AY")},
 	{name: "an xz archive", certain: true, matches: startsWith("\xfd7zXZ")},
 	{name: "ArcadeDB", types: []string{"arcadedb"}, certain: true, matches: dump.Recognize, whole: restoreExport},
-	{name: "JSON", types: []string{"json", "jsonl", "ndjson"}, matches: regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[\]{"\d])`).Match},
-	{name: "XML or RDF", matches: regexp.MustCompile(`^\s*(<[?!\w]|@prefix |@base |_:)`).Match},
+	{name: "OrientDB", types: []string{"orientdb"}, certain: true, matches: orientdb.Recognize,
+		whole: func(in input, l *load.Loader) { orientdb.Load(l, in.File, in.graphSettings()) }},
+	{name: "Neo4j", types: []string{"neo4j"}, certain: true, matches: neo4j.Recognize,
+		whole: func(in input, l *load.Loader) { graph.Load(l, in.File, in.graphSettings(), neo4j.Start) }},
+	{name: "GraphSON", types: []string{"graphson"}, certain: true, matches: graphson.Recognize,
+		whole: func(in input, l *load.Loader) { graph.Load(l, in.File, in.graphSettings(), graphson.Start) }},
+	{name: "GraphML", types: []string{"graphml"}, certain: true, matches: graphml.Recognize,
+		whole: func(in input, l *load.Loader) { graph.Load(l, xml.Decoded(in.File), in.graphSettings(), graphml.Start) }},
+	jsonFormat("JSONL", nil, "jsonl", "ndjson"),
+	jsonFormat("JSON", regexp.MustCompile(`^(\{\s*["}]|\[\s*[\[\]{"\d])`).Match, "json"),
+	rdfFormat("N-Triples", rdf.Triples, nil, "nt", "ntriples"),
+	rdfFormat("N-Quads", rdf.Quads, nil, "nq", "nquads"),
+	rdfFormat("Turtle", rdf.Turtle, nil, "ttl", "turtle"),
+	rdfFormat("RDF", rdf.Unknown, rdf.Recognize, "rdf"),
+	{name: "XML", types: []string{"xml"}, matches: regexp.MustCompile(`^<[?!\pL_]`).Match,
+		table: func(in input, job *format.Job) format.Table {
+			return xml.Open(in.File, in.rowSettings(), in.options.csvSettings(in.role).KeepSpaces, job)
+		}},
+}
+
+func jsonFormat(name string, matches func([]byte) bool, types ...string) *fileFormat {
+	return &fileFormat{name: name, types: types, matches: matches, mapped: true, table: func(in input, job *format.Job) format.Table {
+		return json.Open(in.File, json.Settings{Settings: in.rowSettings(), Key: in.options.text("recordsKey"), Lined: matches == nil}, job)
+	}}
+}
+
+// rdfFormat loads the statements as edges that create their own ends, so a later file finds the vertices of an earlier.
+func rdfFormat(name string, syntax rdf.Syntax, matches func([]byte) bool, types ...string) *fileFormat {
+	table := func(in input, job *format.Job) format.Table {
+		return rdf.Open(in.File, rdf.Settings{Settings: in.rowSettings(), Syntax: syntax, Base: in.options.text("baseIri")}, job)
+	}
+	return &fileFormat{name: name, types: types, matches: matches, table: table, whole: func(in input, l *load.Loader) {
+		end := func(column string) End {
+			return End{Type: in.options.typeName(vertices), Column: column, Property: cmp.Or(in.options.text("typeIdProperty"), "id")}
+		}
+		l.Edges(table(in, &l.Job), in.options.typeName(edges), [2]End{end(rdf.Subject), end(rdf.Object)}, load.Create)
+	}}
+}
+
+func (in input) rowSettings() rows.Settings {
+	o, text := in.options, in.options.csvSettings(in.role)
+	return rows.Settings{TimeLayout: text.TimeLayout, MaxCellBytes: text.MaxCellBytes, MaxColumns: text.MaxColumns, Skip: max(text.Skip, 0),
+		Thorough: !o.first("columns", "types", "propertiesInclude", in.role.singular+"PropertiesInclude").IsNull()}
+}
+
+func (in input) graphSettings() graph.Settings {
+	return graph.Settings{Settings: in.rowSettings(), VertexType: in.options.typeName(vertices), EdgeType: in.options.typeName(edges)}
 }
 
 func startsWith(signature string) func([]byte) bool {
@@ -67,15 +125,18 @@ func recognize(head []byte, fileType, extension string, delimited bool) *fileFor
 	if fileType = strings.ToLower(fileType); fileType != "" && fileType != "csv" && fileType != "tsv" {
 		return namedFormat(fileType)
 	}
+	head, named := scan.PastComments(head), formatOfType(extension)
 	for _, f := range fileFormats {
-		if (f.certain || !delimited && fileType == "") && f.matches(head) {
+		switch {
+		case !f.certain && fileType != "":
+		case f.matches == nil && f == named, f.matches != nil && (f.certain || !delimited) && f.matches(head):
 			return f
 		}
 	}
 	if delimited || fileType != "" {
 		return nil
 	}
-	return formatOfType(extension)
+	return named
 }
 
 func formatOfType(fileType string) *fileFormat {
@@ -97,17 +158,29 @@ func namedFormat(fileType string) *fileFormat {
 	return f
 }
 
-// isWhole reports whether the file names its own types, as an export does. f may be nil.
+// isWhole reports whether the file, or its mapping, names the types of its records. f may be nil.
 func (f *fileFormat) isWhole(o Options) bool {
-	return f != nil && f.whole != nil && (f.table == nil || o.has("mapping"))
+	if o.has("mapping") && (f == nil || !f.mapped) {
+		fault.Raise(fault.Argument, "the setting mapping is for JSON; if that is what the file is, set fileType = 'json'")
+	}
+	return f != nil && (f.whole != nil || o.has("mapping"))
 }
 
-func (f *fileFormat) loadWhole(in input, l *load.Loader) { f.whole(in, l) }
+func (f *fileFormat) loadWhole(in input, l *load.Loader) {
+	if o := in.options; f.mapped {
+		mapping.Load(l, in.File, o.values["mapping"], map[catalog.Kind]string{catalog.Document: o.typeName(documents),
+			catalog.Vertex: o.typeName(vertices), catalog.Edge: o.typeName(edges)})
+	} else {
+		f.whole(in, l)
+	}
+}
 
 func (f *fileFormat) openTable(in input, job *format.Job) format.Table {
 	switch {
-	case f.isWhole(in.options):
-		fault.Raise(fault.Import, "%s is the export of a whole database (%s); load it with IMPORT DATABASE", in.Path, f.name)
+	case in.options.has("mapping"):
+		fault.Raise(fault.Argument, "the setting mapping names its own types, so it belongs to IMPORT DATABASE")
+	case f.table == nil && f.whole != nil:
+		fault.Raise(fault.Import, "%s is the export of a whole database (%s); load it with IMPORT DATABASE, or set fileType", in.Path, f.name)
 	case f.table == nil:
 		fault.Raise(fault.Unsupported, "%s looks like %s, which cannot be imported", in.Path, f.name)
 	}
