@@ -305,7 +305,7 @@ func TestWhatArcadeDBWrites(t *testing.T) {
 
 func TestAFaultyRecordFailsOrIsSkippedWithItsEdges(t *testing.T) {
 	for properties, message := range map[string]string{`{"n":"north"}`: "does not fit V.n", `{"n":2`: "not valid JSON",
-		`{"x":1,"x":2}`: `"x" twice`, `{"x":"` + "\xff" + `"}`: "not valid JSON", `{"":1}`: "name of a property",
+		`{"x":1,"x":2}`: `"x" twice`, `{"x":"` + "\xff" + `"}`: "not valid UTF-8", `{"":1}`: "name of a property",
 		`{"x":` + strings.Repeat("[", 600) + strings.Repeat("]", 600) + "}": "nest"} {
 		b, path := newBase(t), write(t, foreignHeader+`{"t":"v","c":{"p":{"n":1},"r":"#1:0","t":"V"}}
 {"t":"v","c":{"p":`+properties+`,"r":"#1:1","t":"V"}}

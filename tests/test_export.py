@@ -173,3 +173,14 @@ def test_a_failed_csv_leaves_the_old_file(graph):
         arcadedb.export_to_csv([1], "old.csv")
     assert Path("old.csv").read_text() == "precious"
     assert not list(Path().glob(".draft*"))
+
+
+def test_what_duckdb_writes_is_imported(graph):
+    duckdb.sql(
+        """COPY (SELECT n, -7.25::DECIMAL(15, 2) AS price, {'a': [n], 'b': MAP {'k': DATE '2020-01-02'}} AS nested
+        FROM range(5000) t(n)) TO 'in.parquet' (ROW_GROUP_SIZE 2048)"""
+    )
+    graph.import_documents("in.parquet", "Row")
+    assert graph.query("sql", "SELECT FROM Row").to_list() == [
+        {"n": n, "price": Decimal("-7.25"), "nested": {"a": [n], "b": {"k": date(2020, 1, 2)}}} for n in range(5000)
+    ]

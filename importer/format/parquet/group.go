@@ -1,8 +1,6 @@
 package parquet
 
 import (
-	"errors"
-
 	"github.com/apache/arrow-go/v18/arrow/memory"
 	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
@@ -24,6 +22,7 @@ type group struct {
 const (
 	pieceBytes  = 2 << 20
 	cellBytes   = 32
+	levelBytes  = 96       // an entry of a map, with room for its slice's growth
 	bufferBytes = 16 << 10 // serves the pages' headers; their bodies bypass it
 	longestPage = 2 * sizes.MaxValueBytes
 	readingWork = "reading a Parquet file"
@@ -44,13 +43,18 @@ func (r *reading) openGroup(number int) *group {
 	}
 	rowBytes := 1.0
 	for _, w := range r.wanted {
+		valueBytes := 8.0
+		if w.field.shape != scalar {
+			valueBytes = levelBytes / 2
+		}
 		w.field.eachLeaf(func(n *node) {
 			chunk, described := must(rows.MetaData().ColumnChunk(n.first)), r.metadata.Schema.Column(n.first)
-			rowBytes += max(float64(chunk.TotalUncompressedSize())+8*float64(chunk.NumValues()), 0) / float64(g.left)
+			rowBytes += max(float64(chunk.TotalUncompressedSize())+valueBytes*float64(chunk.NumValues()), 0) / float64(g.left)
 			g.memory.Reserve(bufferBytes, readingWork)
-			p := &pages{PageReader: must(rows.GetColumnPageReader(n.first))}
+			p := &pages{PageReader: must(rows.GetColumnPageReader(n.first)), column: described}
+			values := file.NewColumnReader(described, p, g, reader.BufferPool()) //nolint:staticcheck // no other way shows the pages
 			g.leaves[n.first] = &leaf{scalarType: n.scalar, pages: p, present: described.MaxDefinitionLevel(), cutNanos: &r.cutNanos,
-				reader: file.NewColumnReader(described, p, g, reader.BufferPool())}
+				reader: values}
 		})
 	}
 	g.pieceRows = min(max(int(pieceBytes/rowBytes), 1), sizes.GroupRows)
@@ -74,22 +78,3 @@ func (g *group) Reallocate(size int, old []byte) []byte {
 // Free implements memory.Allocator. It does nothing, since a finalizer may call it after the group has been released.
 func (g *group) Free([]byte) {}
 
-// pages watches the pages of a column go by.
-type pages struct {
-	file.PageReader
-	usesDictionary bool
-}
-
-// Next refuses a dictionary that claims more values than it has bytes, before the library makes room for them.
-func (p *pages) Next() bool {
-	if !p.PageReader.Next() {
-		return false
-	}
-	page := p.Page()
-	if dictionary, is := page.(*file.DictionaryPage); is && int(dictionary.NumValues()) > len(dictionary.Data()) {
-		panic(errors.New("a dictionary is shorter than it claims"))
-	}
-	encoding := pq.Encoding(page.Encoding())
-	p.usesDictionary = encoding == pq.Encodings.RLEDict || encoding == pq.Encodings.PlainDict
-	return true
-}

@@ -33,7 +33,6 @@ func (a *assembler) read(n *node, dst *column.Vector, rows int) *fault.Error {
 
 // more reports whether a leaf has another level.
 func (a *assembler) more(l *leaf) bool {
-	const levelBytes = 96 // an entry of a map, with room for its slice's growth
 	if l.level < len(l.definitions) {
 		return true
 	}

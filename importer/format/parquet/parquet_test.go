@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -150,6 +151,28 @@ func TestDamageIsAnErrorAndNeverACrash(t *testing.T) {
 			err = os.WriteFile(path, data, 0o600)
 			if _, failure := read(t, path, 256<<20, nil); failure == nil && cut || failure != nil && fault.From(failure).Kind == fault.Internal {
 				t.Fatalf("round %d of %s: %v", round, name, failure)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestAHugeCountAnywhereAllocatesLittle(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "damaged.parquet")
+	for _, name := range []string{"deltas", "snappy"} {
+		sample(t, name, nil).expect(t, "text", "string [abc, null, abd, b]")
+		whole, err := os.ReadFile(filepath.Join("testdata", name+".parquet"))
+		for at := 0; at < len(whole) && err == nil; at++ {
+			data := slices.Clone(whole)
+			copy(data[at:], "\x80\x80\x80\x80\x02")
+			err = os.WriteFile(path, data, 0o600)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			_, failure := read(t, path, 64<<20, nil)
+			if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 64<<20 {
+				t.Fatalf("byte %d of %s cost %d bytes: %v", at, name, after.TotalAlloc-before.TotalAlloc, failure)
 			}
 		}
 		if err != nil {

@@ -63,3 +63,11 @@ write(
     compression="zstd",
     data_page_version="2.0",
 )
+write(
+    "deltas",
+    {"text": ["abc", None, "abd", "b"]},
+    use_dictionary=False,
+    column_encoding="DELTA_BYTE_ARRAY",
+    compression="none",
+)
+write("snappy", {"text": ["abc", None, "abd", "b"]})
