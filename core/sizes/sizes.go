@@ -18,6 +18,9 @@ const (
 	TailBytes = 16 << 20
 	// DeltaBytes is the memory that a transaction's own rows take before they are written out as chunks.
 	DeltaBytes = 32 << 20
+	// CachedWriteBytes is how much of what one transaction writes stays in the cache, so that a large load neither
+	// pushes out what is being read nor grows to the whole budget.
+	CachedWriteBytes = 512 << 20
 	// LeastOperatorBytes is the memory that a sort or grouping has, whatever the budget.
 	LeastOperatorBytes = 2 << 20
 	// MostOperatorBytes is where one spills whatever the budget, which keeps its row numbers within 31 bits.

@@ -11,6 +11,7 @@ const (
 	BulkRows           = 16
 	TailBytes          = 8 << 10
 	DeltaBytes         = 8 << 10
+	CachedWriteBytes   = 16 << 10
 	LeastOperatorBytes = 4 << 10
 	MostOperatorBytes  = 8 << 10
 	FreeOperatorBytes  = 2 << 10

@@ -2,8 +2,10 @@ package store
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
 	"arcadedb/core/task"
 	"arcadedb/core/wire"
 )
@@ -14,10 +16,11 @@ const inlineBytes = 96
 // Writer adds chunks, writing them in the background. Until it is closed, Sweep leaves them alone.
 // Put and Keep may be called from several goroutines.
 type Writer struct {
-	store  *Store
-	margin int
-	ids    []int64 // guarded by store.mu
-	writes *task.Group
+	store   *Store
+	margin  int
+	ids     []int64 // guarded by store.mu
+	writes  *task.Group
+	written atomic.Int64
 
 	mu           sync.Mutex
 	pending      []*Ref
@@ -85,8 +88,12 @@ func (w *Writer) flush(ref *Ref, size int) {
 			return
 		}
 		for _, ref := range batch {
-			ref.data = nil
-			w.store.cache.admit(ref) // only now may it be evicted
+			// Only now may it leave memory.
+			if ref.data = nil; w.written.Add(int64(ref.size)) <= sizes.CachedWriteBytes {
+				w.store.cache.admit(ref)
+			} else {
+				ref.chunk.Store(nil)
+			}
 		}
 	})
 }
