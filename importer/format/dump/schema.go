@@ -99,7 +99,7 @@ func optional(v value.Value) string {
 }
 
 func (h *Header) readType(name string, v value.Value) {
-	t := Type{Name: name, Parents: texts(v.Get("parents")), OneWay: optional(v.Get("bidirectional")) == "false"}
+	t := Type{Name: name, Parents: texts(v.Get("parents")), OneWay: v.Get("oneWay").IsTrue()}
 	for kind, letter := range kindLetters {
 		if v.Get("type").Text() == letter {
 			t.Kind = kind

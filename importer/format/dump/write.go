@@ -86,11 +86,8 @@ func describeType(schema *catalog.Catalog, t *catalog.Type) object {
 		}
 		indexes = indexes.child(fmt.Sprint(bucket, "_", ix.ID), described)
 	}
-	described := object{}.text("type", kindLetters[t.Kind])
-	if t.OneWay {
-		described = described.with("bidirectional", value.OfBool(false))
-	}
-	return described.with("parents", value.OfStrings(parents)).
+	// ArcadeDB ignores "oneWay". With its own "bidirectional": false, in() would find nothing there.
+	return object{}.text("type", kindLetters[t.Kind]).flag("oneWay", t.OneWay).with("parents", value.OfStrings(parents)).
 		with("buckets", value.OfStrings([]string{bucket})).child("properties", properties).child("indexes", indexes).child("custom", nil)
 }
 

@@ -77,4 +77,3 @@ func (g *group) Reallocate(size int, old []byte) []byte {
 
 // Free implements memory.Allocator. It does nothing, since a finalizer may call it after the group has been released.
 func (g *group) Free([]byte) {}
-
