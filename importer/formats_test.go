@@ -45,8 +45,8 @@ func TestFormatsAreRecognisedAndMapped(t *testing.T) {
 		{"latin-1", "<?xml version='1.0' encoding='ISO-8859-1'?><l><i>\xe9</i></l>", "Document", `i="é"`},
 		{"quads", "<a:s>  <a:p> \"x\"@en <a:g> .\r\n<a:s> <a:p> _:b\r\n", "Relationship",
 			`(id="a:s")->(id="\"x\"@en") label="a:p" graph="a:g"; (id="a:s")->(id="_:b") label="a:p"`},
-		{"turtle", "@prefix : <a:> .\n:s :p :o ;\n :q 'x' .", "Relationship",
-			`(id="a:s")->(id="a:o") label="a:p"; (id="a:s")->(id="\"x\"") label="a:q"`},
+		{"turtle", "@prefix : <a:> .\n:s :p :o ;\n :q 'x', 'a:o' .", "Relationship",
+			`(id="a:s")->(id="a:o") label="a:p"; (id="a:s")->(id="x") label="a:q"; (id="a:s")->(id="\"a:o\"") label="a:q"`},
 		{"graphml", `<graphml><key id="w" for="edge" attr.type="int"><default>3</default></key><graph><edge source="a" target="b"/>` +
 			`<node id="a"><graph><node id="b"/></graph></node></graph></graphml>`, "Relationship", `(id="a")->(id="b") w=3`},
 		{"graphson", `{"id":1,"label":"P","outE":{"K":[{"id":3,"inV":1,"properties":{"w":{"@type":"g:Double","@value":1}}}]},` +
@@ -89,9 +89,9 @@ func TestABadRecordIsLocatedOrSkipped(t *testing.T) {
 
 func TestADamagedFileFailsEvenWhenSkipping(t *testing.T) {
 	for content, message := range map[string]string{
-		`[{"a":1},{"a":2}`:  "cut short",
-		"<l><i>1</i><i>2":   "cut short",
-		"<l><i>1</i>":       "cut short",
+		`[{"a":1},{"a":2}`:   "cut short",
+		"<l><i>1</i><i>2":    "cut short",
+		"<l><i>1</i>":        "cut short",
 		"{\"a\":\"\xff\"}\n": "line 1: the text is not valid UTF-8",
 	} {
 		_, err := newBase(t).database(named(t, "data", content), "onRowError", "skip")

@@ -1,7 +1,7 @@
 // Package rdf reads N-Triples, N-Quads and Turtle as a table of statements.
 //
-// A term is stored as text: an IRI bare, a blank node as _:name, and a literal in double quotes, with no escapes,
-// followed by its @language or ^^<type>. So different terms are different texts.
+// A term is stored as text: an IRI or a plain literal bare, a blank node as _:name, and any other literal in double
+// quotes, with no escapes, followed by its @language or ^^<type>.
 package rdf
 
 import (

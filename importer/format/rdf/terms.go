@@ -204,7 +204,16 @@ func (p *parser) literal() string {
 			p.scratch = append(append(append(p.scratch, "^^<"...), dataType...), '>')
 		}
 	}
-	return p.keep(from)
+	return bare(p.keep(from))
+}
+
+// bare takes the quotes off a plain literal, as ArcadeDB does, unless it could then be taken for another term.
+func bare(literal string) string {
+	text, isPlain := strings.CutSuffix(literal[1:], `"`)
+	if !isPlain || text == "" || text[0] == '"' || strings.HasPrefix(text, "_:") || isAbsolute(text) && !strings.Contains(text, " ") {
+		return literal
+	}
+	return text
 }
 
 func (p *parser) language() {

@@ -1,0 +1,208 @@
+"""Time the import of each format beside DuckDB or the JVM package, on generated files, and check every answer."""
+
+import argparse
+import json
+import random
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import perf_counter, process_time
+from typing import NamedTuple
+
+from environments import DUCKDB, JVM, OURS, interpreter
+from process import watch
+from report import Line, table
+
+SEED = 1
+PHRASE = "the quay of a mill by night and day naïve café with seven harbours under northern lights"
+
+
+def sentences(length: int) -> list[str]:
+    chance = random.Random(SEED)
+    return [" ".join(chance.choices(PHRASE.split(), k=length)) for _ in range(1009)]
+
+
+SHORT, LONG = sentences(4), sentences(120)
+
+
+def narrow(count: int) -> Iterator[dict]:
+    return ({"user": i // 97, "item": i * 7919 % 60013, "rating": i % 10 / 2, "n": i} for i in range(count))
+
+
+def wide(count: int) -> Iterator[dict]:
+    for i in range(count):
+        texts = {f"text{c}": f"{SHORT[i * (c + 2) % 1009]} {i}" for c in range(12)}
+        yield {"n": i, **texts, "body": f'{LONG[i % 1009]}, "{i}"\n{SHORT[i % 1009]}'}
+
+
+def as_csv(rows: Iterator[dict]) -> Iterator[str]:
+    for row in rows:
+        if not row["n"]:
+            yield ",".join(row)
+        yield ",".join('"' + v.replace('"', '""') + '"' if name == "body" else str(v) for name, v in row.items())
+
+
+def as_jsonl(rows: Iterator[dict]) -> Iterator[str]:
+    return map(json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, rows)
+
+
+def targets(i: int, count: int) -> list[int]:
+    """Three for each vertex."""
+    return [(i * step + 1) % count for step in (3, 101, 7919)]
+
+
+def array(count: int) -> Iterator[str]:
+    yield '{"rows":[' + ",\n".join(as_jsonl(narrow(count))) + "]}"
+
+
+def xml(count: int) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="utf-8"?>\n<posts>'
+    yield from (f'<row n="{i}" Score="{i % 50}" Body="&lt;p&gt;{SHORT[i % 1009]}&lt;/p&gt;" />' for i in range(count))
+    yield "</posts>"
+
+
+def triples(count: int) -> Iterator[str]:
+    for i in range(count):
+        yield from (f"<urn:node:{i}> <urn:link:knows> <urn:node:{j}> ." for j in targets(i, count))
+
+
+def graphml(count: int) -> Iterator[str]:
+    yield '<?xml version="1.0" ?><graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for name, domain, kind in ("labelV", "node", "string"), ("n", "node", "int"), ("labelE", "edge", "string"):
+        yield f'<key id="{name}" for="{domain}" attr.name="{name}" attr.type="{kind}"/>'
+    yield '<graph id="G" edgedefault="directed">'
+    for i in range(count):
+        yield f'<node id="{i}"><data key="labelV">Node</data><data key="n">{i}</data></node>'
+    for i in range(count):
+        for j in targets(i, count):
+            yield f'<edge source="{i}" target="{j}"><data key="labelE">Relationship</data></edge>'
+    yield "</graph></graphml>"
+
+
+def graphson(count: int) -> Iterator[str]:
+    for i in range(count):
+        edges = [{"id": f"e{i}-{k}", "inV": f"v{j}"} for k, j in enumerate(targets(i, count))]
+        properties = {"n": [{"id": f"p{i}", "value": {"@type": "g:Int32", "@value": i}}]}
+        yield json.dumps({"id": f"v{i}", "label": "Node", "outE": {"Relationship": edges}, "properties": properties})
+
+
+def neo4j(count: int) -> Iterator[str]:
+    for i in range(count):
+        yield f'{{"type":"node","id":"{i}","labels":["Person"],"properties":{{"n":{i}}}}}'
+    for i in range(count):
+        for k, j in enumerate(targets(i, count)):
+            ends = f'"start":{{"id":"{i}","labels":["Person"]}},"end":{{"id":"{j}","labels":["Person"]}}'
+            yield f'{{"id":"{3 * i + k}","type":"relationship","label":"Relationship","properties":{{"k":{k}}},{ends}}}'
+
+
+class Case(NamedTuple):
+    file: str
+    lines: Callable[[int], Iterator[str]] | None  # None for Parquet, which DuckDB makes of the CSV file
+    count: int
+    peer: str | None  # None for a format that the JVM package lacks
+    edges: bool = False
+
+
+CASES = [
+    Case("narrow.csv", lambda count: as_csv(narrow(count)), 2_000_000, DUCKDB),
+    Case("wide.csv", lambda count: as_csv(wide(count)), 100_000, DUCKDB),
+    Case("narrow.jsonl", lambda count: as_jsonl(narrow(count)), 2_000_000, DUCKDB),
+    Case("wide.jsonl", lambda count: as_jsonl(wide(count)), 100_000, DUCKDB),
+    Case("narrow.parquet", None, 2_000_000, DUCKDB),
+    Case("wide.parquet", None, 100_000, DUCKDB),
+    Case("rows.json", array, 300_000, JVM),
+    Case("posts.xml", xml, 300_000, JVM),
+    Case("graph.nt", triples, 50_000, JVM, True),
+    Case("graph.graphml", graphml, 50_000, None, True),
+    Case("graph.graphson", graphson, 50_000, None, True),
+    Case("neo4j.json", neo4j, 50_000, JVM, True),
+]
+RDF_SCHEMA = [
+    "CREATE VERTEX TYPE Node",
+    "CREATE PROPERTY Node.id STRING",
+    "CREATE INDEX ON Node (id) UNIQUE",
+    "CREATE EDGE TYPE Relationship",
+]
+
+
+def run_duckdb(case: Case) -> tuple[Callable, Callable]:
+    import duckdb
+
+    db = duckdb.connect("db/duck")
+    if not case.lines and not Path(case.file).exists():
+        db.execute(f"COPY (FROM '{Path(case.file).with_suffix('.csv')}') TO '{case.file}'")
+    return (
+        lambda: db.execute(f"CREATE TABLE t AS FROM '{case.file}'; CHECKPOINT"),
+        lambda: db.execute("SELECT count(*), sum(n) FROM t").fetchone(),
+    )
+
+
+def run_arcadedb(case: Case, engine: str) -> tuple[Callable, Callable]:
+    import arcadedb_embedded
+
+    db = arcadedb_embedded.create_database("db/arcade")
+    settings = " WITH mapping = {'*': []}" if engine == JVM and case.lines is array else ""
+    if case.lines is triples:  # the JVM package does not make these itself
+        for statement in RDF_SCHEMA:
+            db.command("sql", statement)
+
+    def answer() -> list:
+        if case.edges:
+            return [db.count_type("Relationship")]
+        names = [row.get("name") for row in db.query("sql", "SELECT name FROM schema:types")]
+        name = max(names, key=db.count_type)  # the engines name it differently
+        values = [row.get("n") for row in db.query("sql", f"SELECT sum(n.asLong()) AS n FROM {name}")]
+        return [db.count_type(name), int(values[0])]
+
+    return lambda: db.command("sql", f"IMPORT DATABASE file://{Path(case.file).absolute()}{settings}"), answer
+
+
+def work(engine: str, case: Case) -> None:
+    """Runs in the engine's own Python, in the folder of the files."""
+    load, answer = run_duckdb(case) if engine == DUCKDB else run_arcadedb(case, engine)
+    start, cpu = perf_counter(), process_time()
+    load()
+    result = {"seconds": perf_counter() - start, "cpu": process_time() - cpu, "answer": list(answer())}
+    Path("result.json").write_text(json.dumps(result))
+
+
+def measure(engine: str, case: Case, folder: Path, options: argparse.Namespace) -> float:
+    (folder / "db").mkdir()
+    python = interpreter(engine, options.peers, Path(__file__).parents[1] / ".build")
+    watch([*python, str(Path(__file__).absolute()), "--worker", engine, case.file], folder)
+    shutil.rmtree(folder / "db")
+    result = json.loads((folder / "result.json").read_text())
+    expected = [3 * case.count] if case.edges else [case.count, case.count * (case.count - 1) // 2]
+    if result["answer"] != expected:
+        raise SystemExit(f"{engine} loaded {case.file} as {result['answer']}, not {expected}")
+    return result["cpu" if options.cpu else "seconds"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", help=f"some of {', '.join(case.file for case in CASES)}")
+    parser.add_argument("--peers", type=Path, help="a folder of environments named jvm and native")
+    parser.add_argument("--cpu", action="store_true", help="report CPU time, for a machine that is busy")
+    parser.add_argument("--worker", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    cases = [case for case in CASES if case.file in options.files or not options.files]
+    if options.worker:
+        return work(options.worker, cases[0])
+    lines = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for case in cases:
+            source = case if case.lines else next(c for c in CASES if c.file == case.file.replace("parquet", "csv"))
+            if not (path := Path(scratch, source.file)).exists():
+                with path.open("w", encoding="utf-8") as file:
+                    file.writelines(line + "\n" for line in source.lines(source.count))
+            seconds = {engine: measure(engine, case, Path(scratch), options) for engine in (case.peer, OURS) if engine}
+            size = Path(scratch, case.file).stat().st_size / 1e6
+            lines.append(Line(f"{case.file}, {size:.0f} MB (s)", seconds, 20 if case.peer == JVM else 1))
+            print(lines[-1].work, seconds, file=sys.stderr)
+    print(table(lines, 0, SEED).partition("\n\n")[2])  # its heading is about the ratings
+
+
+if __name__ == "__main__":
+    main()

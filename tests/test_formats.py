@@ -1,0 +1,124 @@
+"""Every format through the Python API, on public samples whose contents are known."""
+
+import json
+from pathlib import Path
+
+import arcadedb_embedded as arcadedb
+import pytest
+
+SAMPLES = Path(__file__).parents[2] / "shared" / "formats"
+ABSENT = pytest.mark.skip(reason="the public samples are not beside the repository")
+
+
+def expectations(*folders):
+    if not SAMPLES.exists():
+        return [pytest.param(None, None, marks=ABSENT)]
+    return [
+        pytest.param(SAMPLES / folder / name, expected, id=name)
+        for folder in folders
+        for name, expected in json.loads((SAMPLES / folder / "expected.json").read_text()).items()
+        if (SAMPLES / folder / name).is_file()
+    ]
+
+
+def sample(name):
+    if not SAMPLES.exists():
+        pytest.skip(ABSENT.kwargs["reason"])
+    return SAMPLES / name
+
+
+def load(db, path, settings=""):
+    report = db.command("sql", f"IMPORT DATABASE file://{path} {settings}").one()
+    return {name: report.get(name) or 0 for name in ("createdDocuments", "createdVertices", "createdEdges", "errors")}
+
+
+def rows(db, query):
+    return db.query("sql", query).to_list()
+
+
+def documents(db, query="SELECT FROM Document"):
+    return [{name: value for name, value in row.items() if not name.startswith("@")} for row in rows(db, query)]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"), expectations("graphml", "graphson", "neo4j-export", "orientdb-export", "arcadedb-export")
+)
+def test_a_graph_has_its_vertices_and_edges_in_their_types(db, path, expected):
+    report = load(db, path)
+    assert (report["createdVertices"], report["createdEdges"]) == (expected["vertices"], expected["edges"])
+    for group in ("vertex_labels", "edge_labels", "vertex_types", "edge_types", "document_types"):
+        for name, count in expected.get(group, {}).items():
+            if name.isidentifier():
+                assert rows(db, f"SELECT count(*) AS n FROM `{name}` WHERE @type = '{name}'") == [{"n": count}]
+
+
+@pytest.mark.parametrize(("path", "expected"), expectations("json", "jsonl"))
+def test_json_comes_back_as_python_reads_it(db, path, expected):
+    text = path.read_text()
+    records = json.loads(text) if path.suffix == ".json" else [json.loads(line) for line in text.splitlines()]
+    if isinstance(records, dict):
+        records = next(iter(records.values())) if len(records) == 1 else [records]
+    if isinstance(records[0], list):
+        records = [dict(zip(records[0], record, strict=True)) for record in records[1:]]
+    load(db, path)
+    assert documents(db) == records
+
+
+def test_a_stack_exchange_dump_becomes_a_graph(db):
+    dump = sample("xml/stackexchange")
+    db.import_vertices(dump / "Posts.xml", "Post", key="Id")
+    assert rows(db, "SELECT count(*) AS n, sum(Score) AS s, count(OwnerUserId) AS o FROM Post") == [
+        {"n": 177, "s": 831, "o": 171}
+    ]
+    assert rows(db, "SELECT Body FROM Post WHERE Id = 1")[0]["Body"].startswith("<p>We anticipate")
+    db.import_edges(dump / "PostLinks.xml", "Links", ("Post", "PostId", "Id"), ("Post", "RelatedPostId", "Id"))
+    assert db.count_type("Links") == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "last"),
+    [
+        ("importer-simple.xml", 2, {"id": 2, "isbn": "978-0987654321", "title": "Another Book"}),
+        ("importer-rdf.xml", 2, {"artist": "Bonnie Tyler", "country": "UK"}),
+        ("cars.xml.gz", 3, {"year": 2015, "model": "Volt"}),
+    ],
+)
+def test_each_child_of_the_root_is_a_document(db, name, count, last):
+    assert load(db, sample(f"xml/{name}"))["createdDocuments"] == count
+    assert documents(db)[-1].items() >= last.items()
+
+
+def test_captions_and_multi_properties_are_kept(db):
+    load(db, sample("graphml/yed-edges.graphml"))
+    assert rows(db, "SELECT label FROM Node WHERE id = 'n0'") == [{"label": "Ivrea"}]
+    load(db, sample("graphson/tinkerpop-crew-typed-v1.json"))
+    (marko,) = rows(db, "SELECT location FROM person WHERE name = 'marko'")
+    assert marko["location"] == ["san diego", "santa cruz", "brussels", "santa fe"]
+
+
+def test_orientdb_brings_its_indexes_and_not_its_users(db):
+    load(db, sample("orientdb-export/demodb.gz"))
+    assert "OUser" not in [row["name"] for row in rows(db, "SELECT name FROM schema:types")]
+    with pytest.raises(arcadedb.ArcadeDBError, match="Id"), db.transaction():
+        db.command("sql", "INSERT INTO Profiles SET Id = 1")
+
+
+def test_a_mapping_is_written_in_sql_as_a_map(db):
+    user = '"@cat": "v", "@type": "User", "@id": "EmployeeID", "@strategy": "merge"'
+    manager = f'{{"@cat": "e", "@type": "Boss", "@in": {{{user}, "EmployeeID": "<../ManagerID>"}}}}'
+    load(
+        db, sample("json/importer-employees.json"), f'WITH mapping = {{"Users": [{{{user}, "ManagerID": {manager}}}]}}'
+    )
+    assert rows(db, "SELECT out('Boss').EmployeeID AS b FROM User WHERE EmployeeID = '1239'") == [{"b": ["1232"]}]
+
+
+def test_jsonl_takes_the_declared_types(db, tmp_path):
+    path = tmp_path / "rows.jsonl"
+    path.write_text('{"id": 1, "n": "5"}\n{"id": 2, "n": "x"}\n')
+    db.command("sql", "CREATE VERTEX TYPE Item")
+    db.command("sql", "CREATE PROPERTY Item.n INTEGER")
+    with pytest.raises(arcadedb.ArcadeDBError, match='line 2, column "n"'):
+        db.import_vertices(path, "Item", key="id")
+    with pytest.warns(arcadedb.ArcadeDBWarning, match="line 2"):
+        db.import_vertices(path, "Item", key="id", on_row_error="skip")
+    assert documents(db, "SELECT FROM Item") == [{"id": 1, "n": 5}]
