@@ -27,14 +27,14 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
     add("--parallel", type=datasets.positive, help="import threads (default: the importer's choice)")
-    add("--batch-size", type=datasets.positive, default=5000, help="the importer's commit_every (default: 5000)")
+    add("--batch-size", type=datasets.positive, help="the importer's commit_every (default: one commit a file)")
     add("--export", action="store_true", help="export to exports/<db-name>.jsonl.tgz and verify a roundtrip")
     add("--db-name", help=f"folder under {datasets.HOME} (default: movielens_<size>_db)")
     datasets.add_arguments(parser)
     return datasets.parse(parser)
 
 
-def load(db: arcadedb.Database, folder: Path, parallel: int | None, batch_size: int) -> None:
+def load(db: arcadedb.Database, folder: Path, parallel: int | None, batch_size: int | None) -> None:
     for table, properties in TABLES.items():
         # The importer converts to declared types, and would otherwise take imdbId for a number.
         declare(db, "DOCUMENT", table, properties)

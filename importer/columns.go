@@ -13,6 +13,9 @@ import (
 // columnSettings name columns, in a list or a map.
 var columnSettings = []string{"key", "columns", "types"}
 
+// tableSettings mean nothing for a file that has no columns.
+var tableSettings = append([]string{"onExisting"}, columnSettings...)
+
 // names returns a setting that is one name or a list of them.
 func (o Options) names(setting string) (names []string) {
 	given := o.values[setting]

@@ -130,7 +130,7 @@ func TestFaultsNameTheirPlaceAndRemedy(t *testing.T) {
 		{"PK\x03\x04", nil, []string{"zip"}},
 		{"a\n", []string{"propertiesInclude", "A,b"}, []string{`no column "b"`}},
 		{"a\n", []string{"delimeter", ";"}, []string{`did you mean "delimiter"`}},
-		{"a\n", []string{"probeOnly", "true"}, []string{"probeOnly is not supported"}},
+		{"a\n", []string{"vectorType", "float"}, []string{"vectorType is not supported"}},
 		{"a\n", []string{"parallel", "many"}, []string{"parallel must be a whole number"}},
 		{"a\n", []string{"onRowError", "ignore"}, []string{`"abort" or "skip"`}},
 		{"a\n", []string{"documentType", "X"}, []string{"IMPORT DATABASE"}},
@@ -140,7 +140,7 @@ func TestFaultsNameTheirPlaceAndRemedy(t *testing.T) {
 		equal(t, b.records("D"), "")
 	}
 	for location, message := range map[string]string{t.TempDir(): "not a file", "file:///no/such.csv": "does not exist",
-		"ftp://user:secret@example.invalid/a.csv": "ftp:// URLs are not supported; give a path or a file:// URL"} {
+		"ftp://user:secret@example.invalid/a.csv": "ftp:// URLs are not supported; give a path, or a file, http, https or classpath URL"} {
 		_, err := b.database(location)
 		equal(t, strings.HasSuffix(fmt.Sprint(err), message), true)
 	}

@@ -9,6 +9,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/importer/format"
 	"arcadedb/importer/format/csv"
+	"arcadedb/importer/format/dump/folder"
 	"arcadedb/importer/load"
 	"arcadedb/importer/source"
 )
@@ -58,6 +59,7 @@ func (j *job) begin() {
 type file struct {
 	input
 	format *fileFormat
+	whole  bool // it names the types of its records
 }
 
 // find returns the files at some locations, which may be patterns. With probeOnly it opens them, and returns none.
@@ -65,17 +67,29 @@ func (j *job) find(r role, locations ...string) (files []file) {
 	for _, given := range locations {
 		for _, location := range source.Expand(given) {
 			in := input{File: j.scope.Locate(location), options: j.Options, role: r}
-			if in.Encoding, in.Limit = j.text("encoding"), j.number("parsingLimitBytes"); j.flag("probeOnly") {
+			if in.Encoding, in.Limit = j.text("encoding"), j.number("parsingLimitBytes"); !j.flag("probeOnly") {
+				f := formatOf(in)
+				files = append(files, file{in, f, f.isWhole(j.Options)})
+			} else if !folder.Recognize(in.Path) {
 				in.Stream().Close()
-			} else {
-				files = append(files, file{in, formatOf(in)})
 			}
 		}
 	}
 	return files
 }
 
+// parquetFolder is the one format that is not a file.
+var parquetFolder = &fileFormat{name: "Parquet folder", whole: func(in input, l *load.Loader) {
+	if in.Limit > 0 {
+		fault.Raise(fault.Unsupported, "parsingLimitBytes is not supported for a folder; parsingLimitEntries is")
+	}
+	folder.Restore(l, in.Path)
+}}
+
 func formatOf(in input) *fileFormat {
+	if folder.Recognize(in.Path) {
+		return parquetFolder
+	}
 	text := in.Open()
 	defer text.Close()
 	extension := text.Extension()
@@ -83,18 +97,23 @@ func formatOf(in input) *fileFormat {
 	return recognize(text.Head(), in.options.fileType(in.role), extension, delimited)
 }
 
-func (f file) isWhole() bool { return f.format.isWhole(f.options) }
+// isTable reports whether the file can be read as rows. RDF can, though it also names its types.
+func (f file) isTable() bool { return !f.whole || f.format.table != nil && !f.options.has("mapping") }
 
 // loadWholes loads the files that name their own types, and returns the others.
 func (j *job) loadWholes(files []file) []file {
 	return slices.DeleteFunc(files, func(f file) bool {
-		if f.isWhole() {
+		if at := slices.IndexFunc(tableSettings, j.has); at >= 0 && !f.isTable() {
+			fault.Raise(fault.Argument, "the setting %s is for tables, and %s (%s) names its own types", tableSettings[at], f.Path, f.format.name)
+		}
+		if f.whole {
 			j.report.Add(load.Run(j.ctx, j.tx, j.loadSettings(f), func(l *load.Loader) bool {
 				f.format.loadWhole(f.input, l)
+				l.Report.ImpliedVertices = 0 // in RDF a term is the vertex's own record, so the counters add up as they stand
 				return true
 			}))
 		}
-		return f.isWhole()
+		return f.whole
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // Preview returns how a location would be read: its format, dialect, columns and first rows, with any warnings and
-// rejects. It writes nothing. A file that names its own types has no columns and rows to show.
+// rejects. It writes nothing. A file that is no table has no columns and rows to show.
 func Preview(ctx context.Context, tx *core.Tx, locations []string, rows int, o Options) []value.Entry {
 	o = o.with("rejectsFile", value.Nil).with("commitEvery", value.Nil).with("probeOnly", value.Nil)
 	if !o.has("onRowError") { // what is wrong with a file is what a preview is for
@@ -31,7 +31,7 @@ func Preview(ctx context.Context, tx *core.Tx, locations []string, rows int, o O
 		if files[0].format != nil {
 			name = strings.ToLower(files[0].format.name)
 		}
-		if files[0].isWhole() {
+		if !files[0].isTable() {
 			return
 		}
 		j.loadTable(files, func(l *load.Loader, table format.Table) bool {

@@ -71,24 +71,27 @@ func (m *lineMap) place(rid value.RID) (path string, line int64) {
 	return "", 0
 }
 
-var recordMention = regexp.MustCompile(`record #\d+:\d+`)
+var recordMention = regexp.MustCompile(`record (#\d+:\d+)`)
 
 // blame restates an error about a record in terms of lines. The records are gone, so their RIDs would not help.
 func (m *lineMap) blame(cause *fault.Error) *fault.Error {
-	path, line := m.place(value.RID(cause.RID))
-	if line == 0 {
-		return cause
+	culprit, other := value.RID(cause.RID), value.NoRID
+	if mention := recordMention.FindStringSubmatch(cause.Message); mention != nil {
+		other, _ = value.ParseRID(mention[1])
 	}
-	message := recordMention.ReplaceAllStringFunc(cause.Message, func(mention string) string {
-		rid, _ := value.ParseRID(strings.TrimPrefix(mention, "record "))
-		switch otherPath, otherLine := m.place(rid); {
-		case otherLine == 0:
-			return mention
-		case otherPath == path:
-			return fmt.Sprint("line ", otherLine)
-		default:
-			return fmt.Sprint(otherPath, " line ", otherLine)
-		}
-	})
+	path, line := m.place(culprit)
+	otherPath, otherLine := m.place(other)
+	holder := fmt.Sprint("record ", other)
+	switch {
+	case line == 0 && (otherLine == 0 || cause.Kind != fault.DuplicateKey):
+		return cause
+	case line == 0: // the engine blames the later of two records, but it is the earlier one that a row updated
+		path, line, holder = otherPath, otherLine, fmt.Sprint("record ", culprit)
+	case otherPath == path:
+		holder = fmt.Sprint("line ", otherLine)
+	case otherLine != 0:
+		holder = fmt.Sprint(otherPath, " line ", otherLine)
+	}
+	message := strings.Replace(cause.Message, fmt.Sprint("record ", other), holder, 1)
 	return format.Locate(path, line, "", fault.New(cause.Kind, "%s", message))
 }

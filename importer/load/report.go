@@ -72,10 +72,10 @@ func (r *Report) Entries() []value.Entry {
 		{Key: "createdDocuments", Value: value.OfInt(r.CreatedDocuments)},
 		{Key: "createdVertices", Value: value.OfInt(r.CreatedVertices)},
 		{Key: "createdEdges", Value: value.OfInt(r.CreatedEdges)},
-		{Key: "updatedRecords", Value: value.OfInt(r.UpdatedRecords)},
 		{Key: "skippedRecords", Value: value.OfInt(r.SkippedRecords)},
 		{Key: "skippedEdges", Value: value.OfInt(r.SkippedEdges)},
 		{Key: "errors", Value: value.OfInt(r.Errors)},
+		{Key: "updatedRecords", Value: value.OfInt(r.UpdatedRecords)},
 	}, r.Remarks()...)
 }
 

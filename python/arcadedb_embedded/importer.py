@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import Sources, mapping, path_text, path_texts, text, wrong
-from ._values import encode_all
+from ._values import decode, encode_all
 from .exceptions import ArcadeDBWarning
 
 if TYPE_CHECKING:
@@ -62,7 +62,9 @@ def import_file(
     warn_of(report, stacklevel=4)
     path = report.pop("source")
     operation = "import " + {"vertex": "vertices", "database": "database"}.get(kind, kind + "s")
-    return ImportResult("OK", operation, path if "://" in path or not path else "file://" + os.path.abspath(path), report)
+    return ImportResult(
+        "OK", operation, path if "://" in path or not path else "file://" + os.path.abspath(path), report
+    )
 
 
 def send(
@@ -78,7 +80,7 @@ def send(
             settings[name] = {k: _DATA_TYPES.get(t, t) if isinstance(t, type) else t for k, t in setting.items()}
     share_class_path(db)
     request = (kind, locations, text("the name of a type", type_name), *encode_all([settings, details]))
-    return dict(db._session().call("import", request))
+    return dict(decode(db._session().call("import", request), db))
 
 
 def share_class_path(db: Database) -> None:
