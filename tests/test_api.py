@@ -220,7 +220,7 @@ MISTAKES = {
     "db.import_vertices('e.csv', 'V', key=0)": "key",
     "db.import_edges('e.csv', 'E', 'P', ('P', 'b'))": "from_",
     "db.import_edges('e.csv', 'E', ('P', 'a'), ('P', 'b'), on_missing='maybe')": "on_missing",
-    "db.export_database('x', format='graphml')": "jsonl",
+    "db.export_database('x', format='xlsx')": "jsonl",
     "db.export_database('x', format=None)": "format",
     "db.export_database('x', include_types=3)": "include_types",
 }
