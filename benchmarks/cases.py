@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import os
 import shutil
+import subprocess
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -160,4 +162,26 @@ def growth(bench: Bench) -> Iterator[Line]:
             yield Line(f"{name}, {label} over that of a tenth", {OURS: large[measure] / usual[measure]}, ceiling=20)
 
 
-CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth)}
+def bulk(bench: Bench) -> Iterator[Line]:
+    """A Stack Overflow-shaped graph through import_graph, with MovieLens's rate in the same run as the yardstick."""
+    ratings = sum((bench.data / name).stat().st_size for name in ("movies.csv", "ratings.csv"))
+    yardstick = bench.load(OURS, "graph")["seconds"] / ratings
+    data, database = bench.folder("stackoverflow"), bench.folder(OURS) / "bulk"
+    for id_type, flags in (("integer", []), ("string", ["-text-ids"])):
+        command = ["go", "run", "./benchmarks/stackoverflow", f"-folder={data}", f"-nodes={bench.args.nodes}", *flags]
+        right = json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+        os.sync()  # or the load would pay for writing its input
+        database.mkdir()
+        result = bench.task(OURS, "bulk", data, id_type)
+        found = bench.task(OURS, "bulk_sums")
+        if any(found[name] != right[name] for name in right):
+            raise SystemExit(f"import_graph gave {found}, not {right}")
+        shutil.rmtree(database)
+        size = sum(file.stat().st_size for file in data.iterdir())
+        name = f"`import_graph`, {right['vertices']:,} nodes, {id_type} ids"
+        yield Line(f"{name}, {size / 1e9:.2f} GB, s", {OURS: result["seconds"]}, ceiling=94)
+        yield Line(f"{name}, peak RssAnon, MiB", {OURS: result["peak"] / MIB}, ceiling=4096)
+        yield Line(f"{name}, time per byte over MovieLens's", {OURS: result["seconds"] / size / yardstick}, ceiling=2)
+
+
+CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk)}

@@ -99,6 +99,33 @@ def growth(engine: type[Engine], work: str, size: str) -> Result:
         return {"seconds": perf_counter() - start}
 
 
+def bulk(engine: type[Engine], data: str, id_type: str) -> Result:
+    """Timed from opening to closing."""
+    nodes = [f"{label}={data}/{label.lower()}s.csv" for label in ("Post", "User", "Tag")]
+    relationships = [f"PARENT_OF={data}/parents.csv", f"POSTED={data}/posted.csv", f"HAS_TAG={data}/tagged.csv"]
+    start = perf_counter()
+    with closing(engine(Path("bulk"))) as opened:
+        opened.db.import_graph(nodes, relationships, id_type=id_type)  # type: ignore[attr-defined]
+    return {"seconds": perf_counter() - start}
+
+
+def bulk_sums(engine: type[Engine]) -> Result:
+    """What the generator prints. The second sum walks its edges backwards."""
+    with closing(engine(Path("bulk"))) as opened:
+        db = opened.db  # type: ignore[attr-defined]
+        vertices, edges, *sums = (
+            db.query("cypher", text + " AS n").one().get("n")
+            for text in (
+                "MATCH (v) RETURN count(*)",
+                "MATCH ()-[e]->() RETURN count(*)",
+                "MATCH (a:Post)-[:PARENT_OF]->(b) RETURN sum(a.score * b.score)",
+                "MATCH (a:Post)<-[:POSTED]-(b) RETURN sum(a.score * b.reputation)",
+                "MATCH (a:Post)-[:HAS_TAG]->(b) RETURN sum(a.score * b.rank)",
+            )
+        )
+    return {"vertices": vertices, "edges": edges, "sums": sums}
+
+
 def _time(db: Engine, query: Query, text: str) -> tuple[float, float, Answer]:
     times: list[float] = []
     while True:
@@ -116,7 +143,7 @@ def _answer(query: Query, rows: list[dict[str, Any]]) -> Answer:
 
 
 TASKS: dict[str, Any] = {
-    task.__name__: task for task in (load, load_tags, distribution, queries, calls, limited, growth)
+    task.__name__: task for task in (load, load_tags, distribution, queries, calls, limited, growth, bulk, bulk_sums)
 }
 
 if __name__ == "__main__":

@@ -145,7 +145,14 @@ int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size
  *   "class path"          []; the locations are the folders where classpath:// looks from now on, and the reply is None */
 int32_t arcade_import(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (path, overwrite, [types to include], [types to exclude]) -> statistics, as a map. Writes ArcadeDB's JSONL. */
+/* (headers, [vertex entries], [edge entries], settings) -> the report, as a map. For "pgx" headers the settings are
+ * [on missing]; for "neo4j", [delimiter, array delimiter, quote, id type, skip bad relationships, skip duplicate
+ * nodes, report file], where "" stands for a default. */
+int32_t arcade_import_graph(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* ("database", path, [format, overwrite, [types to include], [types to exclude]]) -> statistics, as a map.
+ * ("rows", path, [[rows, as maps], result or 0, [columns], escape formulas]) -> the number of rows. Writes CSV: the
+ * given rows, then those left in the result, which the caller still releases. Without a result it needs no database. */
 int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size);
 
 #ifdef __cplusplus

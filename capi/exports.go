@@ -92,3 +92,8 @@ func arcade_import(handle C.arcade_handle, request *C.arcade_bytes, size C.int32
 func arcade_export(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
 	return dispatch(handle, request, size, exportFile)
 }
+
+//export arcade_import_graph
+func arcade_import_graph(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, importGraph)
+}

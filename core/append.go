@@ -167,9 +167,15 @@ func raiseAbout(rid value.RID, err error) {
 
 // Finish makes the rows visible to the transaction, and returns how many there were.
 func (a *Appender) Finish() int {
+	a.finish()
+	a.abandon()
+	return a.rows
+}
+
+func (a *Appender) finish() {
 	if a.loader == nil {
 		a.insertHeld()
-		return a.rows
+		return
 	}
 	tx, loaded := a.tx, a.loader.Finish()
 	a.loader = nil
@@ -184,7 +190,6 @@ func (a *Appender) Finish() int {
 	if a.t.Kind == catalog.Edge {
 		a.checkEnds(loaded)
 	}
-	return a.rows
 }
 
 // checkEnds looks up each vertex once, where the adjacency lists it.
@@ -244,5 +249,5 @@ func (a *Appender) abandon() {
 	if a.loader != nil {
 		a.loader.Close()
 	}
-	a.loader, a.held = nil, nil
+	*a = Appender{rows: a.rows} // the transaction refers to it until the statement ends
 }

@@ -22,7 +22,6 @@ import (
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/exporter"
-	"arcadedb/importer"
 	"arcadedb/importer/format/dump/folder"
 	"arcadedb/importer/load"
 )
@@ -30,18 +29,6 @@ import (
 func (b base) export(ctx context.Context, path string, o exporter.Options) (stats exporter.Stats, err error) {
 	err = b.Update(b.t.Context(), func(tx *core.Tx) { stats = exporter.Database(ctx, tx, path, o) })
 	return stats, err
-}
-
-func (b base) bringBack(path string) (*importer.Report, error) {
-	if !folder.Recognize(path) {
-		return b.database("file://" + path)
-	}
-	return b.load(func(tx *core.Tx) *importer.Report {
-		return load.Run(b.t.Context(), tx, load.Settings{Path: path}, func(l *load.Loader) bool {
-			folder.Restore(l, path)
-			return true
-		})
-	})
 }
 
 var asParquet = exporter.Options{Format: "parquet"}
@@ -62,7 +49,7 @@ func (b base) copyOf(name string, o exporter.Options) (base, exporter.Stats) {
 	stats, err := b.export(b.t.Context(), path, o)
 	must(b.t, err)
 	other.update(func(tx *core.Tx) { tx.DropType(tx.CreateType("Gone", catalog.Document)) })
-	report := other.ok(other.bringBack(path))
+	report := other.ok(other.database("file://" + path))
 	equal(b.t, [3]int64{report.CreatedDocuments, report.CreatedVertices, report.CreatedEdges}, [3]int64{stats.Documents, stats.Vertices, stats.Edges})
 	return other, stats
 }
@@ -193,7 +180,7 @@ func TestAFolderReplacesOnlyAnExportAndOnlyWhenAsked(t *testing.T) {
 	_, err = b.export(cancelled, path, again)
 	equal(t, errors.Is(err, fault.Interrupted), true)
 	other := newBase(t)
-	other.ok(other.bringBack(path))
+	other.ok(other.database("file://" + path))
 	equal(t, other.records("D"), "a=1")
 
 	stats, err := b.export(t.Context(), path, again)
@@ -206,7 +193,7 @@ func TestAFolderReplacesOnlyAnExportAndOnlyWhenAsked(t *testing.T) {
 	mentions(t, err, "notes.txt")
 
 	must(t, os.Truncate(filepath.Join(path, "D.parquet"), 100))
-	_, err = other.bringBack(path)
+	_, err = other.database("file://" + path)
 	mentions(t, err, "D.parquet", "cut short")
 	equal(t, other.records("D"), "a=1")
 }

@@ -206,6 +206,20 @@ def test_one_way_edges_are_found_from_either_end(db):
         db.import_edges("data.csv", "Both", edge_bidirectional=False, **ENDS)
 
 
+def test_one_way_edges_come_back_one_way(db):
+    db.import_edges(file("a,b\n1,2\n"), "E", edge_bidirectional=False, **ENDS)
+    with arcadedb.create_database("copy") as copy:
+        copy.import_database(db.export_database("a.jsonl")["path"])
+        assert '"oneWay":true' in Path(copy.export_database("b.jsonl")["path"]).read_text()
+        assert copy.query("sql", "SELECT in('E').size() AS n FROM V WHERE id = 2").one().get("n") == 1
+
+
+def test_wide_rows_load_under_a_small_limit():
+    with arcadedb.create_database("small", memory_limit="64MB") as db:
+        db.import_documents(file("n,text\n" + "".join(f"{n},{n:x>96000}\n" for n in range(800))), "Wide")
+        assert db.query("sql", "SELECT sum(text.length()) AS n FROM Wide").one().get("n") == 800 * 96000
+
+
 def test_an_open_database_is_never_emptied(db):
     sql(db, f"IMPORT DATABASE file://{file(numbers(2))} WITH forceDatabaseCreate = true, commitEvery = 100")
     with pytest.warns(arcadedb.ArcadeDBWarning, match="was ignored") as raised:

@@ -1,5 +1,6 @@
 // Command stackoverflow writes a graph shaped like Stack Overflow's, in Neo4j's bulk format.
 // With 30 million nodes it has 78 million relationships and 280 million properties.
+// It prints the row counts, and a sum over each kind of relationship that comes out right only if the ends are.
 package main
 
 import (
@@ -71,21 +72,34 @@ func main() {
 	tags, users := *nodes/750+1, *nodes*15/100
 	posts := *nodes - tags - users
 	questions, start := posts*2/5, 1_217_000_000
-	write("tags.csv", "tagId:ID(Tag),name", tags, func(l line, i int) line { return l.id("t", i).text(2) })
+	reputation, score := make([]int, users), make([]int, posts)
+	var parentSum, postedSum, taggedSum int
+	write("tags.csv", "tagId:ID(Tag),name,rank:int", tags, func(l line, i int) line { return l.id("t", i).text(2).number(i) })
 	write("users.csv", "userId:ID(User),name,reputation:int,createdAt:long,views:int,upVotes:int", users, func(l line, i int) line {
-		return l.id("u", i).text(2).number(skewed(500_000)).number(start + i).number(skewed(9000)).number(skewed(3000))
+		reputation[i] = skewed(500_000)
+		return l.id("u", i).text(2).number(reputation[i]).number(start + i).number(skewed(9000)).number(skewed(3000))
 	})
 	const postHeader = "postId:ID(Post),title,postType:int,createdAt:long,score:int,views:int,answers:int,comments:int,favorites:int,updatedAt:long"
 	write("posts.csv", postHeader, posts, func(l line, i int) line {
-		l = l.id("p", i).text(3 + random.IntN(6)).number(1 + min(i/questions, 1)).number(start + 8*i).number(skewed(900)).number(skewed(99_000))
+		score[i] = skewed(900)
+		l = l.id("p", i).text(3 + random.IntN(6)).number(1 + min(i/questions, 1)).number(start + 8*i).number(score[i]).number(skewed(99_000))
 		return l.number(skewed(20)).number(skewed(30)).number(skewed(200)).number(start + 8*i + skewed(9_000_000))
 	})
 	write("parents.csv", ":START_ID(Post),:END_ID(Post)", posts-questions, func(l line, i int) line {
-		return l.id("p", random.IntN(questions)).id("p", questions+i)
+		question := random.IntN(questions)
+		parentSum += score[question] * score[questions+i]
+		return l.id("p", question).id("p", questions+i)
 	})
-	write("posted.csv", ":START_ID(User),:END_ID(Post)", posts, func(l line, i int) line { return l.id("u", skewed(users)).id("p", i) })
+	write("posted.csv", ":START_ID(User),:END_ID(Post)", posts, func(l line, i int) line {
+		user := skewed(users)
+		postedSum += reputation[user] * score[i]
+		return l.id("u", user).id("p", i)
+	})
 	tagged := *nodes*26/10 - 2*posts + questions
 	write("tagged.csv", ":START_ID(Post),:END_ID(Tag)", tagged, func(l line, i int) line {
-		return l.id("p", int(float64(i)/float64(tagged)*float64(questions))).id("t", skewed(tags))
+		question, tag := int(float64(i)/float64(tagged)*float64(questions)), skewed(tags)
+		taggedSum += score[question] * tag
+		return l.id("p", question).id("t", tag)
 	})
+	fmt.Printf(`{"vertices": %d, "edges": %d, "sums": [%d, %d, %d]}`, *nodes, 2*posts-questions+tagged, parentSum, postedSum, taggedSum)
 }

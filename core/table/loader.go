@@ -34,7 +34,8 @@ func (z *Freezer) NewLoader() *Loader {
 func (l *Loader) Add(first int64, batch *column.Batch) {
 	for lo := 0; lo < batch.Rows; {
 		position := first + int64(lo)
-		if !l.current.accepts(position) {
+		// Each thread holds a segment, and a small budget must have room for the reader too.
+		if !l.current.accepts(position) || int64(l.current.size()) > l.freezer.Budget.Limit()/16/int64(l.freezer.Threads) {
 			l.flush()
 		}
 		hi := min(batch.Rows, lo+sizes.GroupRows-offsetOf(position), lo+sizes.Batch)

@@ -8,6 +8,8 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"os"
+	"slices"
 
 	"arcadedb/core"
 	"arcadedb/core/disk"
@@ -19,9 +21,26 @@ import (
 	"arcadedb/importer/source"
 )
 
+// Graph is some files and the way to read their headers: a *Neo4j or a *PGX.
+type Graph interface {
+	load(j *job, files *source.Scope)
+}
+
+// Load runs inside the caller's Tx.Run.
+func Load(ctx context.Context, tx *core.Tx, graph Graph) *load.Report {
+	files := source.NewScope(ctx, tx.DB().ScratchDir())
+	defer files.Close()
+	j := &job{ctx: ctx, tx: tx, spaces: map[string]*space{}}
+	j.memory.Budget = tx.DB().Budget()
+	defer j.memory.Release()
+	graph.load(j, files)
+	return &j.report
+}
+
 // group is files with one header, which is the first line of the first.
 type group struct {
 	files   []source.File
+	first   csv.FirstLine
 	columns []column
 	csv     csv.Settings
 	// labels are given to every vertex. An edge that names no type has the first.
@@ -55,9 +74,14 @@ const (
 )
 
 // run loads the files. reportFile, if not "", gets a line for each row that is skipped.
-func (j *job) run(vertices, edges []*group, reportFile string) *load.Report {
-	j.memory.Budget, j.spaces = j.tx.DB().Budget(), map[string]*space{}
-	defer j.memory.Release()
+func (j *job) run(vertices, edges []*group, reportFile string) {
+	for _, g := range slices.Concat(vertices, edges) {
+		for _, file := range g.files {
+			if sameFile(file.Path, reportFile) {
+				fault.Raise(fault.Argument, "the report would be written over %s, which is being loaded", file.Path)
+			}
+		}
+	}
 	work := func(skipped io.Writer) {
 		buffered := bufio.NewWriter(skipped)
 		j.skipped = buffered
@@ -74,15 +98,23 @@ func (j *job) run(vertices, edges []*group, reportFile string) *load.Report {
 	} else {
 		fault.Check(disk.Publish(reportFile, true, work))
 	}
-	return &j.report
+}
+
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a) // what is missing is the same as nothing
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // loadGroup reads each file with the sinks that begin's result makes, one for each thread.
 func (j *job) loadGroup(g *group, begin func(*records) func() format.Sink) {
+	if g.empty() {
+		return
+	}
 	for i, file := range g.files {
 		settings := g.csv
 		if settings.Header = g.header(); i == 0 {
-			settings.Skip = 1
+			settings.Skip = g.first.Skip
 		}
 		j.report.Add(load.Run(j.ctx, j.tx, load.Settings{Path: file.Path}, func(l *load.Loader) bool {
 			r := newRecords(j, g, l)

@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -72,13 +71,13 @@ func dataTypeNamed(name string, keywords ...string) value.DataType {
 func (g *group) readHeader(describe func(heading) column) {
 	text := g.files[0].Open()
 	defer text.Close()
-	line := text.Head()
-	if at := bytes.IndexAny(line, "\r\n"); at >= 0 {
-		line = line[:at]
+	g.first = csv.FirstLineOf(text.Head())
+	if g.csv.Delimiter = cmp.Or(g.csv.Delimiter, g.first.Delimiter); g.empty() && len(g.files) > 1 {
+		g.fail("", "the first file of an entry must begin with the header, and this one is empty")
 	}
-	cells := splitHeader(string(line), cmp.Or(g.csv.Delimiter, ","), g.csv.Quote)
+	cells := splitHeader(g.first.Text, cmp.Or(g.csv.Delimiter, ","), g.csv.Quote)
 	for _, delimiter := range []string{",", "\t", ";", "|"} {
-		if other := splitHeader(string(line), delimiter, g.csv.Quote); g.csv.Delimiter == "" && len(other) > 1 {
+		if other := splitHeader(g.first.Text, delimiter, g.csv.Quote); g.csv.Delimiter == "" && len(other) > 1 {
 			cells, g.csv.Delimiter = other, delimiter
 		}
 	}
@@ -103,8 +102,14 @@ func (g *group) readHeader(describe func(heading) column) {
 	}
 }
 
+func (g *group) empty() bool { return g.first.Text == "" }
+
+func (g *group) fitsEdges() bool {
+	return g.empty() || g.find(start) >= 0 && g.find(end) >= 0 && g.find(identity) < 0
+}
+
 func (g *group) fail(heading, message string, args ...any) {
-	panic(format.Locate(g.files[0].Path, 1, heading, fault.New(fault.Import, message, args...)))
+	panic(format.Locate(g.files[0].Path, max(g.first.Number, 1), heading, fault.New(fault.Import, message, args...)))
 }
 
 // splitHeader cuts at the delimiters that are outside quotes and brackets, and drops empty cells at the end.

@@ -2,7 +2,6 @@ package bulk
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,10 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"arcadedb/core"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/importer/load"
 	"arcadedb/importer/source"
 )
 
@@ -27,30 +24,29 @@ type Neo4j struct {
 	ReportFile                               string
 }
 
-// Load runs inside the caller's Tx.Run. open turns a path or URL into a file.
-func (n *Neo4j) Load(ctx context.Context, tx *core.Tx, open func(location string) source.File) *load.Report {
-	j := &job{ctx: ctx, tx: tx, arrayDelimiter: cmp.Or(character(n.ArrayDelimiter), ";"), skipDuplicates: n.SkipDuplicateNodes,
-		onMissing: failOnMissing, remedy: "; pass skip_bad_relationships=True to leave such rows out"}
+func (n *Neo4j) load(j *job, files *source.Scope) {
+	j.arrayDelimiter, j.skipDuplicates = cmp.Or(character(n.ArrayDelimiter), ";"), n.SkipDuplicateNodes
+	j.onMissing, j.remedy = failOnMissing, "; pass skip_bad_relationships=True to leave such rows out"
 	if n.SkipBadRelationships {
-		j.onMissing = skipMissing
+		j.onMissing, j.remedy = skipMissing, ""
 	}
 	if len(n.Nodes)+len(n.Relationships) == 0 {
 		fault.Raise(fault.Argument, "no nodes or relationships are given")
 	}
 	var nodes, relationships []*group
 	for _, entry := range n.Nodes {
-		g := n.group(entry, open)
+		g := n.group(entry, files)
 		if nodes = append(nodes, g); g.find(start) >= 0 || g.find(end) >= 0 {
 			g.fail("", "this is the header of relationships, but is given among the nodes")
 		}
 	}
 	for _, entry := range n.Relationships {
-		g := n.group(entry, open)
-		if relationships = append(relationships, g); g.find(start) < 0 || g.find(end) < 0 || g.find(identity) >= 0 || len(g.labels) > 1 {
+		g := n.group(entry, files)
+		if relationships = append(relationships, g); !g.fitsEdges() || len(g.labels) > 1 {
 			g.fail("", "relationships need a :START_ID and an :END_ID column, no :ID, and one type")
 		}
 	}
-	return j.run(nodes, relationships, n.ReportFile)
+	j.run(nodes, relationships, n.ReportFile)
 }
 
 // character reads the spellings TAB, \t and U+007C.
@@ -66,7 +62,7 @@ func character(spelled string) string {
 	return spelled
 }
 
-func (n *Neo4j) group(entry string, open func(string) source.File) *group {
+func (n *Neo4j) group(entry string, files *source.Scope) *group {
 	labels, list, labelled := strings.Cut(entry, "=")
 	if !labelled || strings.ContainsAny(labels, `/\,`) { // the = is part of a path
 		labels, list = "", entry
@@ -78,7 +74,7 @@ func (n *Neo4j) group(entry string, open func(string) source.File) *group {
 	}
 	g := newGroup(nil)
 	for _, path := range paths {
-		g.files = append(g.files, open(path))
+		g.files = append(g.files, files.Locate(path))
 	}
 	g.labels, g.csv.Delimiter = strings.FieldsFunc(labels, func(r rune) bool { return r == ':' }), character(n.Delimiter)
 	if quote := character(n.Quote); len(quote) == 1 {

@@ -2,14 +2,11 @@ package bulk
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
-	"arcadedb/core"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/importer/load"
 	"arcadedb/importer/source"
 )
 
@@ -20,8 +17,7 @@ type PGX struct {
 	OnMissing string
 }
 
-// Load runs inside the caller's Tx.Run. open turns a path or URL into a file.
-func (p *PGX) Load(ctx context.Context, tx *core.Tx, open func(location string) source.File) *load.Report {
+func (p *PGX) load(j *job, files *source.Scope) {
 	if !slices.Contains([]string{failOnMissing, skipMissing, createMissing}, p.OnMissing) {
 		fault.Raise(fault.Argument, `on_missing must be "error", "skip" or "create", not %q`, p.OnMissing)
 	} else if len(p.Vertices) == 0 {
@@ -29,25 +25,27 @@ func (p *PGX) Load(ctx context.Context, tx *core.Tx, open func(location string) 
 	}
 	var vertices, edges []*group
 	for _, location := range p.Vertices {
-		g := pgxGroup(open(location))
+		g := pgxGroup(files.Locate(location))
 		at := g.find(identity)
-		if at < 0 || g.find(start) >= 0 || g.find(end) >= 0 {
+		if g.empty() {
+			continue
+		} else if at < 0 || g.find(start) >= 0 || g.find(end) >= 0 {
 			g.fail("", "a vertex file needs a :VID column, as in name:VID(string), and no :SRC or :DST")
 		}
 		g.table = cmp.Or(g.columns[at].space, g.table)
 		g.columns[at].space, vertices = g.table, append(vertices, g)
 	}
 	for _, location := range p.Edges {
-		g := pgxGroup(open(location))
-		if edges = append(edges, g); g.find(start) < 0 || g.find(end) < 0 || g.find(identity) >= 0 {
+		g := pgxGroup(files.Locate(location))
+		if edges = append(edges, g); !g.fitsEdges() {
 			g.fail("", "an edge file needs a :SRC and a :DST column, and no :VID")
 		}
 	}
-	j := &job{ctx: ctx, tx: tx, indexed: true, onMissing: p.OnMissing}
+	j.indexed, j.onMissing = true, p.OnMissing
 	if p.OnMissing == failOnMissing {
 		j.remedy = `; pass on_missing="create" or "skip" to allow that`
 	}
-	return j.run(vertices, edges, "")
+	j.run(vertices, edges, "")
 }
 
 func pgxGroup(file source.File) *group {

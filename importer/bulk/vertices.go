@@ -13,9 +13,9 @@ import (
 
 type vertexSink struct {
 	*records
-	id      int // its place, or -1 for vertices that no edge can name
-	space   *space
-	scratch vector.Vector
+	id               int // its place, or -1 for vertices that no edge can name
+	space            *space
+	scratch, holders vector.Vector
 }
 
 func (j *job) newVertexSink(r *records) func() format.Sink {
@@ -76,6 +76,9 @@ func (s *vertexSink) Store(b *format.Batch) {
 func (s *vertexSink) claimIDs(b *format.Batch) {
 	var dropped []int
 	ids, heading := b.Columns[s.id], s.kept[s.id].heading
+	if ids.DropEmptyStates(); len(ids.States) == 0 { // asking for all at once overlaps the cache misses
+		s.space.ids.GetAll(s.holders.Reset(value.Link, b.Rows), mapKeys(&s.scratch, ids))
+	}
 	for row := range b.Rows {
 		id, cause := ids.At(row), (*fault.Error)(nil)
 		if id.IsNull() {

@@ -1,10 +1,6 @@
 package load
 
 import (
-	"encoding/binary"
-
-	"github.com/zeebo/xxh3"
-
 	"arcadedb/core/column"
 	"arcadedb/core/value"
 	"arcadedb/importer/format"
@@ -20,33 +16,31 @@ type idMap struct {
 	dense []int64
 	ints  hashTable
 	// texts has the strings, and keys of any other kind in their encoded form.
-	texts hashTable
-	pages [][]byte // each text with its length
+	texts textMap
 }
 
 // hashTable is open addressing with linear probing, at most half full.
 type hashTable struct {
 	slots  []slot
-	places []uint64 // of each slot's text: the page and the offset; nil for integers
 	used   int
 	shift  uint
 }
 
 type slot struct {
-	key  int64 // the integer, or the hash of the text
+	key  int64
 	word int64
 }
 
 const (
 	idMapWork = "mapping keys to vertices"
-	pageBytes = 64 << 10
+	firstTableBits = 4
 )
 
 func (t *hashTable) home(key int64) int { return int(uint64(key) * 0x9E3779B97F4A7C15 >> t.shift) }
 
 func (t *hashTable) next(at int) int { return (at + 1) & (len(t.slots) - 1) }
 
-// findInt returns the slot that has a key, or else the free one where it belongs. So does findText.
+// findInt returns the slot that has a key, or else the free one where it belongs.
 func (m *idMap) findInt(key int64) *slot {
 	t := &m.ints
 	at := t.home(key)
@@ -55,22 +49,6 @@ func (m *idMap) findInt(key int64) *slot {
 	}
 	return &t.slots[at]
 }
-
-func (m *idMap) findText(text string, hash int64) int {
-	t := &m.texts
-	at := t.home(hash)
-	for t.slots[at].word != 0 && (t.slots[at].key != hash || m.textAt(t.places[at]) != text) {
-		at = t.next(at)
-	}
-	return at
-}
-
-func (m *idMap) textAt(place uint64) string {
-	stored := m.pages[place>>32][uint32(place):]
-	return format.Borrow(stored[4:][:binary.LittleEndian.Uint32(stored)])
-}
-
-func hashOf(text string) int64 { return int64(xxh3.HashString(text)) }
 
 func (m *idMap) getInt(key int64) int64 {
 	if uint64(key) < uint64(len(m.dense)) && m.dense[key] != 0 {
@@ -96,13 +74,10 @@ func split(key value.Value) (n int64, text string, isInt bool) {
 // get returns 0 for an unknown key.
 func (m *idMap) get(key value.Value) int64 {
 	n, text, isInt := split(key)
-	switch {
-	case isInt:
+	if isInt {
 		return m.getInt(n)
-	case m.texts.used == 0:
-		return 0
 	}
-	return m.texts.slots[m.findText(text, hashOf(text))].word
+	return m.texts.get(text)
 }
 
 // getAll is get for each of some keys, none of them null.
@@ -113,44 +88,10 @@ func (m *idMap) getAll(words []int64, keys *column.Vector) {
 			words[i] = m.getInt(key)
 		}
 	case keys.Kind == value.String && m.texts.used > 0:
-		m.getTexts(words, keys.Texts)
+		m.texts.getAll(words, keys.Texts)
 	default:
 		for i := range words {
 			words[i] = m.get(keys.At(i))
-		}
-	}
-}
-
-// getTexts goes in steps over a few keys at a time, so that their cache misses overlap.
-func (m *idMap) getTexts(words []int64, texts []string) {
-	const step = 64
-	t := &m.texts
-	var hashes [step]int64
-	var homes [step]slot
-	var places [step]uint64
-	var stored [step]string
-	for ; len(texts) > 0; words, texts = words[min(step, len(texts)):], texts[min(step, len(texts)):] {
-		some := texts[:min(step, len(texts))]
-		for i, text := range some {
-			hashes[i] = hashOf(text)
-		}
-		for i := range some {
-			at := t.home(hashes[i])
-			homes[i], places[i] = t.slots[at], t.places[at]
-		}
-		for i := range some {
-			for at := t.home(hashes[i]); homes[i].word != 0 && homes[i].key != hashes[i]; {
-				at = t.next(at)
-				homes[i], places[i] = t.slots[at], t.places[at]
-			}
-		}
-		for i := range some {
-			stored[i] = m.textAt(places[i]) // a free slot has the first text's place
-		}
-		for i, text := range some {
-			if words[i] = homes[i].word; words[i] != 0 && stored[i] != text {
-				words[i] = t.slots[m.findText(text, hashes[i])].word
-			}
 		}
 	}
 }
@@ -160,7 +101,7 @@ func (m *idMap) put(key value.Value, word int64) (old int64) {
 	if n, text, isInt := split(key); isInt {
 		old = m.putInt(n, word)
 	} else {
-		old = m.putText(text, word)
+		old = m.texts.put(text, word, m.memory)
 	}
 	if old == 0 {
 		m.count++
@@ -179,43 +120,16 @@ func (m *idMap) putInt(key, word int64) (old int64) {
 		m.dense[key] = word
 		return old
 	}
-	m.makeRoom(&m.ints, false)
+	m.makeRoom()
 	if *m.findInt(key) = (slot{key, word}); old == 0 {
 		m.ints.used++
 	}
 	return old
 }
 
-func (m *idMap) putText(text string, word int64) (old int64) {
-	t, hash := &m.texts, hashOf(text)
-	m.makeRoom(t, true)
-	at := m.findText(text, hash)
-	if old = t.slots[at].word; old == 0 {
-		t.places[at] = m.keep(text)
-		t.used++
-	}
-	t.slots[at] = slot{hash, word}
-	return old
-}
-
-func (m *idMap) keep(text string) (place uint64) {
-	last := len(m.pages) - 1
-	if need := 4 + len(text); last < 0 || len(m.pages[last])+need > cap(m.pages[last]) {
-		m.memory.Reserve(max(need, pageBytes), idMapWork)
-		m.pages, last = append(m.pages, make([]byte, 0, max(need, pageBytes))), last+1
-	}
-	place = uint64(last)<<32 | uint64(len(m.pages[last]))
-	m.pages[last] = append(binary.LittleEndian.AppendUint32(m.pages[last], uint32(len(text))), text...)
-	return place
-}
-
 // bytes returns the memory that the map has reserved.
 func (m *idMap) bytes() int {
-	total := 8*len(m.dense) + 16*len(m.ints.slots) + 24*len(m.texts.slots)
-	for _, page := range m.pages {
-		total += cap(page)
-	}
-	return total
+	return 8*len(m.dense) + 16*len(m.ints.slots) + m.texts.bytes()
 }
 
 func (m *idMap) clear() {
@@ -223,32 +137,21 @@ func (m *idMap) clear() {
 	*m = idMap{memory: m.memory}
 }
 
-// makeRoom doubles a table that one more key would make more than half full.
-func (m *idMap) makeRoom(t *hashTable, texts bool) {
-	const firstBits = 4
-	if 2*t.used < len(t.slots) {
+// makeRoom doubles the table of integers if one more would make it more than half full.
+func (m *idMap) makeRoom() {
+	t, old := &m.ints, m.ints.slots
+	if 2*t.used < len(old) {
 		return
 	}
-	old := *t
-	if t.shift--; old.slots == nil {
-		t.shift = 64 - firstBits
+	if t.shift--; old == nil {
+		t.shift = 64 - firstTableBits
 	}
 	size := 1 << (64 - t.shift)
-	m.memory.Reserve(16*(size-len(old.slots)), idMapWork)
-	if t.slots = make([]slot, size); texts {
-		m.memory.Reserve(8*(size-len(old.slots)), idMapWork)
-		t.places = make([]uint64, size)
-	}
-	for from, s := range old.slots {
-		if s.word == 0 {
-			continue
-		}
-		at := t.home(s.key)
-		for t.slots[at].word != 0 {
-			at = t.next(at)
-		}
-		if t.slots[at] = s; texts {
-			t.places[at] = old.places[from]
+	m.memory.Reserve(16*(size-len(old)), idMapWork)
+	t.slots = make([]slot, size)
+	for _, s := range old {
+		if s.word != 0 {
+			*m.findInt(s.key) = s
 		}
 	}
 }

@@ -213,7 +213,7 @@ func (w *Writer) Finish() {
 		return
 	}
 	rows := int64(w.appender.Finish())
-	*w.appender, w.appender = core.Appender{}, nil // the transaction keeps it, with its buffers, to the statement's end
+	w.appender = nil
 	switch w.t.Kind {
 	case catalog.Document:
 		w.Report.CreatedDocuments += rows

@@ -34,6 +34,9 @@ func (s *schema) begin() {
 			parents = append(parents, s.tx.Catalog().Named(name).ID)
 		}
 		s.tx.CreateType(t.Name, t.Kind, parents...)
+		if t.OneWay {
+			s.tx.MakeOneWay(s.tx.Catalog().Named(t.Name))
+		}
 	}
 	for _, t := range slices.Backward(s.types) {
 		relax := before.Find(t.Name) == nil && slices.ContainsFunc(t.Properties, isStrict)

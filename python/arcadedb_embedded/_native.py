@@ -56,6 +56,7 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "transaction": _CALL,
     "append": _CALL,
     "import": _CALL,
+    "import_graph": _CALL,
     "export": _CALL,
 }
 

@@ -14,6 +14,7 @@ from ._arguments import Path, Sources, flag, mapping, memory_size, path_text, qu
 from ._native import Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
+from .bulk import GraphImports
 from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError
 from .exporter import Exports
 from .graph import Document, Vertex
@@ -101,7 +102,7 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database(Exports):
+class Database(Exports, GraphImports):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str) -> None:

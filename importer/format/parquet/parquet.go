@@ -33,6 +33,9 @@ type Table struct {
 
 // Open reads a file's schema.
 func Open(f source.File) *Table {
+	if f.Limit > 0 {
+		fault.Raise(fault.Unsupported, "parsingLimitBytes is not supported for Parquet, whose rows are not in one piece; parsingLimitEntries is")
+	}
 	t := &Table{file: f}
 	data := f.Random()
 	defer data.Close()

@@ -1,0 +1,70 @@
+"""Loading a whole graph from CSV files whose headers say what each column is."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, cast
+
+from ._arguments import Path, listed, path_text, text
+from .importer import ImportResult, share_class_path, warn_of
+
+if TYPE_CHECKING:
+    from .core import Database
+
+Files = Path | Iterable[Path] | None
+
+
+class GraphImports:
+    """The methods of Database that read Neo4j's and PGX's headers."""
+
+    def import_graph(
+        self,
+        nodes: Files = None,
+        relationships: Files = None,
+        delimiter: str | None = None,
+        array_delimiter: str = ";",
+        quote: str = '"',
+        id_type: str = "string",
+        skip_bad_relationships: bool = False,
+        skip_duplicate_nodes: bool = False,
+        report_file: Path | None = None,
+    ) -> ImportResult:
+        """Loads Neo4j's bulk format, all or nothing. An entry is spelled ``"Movie:Film=header.csv,part-.*.csv"``."""
+        settings = [
+            "" if delimiter is None else text("delimiter", delimiter),
+            text("array_delimiter", array_delimiter),
+            text("quote", quote),
+            text("id_type", id_type),
+            bool(skip_bad_relationships),
+            bool(skip_duplicate_nodes),
+            "" if report_file is None else path_text("report_file", report_file),
+        ]
+        return self._load_graph("neo4j", _files("nodes", nodes), _files("relationships", relationships), settings)
+
+    def read_graph_files(
+        self,
+        vertex_file_paths: Files,
+        edge_file_paths: Files = None,
+        graph_name: str | None = None,
+        on_missing: str = "error",
+    ) -> ImportResult:
+        """Loads files with PGX's headers, all or nothing. ``on_missing`` may also be ``"skip"`` or ``"create"``."""
+        name = None if graph_name is None else text("graph_name", graph_name)
+        vertices, edges = _files("vertex_file_paths", vertex_file_paths), _files("edge_file_paths", edge_file_paths)
+        report = self._load_graph("pgx", vertices, edges, [text("on_missing", on_missing)])
+        report.statistics["graph_name"] = name
+        return report
+
+    def _load_graph(self, headers: str, vertices: list[str], edges: list[str], settings: list[Any]) -> ImportResult:
+        db = cast("Database", self)
+        share_class_path(db)
+        report = db._session().call("import_graph", (headers, vertices, edges, settings))
+        warn_of(report, stacklevel=4)
+        # An entry is no URL, and may hold one's password.
+        return ImportResult("OK", "import graph", "", report)
+
+
+def _files(argument: str, files: Files) -> list[str]:
+    entries = [] if files is None else [files] if isinstance(files, (str, os.PathLike)) else listed(argument, files)
+    return [path_text(f"each of {argument}", entry) for entry in entries]
