@@ -97,6 +97,23 @@ def neo4j(count: int) -> Iterator[str]:
             yield f'{{"id":"{3 * i + k}","type":"relationship","label":"Relationship","properties":{{"k":{k}}},{ends}}}'
 
 
+def orientdb(count: int) -> Iterator[str]:
+    parents = {"V": [], "E": [], "Person": ["V"], "Relationship": ["E"]}
+    clusters = [{"name": name.lower(), "id": 9 + i} for i, name in enumerate(parents)]
+    classes = [
+        {"name": name, "default-cluster-id": 9 + i, "cluster-ids": [9 + i], "super-classes": supers}
+        for i, (name, supers) in enumerate(parents.items())
+    ]
+    top = {"info": {"name": "g", "exporter-version": 12}, "clusters": clusters, "schema": {"classes": classes}}
+    start = '{"@type":"d","@version":1,"@rid":'
+    records = [f'{start}"#11:{i}","@class":"Person","n":{i}}}' for i in range(count)]
+    for i in range(count):
+        for k, j in enumerate(targets(i, count)):
+            ends = f'"out":"#11:{i}","in":"#11:{j}","@fieldTypes":"out=x,in=x"'
+            records.append(f'{start}"#12:{3 * i + k}","@class":"Relationship","k":{k},{ends}}}')
+    yield json.dumps(top, separators=(",", ":"))[:-1] + ',"records":[' + ",".join(records) + '],"indexes":[]}'
+
+
 class Case(NamedTuple):
     file: str
     lines: Callable[[int], Iterator[str]] | None  # None for Parquet, which DuckDB makes of the CSV file
@@ -118,6 +135,7 @@ CASES = [
     Case("graph.graphml", graphml, 50_000, None, True),
     Case("graph.graphson", graphson, 50_000, None, True),
     Case("neo4j.json", neo4j, 50_000, JVM, True),
+    Case("orientdb.json", orientdb, 50_000, JVM, True),
 ]
 RDF_SCHEMA = [
     "CREATE VERTEX TYPE Node",

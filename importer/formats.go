@@ -107,11 +107,27 @@ func rdfFormat(name string, syntax rdf.Syntax, matches func([]byte) bool, types 
 
 func (in input) rowSettings() rows.Settings {
 	o, text := in.options, in.options.csvSettings(in.role)
+	in.refuse("header", in.role.plural+"Header")
 	return rows.Settings{TimeLayout: text.TimeLayout, MaxCellBytes: text.MaxCellBytes, MaxColumns: text.MaxColumns, Skip: max(text.Skip, 0),
-		Thorough: !o.first("columns", "types", "propertiesInclude", in.role.singular+"PropertiesInclude").IsNull()}
+		Thorough: !o.first("commitEvery", "columns", "types", "propertiesInclude", in.role.singular+"PropertiesInclude").IsNull()}
+}
+
+// refuse speaks up where a setting would have no effect on the file.
+func (in input) refuse(settings ...string) {
+	for _, name := range settings {
+		if v := in.options.values[name]; !v.IsNull() && v.String() != "*" && v.String() != "0" {
+			fault.Raise(fault.Unsupported, "the setting %s does not apply to the format of %s", name, in.Path)
+		}
+	}
+}
+
+func (in input) refuseTableSettings() {
+	in.refuse("columns", "types", "key", "onExisting", "propertiesInclude", in.role.singular+"PropertiesInclude",
+		"skipEntries", in.role.plural+"SkipEntries")
 }
 
 func (in input) graphSettings() graph.Settings {
+	in.refuseTableSettings()
 	return graph.Settings{Settings: in.rowSettings(), VertexType: in.options.typeName(vertices), EdgeType: in.options.typeName(edges)}
 }
 
@@ -168,6 +184,8 @@ func (f *fileFormat) isWhole(o Options) bool {
 
 func (f *fileFormat) loadWhole(in input, l *load.Loader) {
 	if o := in.options; f.mapped {
+		in.refuseTableSettings()
+		in.refuse("recordsKey")
 		mapping.Load(l, in.File, o.values["mapping"], map[catalog.Kind]string{catalog.Document: o.typeName(documents),
 			catalog.Vertex: o.typeName(vertices), catalog.Edge: o.typeName(edges)})
 	} else {

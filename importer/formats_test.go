@@ -89,10 +89,11 @@ func TestABadRecordIsLocatedOrSkipped(t *testing.T) {
 
 func TestADamagedFileFailsEvenWhenSkipping(t *testing.T) {
 	for content, message := range map[string]string{
-		`[{"a":1},{"a":2}`:   "cut short",
-		"<l><i>1</i><i>2":    "cut short",
-		"<l><i>1</i>":        "cut short",
-		"{\"a\":\"\xff\"}\n": "line 1: the text is not valid UTF-8",
+		`[{"a":1},{"a":2}`:                   "cut short",
+		"<l><i>1</i><i>2":                    "cut short",
+		"{\n\"a\":1\n}\n{\n\"a\":[\n}\n{\n}": "line 4",
+		"<l><i>1</i>":                        "cut short",
+		"{\"a\":\"\xff\"}\n":                 "line 1: the text is not valid UTF-8",
 	} {
 		_, err := newBase(t).database(named(t, "data", content), "onRowError", "skip")
 		mentions(t, err, message)
@@ -140,6 +141,8 @@ func TestLimitsAndSkipsHoldForEveryReader(t *testing.T) {
 	equal(t, counters(b.ok(b.database(triples, "documentsSkipEntries", "2"))), "d0 v8 e7 skipped2+0 errors0")
 	equal(t, counters(b.ok(b.database(triples))), "d0 v2 e9 skipped0+0 errors0")
 	equal(t, b.ok(b.database(named(t, "apoc", repeat(9, apocNode)), "parsingLimitEntries", "4")).CreatedVertices, 4)
+	_, err := b.database(named(t, "apoc", repeat(9, apocNode)), "propertiesInclude", "n")
+	mentions(t, err, "propertiesInclude does not apply")
 }
 
 func TestMappingMergesVerticesAndKeepsEdgesDistinct(t *testing.T) {
@@ -157,4 +160,22 @@ func TestMappingMergesVerticesAndKeepsEdgesDistinct(t *testing.T) {
 	mentions(t, err, `did you mean "@type"`)
 	_, err = b.database(path, "mapping", `{"stuff":[]}`)
 	mentions(t, err, "staff")
+}
+
+func TestRecordsAndLinesSurviveTheCutsBetweenPieces(t *testing.T) {
+	const n = 12 * sizes.Batch
+	for name, c := range map[string]struct{ top, record, bad, bottom string }{
+		"a.json":    {"[", "{\"a\":\r\n\"}é\\\"{n}\"},\r\n", "7", "]"},
+		"a.jsonl":   {"", "{\"a\":\"é{n}\"}\r\n\r\n", "7", ""},
+		"a.xml":     {"<l>", "<i a='>é'>\r\n<!-- <i> --><b>{n}</b></i>\r\n", "<i>&</i>", "</l>"},
+		"a.ttl":     {"PREFIX : <a:> ", ":s :p '''é. \r\n{n}''' . # it's. \r\n", "x:y :p :o .", ""},
+		"a.graphml": {"<graphml><graph>", "<node id='é{n}'>\r\n</node>\r\n", "<node/>", "</graph></graphml>"},
+		"apoc":      {`{"nodes":{`, `"{n}":` + "\r\n" + apocNode + ",", `"x":{}`, "}}"},
+	} {
+		b := newBase(t)
+		r := b.ok(b.database(named(t, name, c.top+repeat(n, c.record)+c.bad+c.bottom), "onRowError", "skip"))
+		equal(t, r.ParsedRecords(), n+1)
+		equal(t, r.Errors, 1)
+		mentions(t, r.Warnings, fmt.Sprintf("%s line %d:", name, 2*n+1))
+	}
 }

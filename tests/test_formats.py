@@ -122,3 +122,23 @@ def test_jsonl_takes_the_declared_types(db, tmp_path):
     with pytest.warns(arcadedb.ArcadeDBWarning, match="line 2"):
         db.import_vertices(path, "Item", key="id", on_row_error="skip")
     assert documents(db, "SELECT FROM Item") == [{"id": 1, "n": 5}]
+
+
+@pytest.mark.parametrize("options", [{}, {"commit_every": 9000}, {"columns": ["id", "late"]}])
+def test_a_name_that_comes_late_in_one_of_several_files_is_kept(db, tmp_path, options):
+    early = "".join(f'{{"id": {i}}}\n' for i in range(60_000))
+    (tmp_path / "a.jsonl").write_text(early + '{"id": -1, "late": "x"}\n')
+    (tmp_path / "b.jsonl").write_text('{"late": "y", "id": -2}\n')
+    db.import_vertices(tmp_path / "*.jsonl", "Item", key="id", **options)
+    assert db.count_type("Item") == 60_002
+    assert rows(db, "SELECT id, late FROM Item WHERE id < 0") == [{"id": -1, "late": "x"}, {"id": -2, "late": "y"}]
+
+
+@pytest.mark.parametrize("name", ["graphml", "graphson"])
+def test_our_own_export_comes_back(db, tmp_path, name):
+    db.command("cypher", "CREATE (:A {n: 1, t: ' <é>\\n'})-[:R {w: 0.5}]->(:A:B {n: 2})")
+    db.export_database(tmp_path / "out", format=name)
+    with arcadedb.create_database(tmp_path / "copy") as copy:
+        load(copy, tmp_path / "out")
+        found = copy.query("cypher", "MATCH (a:A)-[r:R]->(b:B) RETURN a.n AS a, a.t AS t, r.w AS w, b.n AS b")
+        assert found.to_list() == [{"a": 1, "t": " <é>\n", "w": 0.5, "b": 2}]

@@ -42,7 +42,7 @@ type group struct {
 	ends [2]*column.Vector
 }
 
-const idName, fromName, toName, labelJoint = "\x00id", "\x00from", "\x00to", "\x00"
+const idName, fromName, toName = "\x00id", "\x00from", "\x00to"
 
 func (b *Batch) start(t groupType, id value.Value) *rows.Builder {
 	g := b.byType[t]
@@ -67,7 +67,7 @@ func (b *Batch) Vertex(id value.Value, labels ...string) *rows.Builder {
 	for _, label := range labels {
 		catalog.CheckName("type", label)
 	}
-	return b.start(groupType{catalog.Vertex, strings.Join(labels, labelJoint)}, id)
+	return b.start(groupType{catalog.Vertex, strings.Join(labels, catalog.LabelSeparator)}, id)
 }
 
 // Edge starts an edge. Its id may be absent, and its type "" for the default.

@@ -229,7 +229,7 @@ func (g *loader) writerOf(records *group) *writer {
 	var t *catalog.Type
 	err := fault.Try(func() {
 		if records.kind == catalog.Vertex {
-			t = g.Tx.TypeOfLabels(strings.Split(cmp.Or(records.name, g.settings.VertexType), labelJoint))
+			t = g.Tx.TypeOfLabels(labelsOf(cmp.Or(records.name, g.settings.VertexType)))
 		} else {
 			t = g.Tx.EnsureType(cmp.Or(records.name, g.settings.EdgeType), records.kind)
 		}
@@ -243,6 +243,15 @@ func (g *loader) writerOf(records *group) *writer {
 	}
 	g.writers[records.groupType] = g.opened[at]
 	return g.opened[at]
+}
+
+// labelsOf also takes apart the name of a type of several labels, which is how an export gives them.
+func labelsOf(joined string) []string {
+	labels := strings.Split(joined, catalog.LabelSeparator)
+	if slices.Contains(labels, "") {
+		return []string{joined}
+	}
+	return labels
 }
 
 func (g *loader) setLinks() {

@@ -172,6 +172,9 @@ func (d *Decoder) Each(p *scan.Piece, lined bool, read func(), done func(line in
 			}
 			end = len(text)
 		})
+		if err != nil && !lined && structural[d.text[0]] && Length(d.text) == 0 { // it has swallowed the records after it
+			p.Fail(end-len(d.text), err)
+		}
 		if err != nil {
 			done(line, scan.RowFault(err))
 		}

@@ -48,7 +48,7 @@ type Settings struct {
 }
 
 // Recognize reports whether a text starts with a directive, or with a subject and a predicate.
-var Recognize = regexp.MustCompile(`^(?:@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<|(?:<[^\s<>]*>|_:\S+)[ \t]*(?:<[^\s<>]*:[^\s<>]*>[ \t]+[<"_]|a\s+<))`).Match
+var Recognize = regexp.MustCompile(`^(?:@prefix\s|@base\s|(?i:prefix\s+\S*:|base)\s*<|(?:<[^\s<>]*>|_:\S+)[ \t]+(?:<[^\s<>]*:[^\s<>]*>[ \t]+[<"_]|a\s+<))`).Match
 
 // Open returns the table of a file.
 func Open(file source.File, settings Settings, job *format.Job) format.Table {
@@ -78,7 +78,7 @@ func guess(head []byte) Syntax {
 		if p.peek() == 0 {
 			continue
 		}
-		if trimmed := bytes.TrimSpace(line); trimmed[0] == '@' || bytes.ContainsAny(trimmed[len(trimmed)-1:], ";,[(") {
+		if trimmed := bytes.Trim(line, " \t\r\n"); trimmed[0] == '@' || bytes.ContainsAny(trimmed[len(trimmed)-1:], ";,[(") {
 			return Turtle
 		}
 		if fault.Try(p.line) == nil {

@@ -118,6 +118,7 @@ func TestW3CSuites(t *testing.T) {
 func FuzzStatements(f *testing.F) {
 	f.Add([]byte("@prefix : <a:> . :s :p [ :q (1 2.5e3 true) ], '''x'''@en-GB ; a <../o> ."))
 	f.Add([]byte("_:b <a:p> \"\\u00e9\"^^<a:t> <a:g> . # c\r\n"))
+	f.Add([]byte("\v\n"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for _, syntax := range []Syntax{Unknown, Quads, Turtle} {
 			if _, err := read(t, text, syntax, "a://b/c"); err != nil && fault.From(err).Kind == fault.Internal {

@@ -19,7 +19,7 @@ type Settings struct {
 	MaxCellBytes, MaxColumns int
 	// Skip is how many records at the top to leave out.
 	Skip int
-	// Thorough takes the header from all records, for a caller who is going to name columns.
+	// Thorough takes the header from all records, for a caller who names columns or cannot start again.
 	Thorough bool
 	// Names is the header of a format that always has the same.
 	Names []string
