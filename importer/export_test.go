@@ -22,8 +22,6 @@ import (
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/exporter"
-	"arcadedb/importer/format/dump/folder"
-	"arcadedb/importer/load"
 )
 
 func (b base) export(ctx context.Context, path string, o exporter.Options) (stats exporter.Stats, err error) {
