@@ -1,6 +1,7 @@
 """Time the import of each format beside DuckDB or the JVM package, on generated files, and check every answer."""
 
 import argparse
+import gzip
 import json
 import random
 import shutil
@@ -106,7 +107,8 @@ def orientdb(count: int) -> Iterator[str]:
     ]
     top = {"info": {"name": "g", "exporter-version": 12}, "clusters": clusters, "schema": {"classes": classes}}
     start = '{"@type":"d","@version":1,"@rid":'
-    records = [f'{start}"#11:{i}","@class":"Person","n":{i}}}' for i in range(count)]
+    records = [f'{start}"#0:1"}}', f'{start}"#0:2","indexes":[]}}']  # OrientDB's own, which the JVM package expects
+    records += [f'{start}"#11:{i}","@class":"Person","n":{i}}}' for i in range(count)]
     for i in range(count):
         for k, j in enumerate(targets(i, count)):
             ends = f'"out":"#11:{i}","in":"#11:{j}","@fieldTypes":"out=x,in=x"'
@@ -135,7 +137,7 @@ CASES = [
     Case("graph.graphml", graphml, 50_000, None, True),
     Case("graph.graphson", graphson, 50_000, None, True),
     Case("neo4j.json", neo4j, 50_000, JVM, True),
-    Case("orientdb.json", orientdb, 50_000, JVM, True),
+    Case("orientdb.gz", orientdb, 50_000, JVM, True),
 ]
 RDF_SCHEMA = [
     "CREATE VERTEX TYPE Node",
@@ -213,7 +215,7 @@ def main() -> None:
         for case in cases:
             source = case if case.lines else next(c for c in CASES if c.file == case.file.replace("parquet", "csv"))
             if not (path := Path(scratch, source.file)).exists():
-                with path.open("w", encoding="utf-8") as file:
+                with (gzip.open if path.suffix == ".gz" else open)(path, "wt", encoding="utf-8") as file:
                     file.writelines(line + "\n" for line in source.lines(source.count))
             seconds = {engine: measure(engine, case, Path(scratch), options) for engine in (case.peer, OURS) if engine}
             size = Path(scratch, case.file).stat().st_size / 1e6

@@ -1,6 +1,7 @@
 package importer_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -174,7 +175,7 @@ func TestRecordsAndLinesSurviveTheCutsBetweenPieces(t *testing.T) {
 	} {
 		b := newBase(t)
 		r := b.ok(b.database(named(t, name, c.top+repeat(n, c.record)+c.bad+c.bottom), "onRowError", "skip"))
-		equal(t, r.ParsedRecords(), n+1)
+		equal(t, cmp.Or(r.CreatedEdges, r.CreatedVertices, r.CreatedDocuments), n)
 		equal(t, r.Errors, 1)
 		mentions(t, r.Warnings, fmt.Sprintf("%s line %d:", name, 2*n+1))
 	}
