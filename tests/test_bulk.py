@@ -188,6 +188,8 @@ def test_skipped_rows_are_counted_and_reported(db, write):
         (":ID,n:lnog\n", KNOWS, {}, r"line 1.*lnog.*long"),
         (":ID,n:int[]\na,1;x\n", KNOWS, {}, r"line 2.*\"x\""),
         (":ID,n:int\na,99999999999\n", KNOWS, {}, r"line 2"),
+        ("My people\n" + PEOPLE, KNOWS, {}, "line 2.*remove any lines above the header"),
+        (":ID,day:date\na,03/04/2020\n", KNOWS, {}, "line 2.*dates are read as 2031-05-06$"),
         (":ID,n,n:int\n", KNOWS, {}, "another column"),
     ],
 )

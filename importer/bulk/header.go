@@ -153,11 +153,11 @@ func (g *group) header() string {
 func (g *group) wanted() []format.Column {
 	wanted := make([]format.Column, len(g.columns))
 	for i, c := range g.columns {
-		read := catalog.Property{Name: c.heading, Type: cmp.Or(c.dataType, value.TypeString)}
+		read := catalog.Property{Name: cmp.Or(c.name, c.heading), Type: cmp.Or(c.dataType, value.TypeString)}
 		if c.array {
 			read.Type = value.TypeString
 		}
-		wanted[i] = format.Column{Name: value.NameOf(cmp.Or(c.name, fmt.Sprint("\x00", i))), Omit: c.role == ignored, Rule: catalog.NewRule("the header", &read)}
+		wanted[i] = format.Column{Name: value.NameOf(cmp.Or(c.name, fmt.Sprint("\x00", i))), Omit: c.role == ignored, Rule: catalog.NewRule(stem(g.files[0]), &read)}
 	}
 	return wanted
 }
@@ -168,4 +168,8 @@ func stem(file source.File) string {
 	return name
 }
 
-func newGroup(files []source.File) *group { return &group{files: files, csv: csv.Defaults()} }
+func newGroup(files []source.File) *group {
+	g := &group{files: files, csv: csv.Defaults()}
+	g.csv.Fixed = true
+	return g
+}

@@ -64,11 +64,18 @@ var commaNumber = regexp.MustCompile(`^-?\d{1,3}([.,\pZ]?\d{3})*,\d+(\.\d+)?$`)
 func (p *parser) advice(text string, kind value.Kind) string {
 	switch {
 	case kind.IsTime():
-		return "; dates are read as 2031-05-06, or as the setting dateFormat says (such as 'dd/MM/yyyy')"
+		return "; dates are read as 2031-05-06" + p.offer(", or as the setting dateFormat says (such as 'dd/MM/yyyy')", "")
 	case kind.IsNumber() && commaNumber.MatchString(text):
-		return "; " + commaAdvice
+		return "; " + p.offer(commaAdvice, "numbers are read with a decimal point, and thousands may not be separated")
 	}
 	return ""
+}
+
+func (p *parser) offer(setting, otherwise string) string {
+	if p.settings.Fixed {
+		return otherwise
+	}
+	return setting
 }
 
 const commaAdvice = "a decimal comma needs the setting decimalSeparator = ',', and thousands may not be separated"

@@ -31,6 +31,8 @@ type Settings struct {
 	Header     string // the names, for a file that lacks them
 	Skip       int    // rows at the top to leave out, or -1 if not set
 	KeepSpaces bool
+	// Fixed says that the user has no settings for dates, numbers or lines to skip, so messages suggest none.
+	Fixed bool
 
 	MaxCellBytes, MaxColumns int
 	// Shared, if not nil, gives the columns of one name one type in all the files that have it.

@@ -215,8 +215,8 @@ func (p *parser) parseExtra(text []byte, at int) int {
 		}
 		if filled > 0 { // this explains any misfit in the cells before
 			p.reject = format.Reject{Cause: fault.New(fault.Import, "the row has %d cells and the header has %d; "+
-				"quote cells that contain %q, or set delimiter, or set skipEntries if there are lines above the header",
-				filled, len(p.fields), p.delimiter)}
+				"quote cells that contain %q, or set delimiter, or %s lines above the header",
+				filled, len(p.fields), p.delimiter, p.offer("set skipEntries if there are", "remove any"))}
 		}
 		return end
 	}
