@@ -165,7 +165,7 @@ def growth(bench: Bench) -> Iterator[Line]:
 def bulk(bench: Bench) -> Iterator[Line]:
     """A Stack Overflow-shaped graph through import_graph, with MovieLens's rate in the same run as the yardstick."""
     ratings = sum((bench.data / name).stat().st_size for name in ("movies.csv", "ratings.csv"))
-    yardstick = bench.load(OURS, "graph")["seconds"] / ratings
+    yardstick = min(bench.load(OURS, "graph")["seconds"] for _ in range(bench.args.runs)) / ratings
     data, database = bench.folder("stackoverflow"), bench.folder(OURS) / "bulk"
     for id_type, flags in (("integer", []), ("string", ["-text-ids"])):
         command = ["go", "run", "./benchmarks/stackoverflow", f"-folder={data}", f"-nodes={bench.args.nodes}", *flags]

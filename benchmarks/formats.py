@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import json
+import os
 import random
 import shutil
 import sys
@@ -16,7 +17,7 @@ from environments import DUCKDB, JVM, OURS, interpreter
 from process import watch
 from report import Line, table
 
-SEED = 1
+SEED, RUNS = 1, 2
 PHRASE = "the quay of a mill by night and day naïve café with seven harbours under northern lights"
 
 
@@ -217,7 +218,9 @@ def main() -> None:
             if not (path := Path(scratch, source.file)).exists():
                 with (gzip.open if path.suffix == ".gz" else open)(path, "wt", encoding="utf-8") as file:
                     file.writelines(line + "\n" for line in source.lines(source.count))
-            seconds = {engine: measure(engine, case, Path(scratch), options) for engine in (case.peer, OURS) if engine}
+                os.sync()  # or the first engine would pay for writing the file
+            engines = filter(None, (case.peer, OURS))
+            seconds = {e: min(measure(e, case, Path(scratch), options) for _ in range(RUNS)) for e in engines}
             size = Path(scratch, case.file).stat().st_size / 1e6
             lines.append(Line(f"{case.file}, {size:.0f} MB (s)", seconds, 20 if case.peer == JVM else 1))
             print(lines[-1].work, seconds, file=sys.stderr)

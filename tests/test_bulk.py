@@ -140,6 +140,18 @@ def test_many_rows_find_their_ends(db, write, spell):
     assert count(db, "(:L0)-[:T1]->()") == sum(a % 6 == 3 for a, _ in pairs)
 
 
+@pytest.mark.parametrize("spell", [str, "id-{}".format])
+def test_the_first_of_many_duplicates_keeps_its_edges(db, write, spell):
+    nodes = [
+        write(f"{part}.csv", ":ID,n:int\n" + "".join(f"{spell(1)},{part}{n}\n" for n in range(3))) for part in "12"
+    ]
+    with pytest.warns(arcadedb.ArcadeDBWarning):
+        db.import_graph(
+            nodes, "T=" + write("e.csv", f":START_ID,:END_ID\n{spell(1)},{spell(1)}\n"), skip_duplicate_nodes=True
+        )
+    assert rows(db, "MATCH (a)-->(b) RETURN a.n, b.n") == [(10, 10)]
+
+
 def test_edges_reach_vertices_that_were_there(db, write):
     db.command("sqlscript", "CREATE VERTEX TYPE City; CREATE PROPERTY City.zip LONG; CREATE INDEX ON City (zip) UNIQUE")
     db.command("sql", "INSERT INTO City SET zip = 10115")

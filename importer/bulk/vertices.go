@@ -13,9 +13,9 @@ import (
 
 type vertexSink struct {
 	*records
-	id               int // its place, or -1 for vertices that no edge can name
-	space            *space
-	scratch, holders vector.Vector
+	id                int // its place, or -1 for vertices that no edge can name
+	space             *space
+	scratch, vertices vector.Vector
 }
 
 func (j *job) newVertexSink(r *records) func() format.Sink {
@@ -66,31 +66,42 @@ func (s *vertexSink) Store(b *format.Batch) {
 		s.store(b, nil)
 		return
 	}
+	s.dropEmptyIDs(b)
 	s.claimIDs(b)
 	s.Settle(b)
-	keys := mapKeys(&s.scratch, b.Columns[s.id])
-	s.store(b, func(row int, rid value.RID) { s.space.ids.Put(keys.At(row), rid) })
+	vertices := s.vertices.Reset(value.Link, b.Rows)
+	s.store(b, func(row int, rid value.RID) { vertices[row] = int64(rid) })
+	s.space.ids.SwapAll(vertices, mapKeys(&s.scratch, b.Columns[s.id]))
 }
 
-// claimIDs marks the batch's ids as taken, and drops the rows whose ids are taken already or empty.
+func (s *vertexSink) dropEmptyIDs(b *format.Batch) {
+	var dropped []int
+	for row := range b.Rows {
+		if b.Columns[s.id].At(row).IsNull() {
+			cause := fault.New(fault.Import, "the id is empty")
+			dropped, b.Rejects = append(dropped, row), append(b.Rejects, format.Reject{Line: b.Lines[row], Column: s.kept[s.id].heading, Cause: cause})
+		}
+	}
+	b.Drop(dropped)
+}
+
+// claimIDs marks the batch's ids as taken, and drops the rows whose ids are taken already.
 func (s *vertexSink) claimIDs(b *format.Batch) {
 	var dropped []int
-	ids, heading := b.Columns[s.id], s.kept[s.id].heading
-	if ids.DropEmptyStates(); len(ids.States) == 0 { // asking for all at once overlaps the cache misses
-		s.space.ids.GetAll(s.holders.Reset(value.Link, b.Rows), mapKeys(&s.scratch, ids))
+	ids, heading, holders := b.Columns[s.id], s.kept[s.id].heading, s.vertices.Reset(value.Link, b.Rows)
+	claimed := value.NoRID
+	for row := range holders {
+		holders[row] = int64(claimed)
 	}
-	for row := range b.Rows {
-		id, cause := ids.At(row), (*fault.Error)(nil)
-		if id.IsNull() {
-			cause = fault.New(fault.Import, "the id is empty")
-		} else if holder := s.space.ids.Put(mapKey(id), value.NoRID); holder != 0 {
-			s.space.ids.Put(mapKey(id), holder)
-			cause = fault.New(fault.DuplicateKey, "an earlier row has the id %s%s", id.Quoted(), s.space.qualifier())
-		}
-		if cause == nil {
+	s.space.ids.SwapAll(holders, mapKeys(&s.scratch, ids))
+	for row, holder := range holders {
+		if holder == 0 {
 			continue
+		} else if value.RID(holder) != claimed {
+			s.space.ids.Put(mapKey(ids.At(row)), value.RID(holder))
 		}
-		if dropped = append(dropped, row); s.skipDuplicates && !id.IsNull() {
+		cause := fault.New(fault.DuplicateKey, "an earlier row has the id %s%s", ids.At(row).Quoted(), s.space.qualifier())
+		if dropped = append(dropped, row); s.skipDuplicates {
 			s.skipDuplicate(s.Locate(b.FirstLine+int64(b.Lines[row]), heading, cause))
 		} else {
 			b.Rejects = append(b.Rejects, format.Reject{Line: b.Lines[row], Column: heading, Cause: cause})

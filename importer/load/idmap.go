@@ -21,9 +21,9 @@ type idMap struct {
 
 // hashTable is open addressing with linear probing, at most half full.
 type hashTable struct {
-	slots  []slot
-	used   int
-	shift  uint
+	slots []slot
+	used  int
+	shift uint
 }
 
 type slot struct {
@@ -32,7 +32,7 @@ type slot struct {
 }
 
 const (
-	idMapWork = "mapping keys to vertices"
+	idMapWork      = "mapping keys to vertices"
 	firstTableBits = 4
 )
 
@@ -101,12 +101,25 @@ func (m *idMap) put(key value.Value, word int64) (old int64) {
 	if n, text, isInt := split(key); isInt {
 		old = m.putInt(n, word)
 	} else {
-		old = m.texts.put(text, word, m.memory)
+		old = m.texts.put(text, hashOf(text), word, m.memory)
 	}
 	if old == 0 {
 		m.count++
 	}
 	return old
+}
+
+// swapAll is put for each of some keys, none of them null. It leaves in words the ones they had.
+func (m *idMap) swapAll(words []int64, keys *column.Vector) {
+	if keys.Kind == value.String {
+		m.count -= m.texts.used
+		m.texts.swapAll(words, keys.Texts, m.memory)
+		m.count += m.texts.used
+		return
+	}
+	for i, word := range words {
+		words[i] = m.put(keys.At(i), word)
+	}
 }
 
 func (m *idMap) putInt(key, word int64) (old int64) {

@@ -17,6 +17,9 @@ func (m *IDs) Put(id value.Value, vertex value.RID) value.RID {
 	return value.RID(m.known.put(id, int64(vertex)))
 }
 
+// SwapAll is Put for each of some ids, none of them null. It leaves in vertices the ones they had.
+func (m *IDs) SwapAll(vertices []int64, ids *column.Vector) { m.known.swapAll(vertices, ids) }
+
 // Get returns an id's vertex, or 0.
 func (m *IDs) Get(id value.Value) value.RID { return value.RID(m.known.get(id)) }
 

@@ -16,10 +16,11 @@ import (
 // A slot is 0, or 32 bits of a text's hash above the place of its entry. The hash's top bits are the slot's home,
 // so growing reads no entry and writes in order. An entry is the word, the text's length and the text.
 type textMap struct {
-	slots []uint64
-	used  int
-	shift uint
-	pages [][]byte
+	slots     []uint64
+	used      int
+	shift     uint
+	pages     [][]byte
+	readAhead uint64 // only so that the compiler keeps those reads
 }
 
 const (
@@ -27,6 +28,7 @@ const (
 	entryAlign = 8
 	pagePlaces = pageBytes / entryAlign
 	hashMask   = 1<<64 - 1<<32
+	step       = 64
 )
 
 func hashOf(text string) uint64 { return xxh3.HashString(text)&hashMask | 1<<32 }
@@ -72,7 +74,6 @@ func (m *textMap) get(text string) int64 {
 
 // getAll goes in steps over a few texts at a time, so that their cache misses overlap. The map must not be empty.
 func (m *textMap) getAll(words []int64, texts []string) {
-	const step = 64
 	var hashes, slots [step]uint64
 	for ; len(texts) > 0; words, texts = words[min(step, len(texts)):], texts[min(step, len(texts)):] {
 		some := texts[:min(step, len(texts))]
@@ -98,11 +99,27 @@ func (m *textMap) getAll(words []int64, texts []string) {
 	}
 }
 
-func (m *textMap) put(text string, word int64, held *pipeline.Memory) (old int64) {
+// swapAll sets each text's word, and leaves in words the ones they had. It reads ahead as getAll does.
+func (m *textMap) swapAll(words []int64, texts []string, held *pipeline.Memory) {
+	var hashes [step]uint64
+	for ; len(texts) > 0; words, texts = words[min(step, len(texts)):], texts[min(step, len(texts)):] {
+		some := texts[:min(step, len(texts))]
+		for i, text := range some {
+			hashes[i] = hashOf(text)
+		}
+		for i := 0; i < len(some) && m.used > 0; i++ {
+			m.readAhead += m.slots[hashes[i]>>m.shift]
+		}
+		for i, text := range some {
+			words[i] = m.put(text, hashes[i], words[i], held)
+		}
+	}
+}
+
+func (m *textMap) put(text string, hash uint64, word int64, held *pipeline.Memory) (old int64) {
 	if 4*m.used >= 3*len(m.slots) {
 		m.grow(held)
 	}
-	hash := hashOf(text)
 	slot := m.find(text, hash)
 	if *slot == 0 {
 		*slot = hash | m.newEntry(text, held)
