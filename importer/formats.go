@@ -82,6 +82,9 @@ var fileFormats = []*fileFormat{
 	rdfFormat("RDF", rdf.Unknown, rdf.Recognize, "rdf"),
 	{name: "XML", types: []string{"xml"}, matches: regexp.MustCompile(`^<[?!\pL_]`).Match,
 		table: func(in input, job *format.Job) format.Table {
+			if in.options.text("decimalSeparator") == "," {
+				in.refuse("decimalSeparator")
+			}
 			return xml.Open(in.File, in.rowSettings(), in.options.csvSettings(in.role).KeepSpaces, job)
 		}},
 }

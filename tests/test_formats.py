@@ -8,6 +8,7 @@ import pytest
 
 SAMPLES = Path(__file__).parents[2] / "shared" / "formats"
 ABSENT = pytest.mark.skip(reason="the public samples are not beside the repository")
+pytestmark = pytest.mark.filterwarnings("ignore:the (properties|data) of .* were left out")
 
 
 def expectations(*folders):
@@ -142,3 +143,23 @@ def test_our_own_export_comes_back(db, tmp_path, name):
         load(copy, tmp_path / "out")
         found = copy.query("cypher", "MATCH (a:A)-[r:R]->(b:B) RETURN a.n AS a, a.t AS t, r.w AS w, b.n AS b")
         assert found.to_list() == [{"a": 1, "t": " <é>\n", "w": 0.5, "b": 2}]
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ('{"id":1,"label":"P","properties":{"at":[{"id":2,"value":"Rome","properties":{"since":1}}]}}', "properties"),
+        ('<graphml><graph><data key="title">Mine</data><node id="a"/></graph></graphml>', "graphs and ports"),
+        ('<graphml><graph><node id="a"><port name="p"><data key="w">1</data></port></node></graph></graphml>', "ports"),
+    ],
+)
+def test_what_a_graph_has_no_place_for_is_warned_of(db, tmp_path, text, lost):
+    (tmp_path / "graph").write_text(text)
+    with pytest.warns(arcadedb.ArcadeDBWarning, match=f"{lost} were left out"):
+        assert db.import_database(tmp_path / "graph")["createdVertices"] == 1
+
+
+def test_xml_refuses_a_decimal_comma(db, tmp_path):
+    (tmp_path / "a.xml").write_text("<rows><row n='1,5'/></rows>")
+    with pytest.raises(arcadedb.UnsupportedError, match="decimalSeparator"):
+        db.import_database(tmp_path / "a.xml", decimalSeparator=",")

@@ -17,6 +17,8 @@ import (
 type Batch struct {
 	// Skipped counts the records that were left out on purpose.
 	Skipped int64
+	// LeftOut, unless it is "", names something in the piece that no record has a place for.
+	LeftOut string
 
 	settings  *Settings
 	memory    *pipeline.Memory

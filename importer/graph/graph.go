@@ -92,7 +92,7 @@ func (g *loader) read(file source.File, start func(*scan.Buffer) Reading, delive
 			deliver(b, pieces)
 			pieces++
 			clear(b.byType)
-			b.groups, b.rejects, b.links, b.Skipped = nil, nil, nil, 0
+			b.groups, b.rejects, b.links, b.Skipped, b.LeftOut = nil, nil, nil, 0, ""
 		}
 	})
 }
@@ -119,6 +119,9 @@ func (g *loader) deliver(b *Batch, piece int) {
 	g.Settle(&format.Batch{FirstLine: b.firstLine, Rejects: b.rejects})
 	g.Memory.Reserve(linkBytes*len(b.links), "keeping track of links")
 	g.Skipped, g.links = g.Skipped+b.Skipped, append(g.links, b.links...)
+	if warning := b.LeftOut + " were left out"; b.LeftOut != "" && !slices.Contains(g.Warnings, warning) {
+		g.Warnings = append(g.Warnings, warning)
+	}
 	edges, others := split(b.groups)
 	for _, each := range others {
 		g.store(each)

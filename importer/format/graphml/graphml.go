@@ -89,8 +89,11 @@ func (p *parser) element(e *xml.Element) {
 		}
 		p.batch.Done(p.piece.LineAt(e.At), cause)
 	}
+	if k := p.keyOf(e); k != nil && !k.drawing && strings.TrimSpace(e.Text) != "" {
+		p.batch.LeftOut = "the data of graphs and ports"
+	}
 	for _, child := range e.Children {
-		if child.Name == "graph" || e.Name == "graph" {
+		if child.Name == "graph" || child.Name == "port" || e.Name == "graph" || e.Name == "port" {
 			p.element(child)
 		}
 	}

@@ -72,6 +72,11 @@ func (p *parser) read() {
 	}
 	row := p.batch.Vertex(p.id, labels...)
 	for _, property := range p.properties.Map() {
+		for _, each := range property.Value.List() {
+			if len(each.Get("properties").Map()) > 0 {
+				p.batch.LeftOut = "the properties of properties"
+			}
+		}
 		row.Set(property.Key, valuesOf(property.Value))
 	}
 	p.batch.KeepID()
