@@ -159,6 +159,17 @@ def test_edges_reach_vertices_that_were_there(db, write):
     assert rows(db, "MATCH (p)-[:IN]->(c:City) RETURN p.name, c.zip") == [("Bob", 10115)]
 
 
+def test_stored_vertices_count_as_duplicates(db, write):
+    db.import_vertices(write("old.csv", "zip,name\n1,Old\n"), "City", key="zip")
+    files = "City=" + write("v.csv", "zip:ID(City),name\n1,Again\n2,New\n"), "T=e.csv"
+    write("e.csv", ":START_ID(City),:END_ID(City)\n2,1\n")
+    with pytest.raises(arcadedb.DuplicateKeyError, match="line 2"):
+        db.import_graph(*files)
+    with pytest.warns(arcadedb.ArcadeDBWarning, match="duplicate"):
+        db.import_graph(*files, skip_duplicate_nodes=True)
+    assert rows(db, "MATCH (a)-->(b) RETURN a.name, b.name") == [("New", "Old")]
+
+
 def test_an_open_transaction_is_joined(db, write):
     db.begin()
     db.import_graph(write("v.csv", PEOPLE), write("e.csv", KNOWS))
@@ -185,7 +196,7 @@ def test_skipped_rows_are_counted_and_reported(db, write):
 @pytest.mark.parametrize(
     ("nodes", "relationships", "settings", "message"),
     [
-        (PEOPLE + "a,Again,Person\n", KNOWS, {}, r"v.csv.*line 4.*earlier row has the id"),
+        (PEOPLE + "a,Again,Person\n", KNOWS, {}, r"v.csv.*line 4.*another vertex has the id"),
         (PEOPLE + ",Nobody,Person\n", KNOWS, {}, r"v.csv.*line 4.*id is empty"),
         (PEOPLE, KNOWS + "a,z,KNOWS\n", {}, r"e.csv.*line 3.*z.*skip_bad_relationships"),
         (PEOPLE, KNOWS, {"id_type": "integer"}, r"v.csv.*line 2"),

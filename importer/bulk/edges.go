@@ -107,7 +107,7 @@ func (s *edgeSink) find(spaces []*space, id value.Value) (vertex value.RID, _ *f
 	for _, each := range spaces {
 		found := each.ids.Get(mapKey(id))
 		if found == 0 {
-			found = each.stored(s.tx.Live(), id)
+			found = each.stored(s.tx.Live(), each.key, id)
 		}
 		if found != 0 && vertex != 0 && found != vertex {
 			return 0, fault.New(fault.Import, "several tables have the id %s; name one in the header, as in :SRC(%s)", id.Quoted(), each.name)

@@ -64,14 +64,14 @@ func mapKeys(scratch, ids *vector.Vector) *vector.Vector {
 }
 
 // stored returns the vertex that had an id before the load, or 0. It needs the space to be named after a type that
-// has a unique key of one property.
-func (s *space) stored(view *core.View, id value.Value) value.RID {
+// has a unique index on key, or on any one property if key is "".
+func (s *space) stored(view *core.View, key string, id value.Value) value.RID {
 	t := view.Catalog().Find(s.name)
 	if t == nil || t.Kind != catalog.Vertex {
 		return 0
 	}
 	at := slices.IndexFunc(t.AllIndexes, func(ix *catalog.Index) bool {
-		return ix.Unique && len(ix.Properties) == 1 && (s.key == "" || s.key == ix.Properties[0])
+		return ix.Unique && len(ix.Properties) == 1 && (key == "" || key == ix.Properties[0])
 	})
 	if at < 0 {
 		return 0

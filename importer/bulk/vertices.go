@@ -95,12 +95,15 @@ func (s *vertexSink) claimIDs(b *format.Batch) {
 	}
 	s.space.ids.SwapAll(holders, mapKeys(&s.scratch, ids))
 	for row, holder := range holders {
+		if key := s.kept[s.id].name; holder == 0 && s.skipDuplicates && key != "" { // otherwise the index refuses it
+			holder = int64(s.space.stored(s.tx.Live(), key, ids.At(row)))
+		}
 		if holder == 0 {
 			continue
 		} else if value.RID(holder) != claimed {
 			s.space.ids.Put(mapKey(ids.At(row)), value.RID(holder))
 		}
-		cause := fault.New(fault.DuplicateKey, "an earlier row has the id %s%s", ids.At(row).Quoted(), s.space.qualifier())
+		cause := fault.New(fault.DuplicateKey, "another vertex has the id %s%s", ids.At(row).Quoted(), s.space.qualifier())
 		if dropped = append(dropped, row); s.skipDuplicates {
 			s.skipDuplicate(s.Locate(b.FirstLine+int64(b.Lines[row]), heading, cause))
 		} else {
