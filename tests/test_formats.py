@@ -163,3 +163,17 @@ def test_xml_refuses_a_decimal_comma(db, tmp_path):
     (tmp_path / "a.xml").write_text("<rows><row n='1,5'/></rows>")
     with pytest.raises(arcadedb.UnsupportedError, match="decimalSeparator"):
         db.import_database(tmp_path / "a.xml", decimalSeparator=",")
+
+
+def test_commit_every_keeps_the_start_of_a_graph_that_breaks_off(db, tmp_path):
+    nodes = "".join(f'<node id="n{n}"/><edge source="n{n}" target="n{n // 2}"/>\n' for n in range(60_000))
+    (tmp_path / "a.graphml").write_text(f"<graphml><graph>{nodes}<node")
+    with pytest.raises(arcadedb.DataImportError, match="records were committed") as raised:
+        db.import_database(tmp_path / "a.graphml", commit_every=1000)
+    vertices, edges = db.count_type("Node"), db.count_type("Relationship")
+    assert min(vertices, edges) >= 1000 and f"; {vertices + edges} records" in str(raised.value)
+
+    (tmp_path / "a.graphml").write_text(f"<graphml><graph>{nodes}</graph></graphml>")
+    report = db.import_database(tmp_path / "a.graphml", commit_every=1000, vertex_type="V", edge_type="E")
+    assert (report["createdVertices"], report["createdEdges"]) == (60_000, 60_000)
+    assert rows(db, "SELECT out('E').id AS parent FROM V WHERE id = 'n59999'") == [{"parent": ["n29999"]}]

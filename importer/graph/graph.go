@@ -204,6 +204,9 @@ func (g *loader) store(records *group) {
 			g.ids.Put(ids.At(row), first+value.RID(row))
 		}
 	}
+	if len(g.links) == 0 { // a record is not whole until its links are set, at the end
+		g.Stored(b.Rows)
+	}
 }
 
 // claimIDs rejects the records whose ids are taken.

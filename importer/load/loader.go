@@ -49,12 +49,13 @@ type Loader struct {
 	Tx     *core.Tx
 	Report Report
 
-	settings Settings
-	lines    lineMap
-	writers  []*Writer
-	room     atomic.Int64 // for rows, under the limit
-	stopped  bool         // by the limit
-	counted  int64        // of the records written, in the ledger's commits
+	settings    Settings
+	lines       lineMap
+	writers     []*Writer
+	room        atomic.Int64 // for rows, under the limit
+	stopped     bool         // by the limit
+	counted     int64        // of the records written, in the ledger's commits
+	uncommitted int64        // rows since the last commit
 }
 
 // Run calls fn as one statement. If it returns false, what it wrote is undone and it is called again.

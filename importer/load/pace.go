@@ -55,6 +55,20 @@ func (l *Loader) commit() {
 	}
 }
 
+// Stored tells of rows that came from no table, and commits if CommitEvery have come since the last time.
+func (l *Loader) Stored(rows int) {
+	if l.uncommitted += int64(rows); l.settings.CommitEvery > 0 && l.uncommitted >= l.settings.CommitEvery {
+		l.commitMidway()
+	}
+}
+
+func (l *Loader) commitMidway() {
+	l.finishWriters()
+	l.commit()
+	l.resumeWriters()
+	l.uncommitted = 0
+}
+
 // read hands a table's rows to sinks, up to the limit. It calls finish before each commit, and at the end.
 func (l *Loader) read(table format.Table, columns []format.Column, newSink func() format.Sink, finish func()) bool {
 	l.requireDistinct(table.Header(), columns)
@@ -109,8 +123,8 @@ func (l *Loader) readPaced(table format.Table, columns []format.Column, newSink 
 // pace cuts the batches of a table where a commit or the limit is due.
 type pace struct {
 	*Loader
-	left, every, uncommitted int64
-	finish                   func()
+	left, every int64
+	finish      func()
 }
 
 type pacedSink struct {
@@ -140,9 +154,7 @@ func (s pacedSink) Store(b *format.Batch) {
 		}
 		if p.uncommitted == p.every {
 			p.finish()
-			p.commit()
-			p.resumeWriters()
-			p.uncommitted = 0
+			p.commitMidway()
 		}
 	}
 	none := b.Slice(0, 0)
