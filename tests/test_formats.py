@@ -177,3 +177,11 @@ def test_commit_every_keeps_the_start_of_a_graph_that_breaks_off(db, tmp_path):
     report = db.import_database(tmp_path / "a.graphml", commit_every=1000, vertex_type="V", edge_type="E")
     assert (report["createdVertices"], report["createdEdges"]) == (60_000, 60_000)
     assert rows(db, "SELECT out('E').id AS parent FROM V WHERE id = 'n59999'") == [{"parent": ["n29999"]}]
+
+
+def test_xml_keeps_as_text_a_number_with_more_digits_than_a_double(db, tmp_path):
+    (tmp_path / "a.xml").write_text(
+        '<r><a x="0.123456789012345678" y="1.23456789012345678" z="0.12345678901234566"/></r>'
+    )
+    load(db, tmp_path / "a.xml")
+    assert documents(db) == [{"x": "0.123456789012345678", "y": "1.23456789012345678", "z": 0.12345678901234566}]

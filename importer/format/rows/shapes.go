@@ -71,10 +71,15 @@ func read(text string) (shapes, value.Value) {
 		} else if err == nil {
 			return long, value.OfInt(n)
 		}
-	case len(strings.TrimLeft(digits, "0.")) <= printedDigits+1:
+	case significantDigits(digits) <= printedDigits:
 		if f, err := strconv.ParseFloat(text, 64); err == nil {
 			return fraction, value.OfFloat(f)
 		}
 	}
 	return words, value.Nil
+}
+
+func significantDigits(number string) int {
+	number = strings.TrimLeft(number, "0.")
+	return len(number) - strings.Count(number, ".")
 }
