@@ -122,7 +122,7 @@ func (j *job) loadGroup(g *group, begin func(*records) func() format.Sink) {
 			text := file.Open()
 			defer text.Close()
 			whole := csv.Open(file, text, settings, &l.Job).Read(&l.Job, g.wanted())
-			r.finish()
+			l.FinishWriters()
 			return whole // which it always is: every column has a type, and none is inferred
 		}))
 	}

@@ -136,7 +136,7 @@ func (r *records) store(b *format.Batch, added func(row int, rid value.RID)) {
 	for _, w := range used {
 		part := b
 		if len(used) > 1 {
-			part = subset(b, w.rows)
+			part = b.Take(w.rows)
 		}
 		first := w.Add(part, r.unstored...)
 		for i := 0; added != nil && i < part.Rows; i++ {
@@ -147,24 +147,5 @@ func (r *records) store(b *format.Batch, added func(row int, rid value.RID)) {
 			}
 		}
 		w.rows = w.rows[:0]
-	}
-}
-
-func subset(b *format.Batch, rows []int32) *format.Batch {
-	part := &format.Batch{Batch: vector.Batch{Rows: len(rows), Names: b.Names}, FirstLine: b.FirstLine}
-	for _, all := range b.Columns {
-		some := &vector.Vector{}
-		some.Take(all, rows)
-		part.Columns = append(part.Columns, some)
-	}
-	for _, row := range rows {
-		part.Lines = append(part.Lines, b.Lines[row])
-	}
-	return part
-}
-
-func (r *records) finish() {
-	for _, w := range r.writers {
-		w.Finish()
 	}
 }

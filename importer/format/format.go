@@ -84,15 +84,22 @@ func (b *Batch) Drop(rows []int) {
 			kept = append(kept, int32(row))
 		}
 	}
-	b.Rows, b.Columns = len(kept), slices.Clone(b.Columns)
-	for i, all := range b.Columns {
-		b.Columns[i] = &column.Vector{}
-		b.Columns[i].Take(all, kept)
+	part := b.Take(kept)
+	b.Rows, b.Columns, b.Lines = part.Rows, part.Columns, append(b.Lines[:0], part.Lines...)
+}
+
+// Take returns a copy of some rows, without the rejects.
+func (b *Batch) Take(rows []int32) *Batch {
+	part := &Batch{Batch: column.Batch{Rows: len(rows), Names: b.Names}, Lines: make([]int32, len(rows)), FirstLine: b.FirstLine}
+	for _, all := range b.Columns {
+		some := &column.Vector{}
+		some.Take(all, rows)
+		part.Columns = append(part.Columns, some)
 	}
-	for i, row := range kept {
-		b.Lines[i] = b.Lines[row]
+	for i, row := range rows {
+		part.Lines[i] = b.Lines[row]
 	}
-	b.Lines = b.Lines[:len(kept)]
+	return part
 }
 
 // Slice returns a copy of the rows from lo up to hi. Each reject goes with the row after it, or else with the last.

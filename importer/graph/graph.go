@@ -36,7 +36,6 @@ type loader struct {
 	settings Settings
 	ids      *load.IDs
 	writers  map[groupType]*writer
-	opened   []*writer
 	links    []link
 
 	waitFrom int // the piece from which edges wait, or -1
@@ -66,13 +65,7 @@ func Load(l *load.Loader, file source.File, settings Settings, start func(*scan.
 			}
 		})
 	}
-	for _, edges := range []bool{false, true} {
-		for _, w := range g.opened {
-			if edges == (w.t.Kind == catalog.Edge) {
-				w.Finish()
-			}
-		}
-	}
+	l.FinishWriters()
 	g.setLinks()
 }
 
@@ -243,12 +236,8 @@ func (g *loader) writerOf(records *group) *writer {
 	if err != nil {
 		panic(g.Locate(records.rows.FirstLine+int64(records.rows.Lines[0]), "", fault.From(err)))
 	}
-	at := slices.IndexFunc(g.opened, func(w *writer) bool { return w.t.ID == t.ID }) // labels come in any order
-	if at < 0 {
-		at, g.opened = len(g.opened), append(g.opened, &writer{g.NewWriter(t), t})
-	}
-	g.writers[records.groupType] = g.opened[at]
-	return g.opened[at]
+	g.writers[records.groupType] = &writer{g.WriterOf(t), t}
+	return g.writers[records.groupType]
 }
 
 // labelsOf also takes apart the name of a type of several labels, which is how an export gives them.

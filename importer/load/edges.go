@@ -91,7 +91,7 @@ func (e *edgeLoad) bind(p *plan, columns [2]int) {
 var keyColumn = value.NameOf("\x00key")
 
 func (e *edgeLoad) finish() {
-	e.finishWriters()
+	e.FinishWriters()
 	for _, end := range e.ends {
 		end.declareKey(end.t.ID, end.key)
 	}

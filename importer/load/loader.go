@@ -52,6 +52,7 @@ type Loader struct {
 	settings    Settings
 	lines       lineMap
 	writers     []*Writer
+	shared      map[catalog.TypeID]*Writer
 	room        atomic.Int64 // for rows, under the limit
 	stopped     bool         // by the limit
 	counted     int64        // of the records written, in the ledger's commits
@@ -69,7 +70,7 @@ func Run(ctx context.Context, tx *core.Tx, settings Settings, fn func(l *Loader)
 				panic(again)
 			}
 			if l.stopped {
-				l.finishWriters()
+				l.FinishWriters()
 			}
 			if settings.CommitEvery > 0 {
 				l.commit()
@@ -92,7 +93,7 @@ func newLoader(ctx context.Context, tx *core.Tx, settings Settings) *Loader {
 	budget := tx.DB().Budget()
 	threads := min(int64(cmp.Or(settings.Threads, tx.DB().Threads())), budget.Spare()/threadBytes)
 	memory := &pipeline.Memory{Budget: budget}
-	l := &Loader{Tx: tx, settings: settings, lines: lineMap{memory: memory},
+	l := &Loader{Tx: tx, settings: settings, lines: lineMap{memory: memory}, shared: map[catalog.TypeID]*Writer{},
 		Job: format.Job{Context: ctx, Threads: int(max(threads, 1)), Memory: memory}}
 	l.room.Store(cmp.Or(settings.Limit, math.MaxInt64))
 	return l

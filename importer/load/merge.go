@@ -85,7 +85,7 @@ func (m *merger) store(b *format.Batch) {
 		}
 	}
 	if m.keys.forget() || m.waitingBytes > sizes.SegmentBytes {
-		m.finishWriters()
+		m.FinishWriters()
 		m.resumeWriters()
 	}
 }

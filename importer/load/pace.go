@@ -29,8 +29,8 @@ func (l *Loader) untilFull(fn func() bool) (done bool) {
 	return done
 }
 
-// finishWriters makes all rows visible: the edges last, since their ends are checked.
-func (l *Loader) finishWriters() {
+// FinishWriters makes all rows visible: the edges last, since their ends are checked.
+func (l *Loader) FinishWriters() {
 	for _, edges := range []bool{false, true} {
 		for _, w := range l.writers {
 			if edges == (w.t.Kind == catalog.Edge) {
@@ -40,7 +40,7 @@ func (l *Loader) finishWriters() {
 	}
 }
 
-// resumeWriters lets the writers go on after finishWriters.
+// resumeWriters lets the writers go on after FinishWriters.
 func (l *Loader) resumeWriters() {
 	for _, w := range l.writers {
 		w.appender, w.before = l.Tx.Append(w.t), l.Tx.Live()
@@ -63,7 +63,7 @@ func (l *Loader) Stored(rows int) {
 }
 
 func (l *Loader) commitMidway() {
-	l.finishWriters()
+	l.FinishWriters()
 	l.commit()
 	l.resumeWriters()
 	l.uncommitted = 0

@@ -40,7 +40,7 @@ func (l *Loader) Records(table format.Table, typeName string, kind catalog.Kind,
 		sink.watch(&catalog.Index{IndexDef: &catalog.IndexDef{Properties: properties}, Spec: index.Spec{Columns: names}})
 	}
 	return l.read(table, p.columns, func() format.Sink { return sink }, func() {
-		if l.finishWriters(); len(columns) > 0 {
+		if l.FinishWriters(); len(columns) > 0 {
 			l.declareKey(t.ID, key)
 		}
 	})

@@ -49,6 +49,14 @@ func (l *Loader) NewWriter(t *catalog.Type) *Writer {
 	return w
 }
 
+// WriterOf returns the one writer of a type, for a file whose records name their own types.
+func (l *Loader) WriterOf(t *catalog.Type) *Writer {
+	if l.shared[t.ID] == nil {
+		l.shared[t.ID] = l.NewWriter(t)
+	}
+	return l.shared[t.ID]
+}
+
 func (l *Loader) makeOneWay(t *catalog.Type) {
 	if l.Tx.Live().Count(t) == 0 {
 		l.Tx.MakeOneWay(t)

@@ -22,12 +22,11 @@ import (
 
 type restorer struct {
 	*load.Loader
-	text    *source.Text
-	header  dump.Header
-	line    int64
-	rids    ridMap
-	writers map[catalog.TypeID]*load.Writer
-	late    []lateCell
+	text   *source.Text
+	header dump.Header
+	line   int64
+	rids   ridMap
+	late   []lateCell
 }
 
 // lateCell is a property that links to a record further down the file.
@@ -38,8 +37,7 @@ type lateCell struct {
 
 // Run loads an export.
 func Run(l *load.Loader, text *source.Text) {
-	r := &restorer{Loader: l, text: text, line: 1, writers: map[catalog.TypeID]*load.Writer{},
-		rids: ridMap{memory: l.Memory, buckets: map[int32]*runs{}}}
+	r := &restorer{Loader: l, text: text, line: 1, rids: ridMap{memory: l.Memory, buckets: map[int32]*runs{}}}
 	r.readHeader()
 	s := schema{tx: l.Tx, types: r.header.Types}
 	r.at(r.line-1, s.begin)
@@ -47,13 +45,7 @@ func Run(l *load.Loader, text *source.Text) {
 	pipeline.Run(l.Context, l.Threads, func() pipeline.Worker {
 		return &worker{restorer: r, parser: dump.NewParser(&r.header, types)}
 	})
-	for _, kind := range []catalog.Kind{catalog.Vertex, catalog.Document, catalog.Edge} {
-		for t := range types.Types() {
-			if w := r.writers[t.ID]; w != nil && t.Kind == kind {
-				w.Finish()
-			}
-		}
-	}
+	l.FinishWriters()
 	r.setLateLinks()
 	s.finish()
 }
@@ -126,11 +118,7 @@ func (r *restorer) store(t *catalog.Type, b *format.Batch) {
 	if r.Room() == 0 {
 		return
 	}
-	writer := r.writers[t.ID]
-	if writer == nil {
-		writer = r.NewWriter(t)
-		r.writers[t.ID] = writer
-	}
+	writer := r.WriterOf(t)
 	if t.Kind == catalog.Edge {
 		r.attach(b)
 	}
