@@ -81,7 +81,8 @@ enum arcade_error {
 	ARCADE_TIMEOUT,
 	ARCADE_IMPORT,
 	ARCADE_ARGUMENT,
-	ARCADE_UNSUPPORTED
+	ARCADE_UNSUPPORTED,
+	ARCADE_TYPE
 };
 
 /* Starts a session on a database, or with 0 one that can only call arcade_open, arcade_exists and

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"slices"
 
 	"arcadedb/core/catalog"
@@ -52,6 +53,7 @@ func (a *Appender) Add(batch *column.Batch) value.RID {
 	}
 	a.conform(batch, first)
 	a.rows += batch.Rows
+	a.count()
 	if a.loader == nil && a.rows < sizes.BulkRows && a.hold(first) {
 		return first
 	}
@@ -64,6 +66,16 @@ func (a *Appender) Add(batch *column.Batch) value.RID {
 	}
 	a.loader.Add(first.Position(), &a.batch)
 	return first
+}
+
+func (a *Appender) count() {
+	properties := 0
+	for i, vector := range a.batch.Columns {
+		if !a.batch.Names[i].IsHidden() {
+			properties += a.batch.Rows - bytes.Count(vector.States, []byte{column.IsAbsent})
+		}
+	}
+	a.tx.counters.created(a.t, a.batch.Rows, properties)
 }
 
 // hold keeps a copy of the conformed batch, unless the rows held would be too large.
@@ -147,7 +159,7 @@ func convert(dst, src *column.Vector, rule *catalog.Rule, first value.RID) *colu
 			} else if rule != nil {
 				v = rule.Apply(v)
 			}
-			if kind := v.Kind(); kind == value.Record || kind == value.List || kind == value.Map {
+			if kind := v.Kind(); kind == value.Record || kind == value.List || kind == value.Map || kind == value.Path {
 				v = value.Storable(v)
 			}
 			dst.Append(v)

@@ -55,7 +55,7 @@ func (tx *Tx) CommitBatch() bool {
 	tx.db.mu.Lock()
 	tx.live = View{root: tx.db.visible, catalog: tx.db.visible.catalog, stamp: table.Latest}
 	tx.db.mu.Unlock()
-	tx.committed = tx.View()
+	tx.committed, tx.committedCounters = tx.View(), tx.counters
 	return true
 }
 

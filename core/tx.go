@@ -29,6 +29,8 @@ type Tx struct {
 	committed *View // as the last CommitBatch left it
 	ended     bool
 	syncLater bool
+	// counters is what has been written, and committedCounters what had been at the last CommitBatch.
+	counters, committedCounters Counters
 
 	deltaBytes int
 	charged    int64
@@ -133,18 +135,18 @@ func (tx *Tx) checkWritable() {
 // Unique keys are checked at its end, so a statement may swap them. Calls may nest.
 func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
 	before, changes, loading, outer := tx.View(), len(tx.changes), len(tx.loading), tx.ctx
-	committed := tx.committed
+	committed, counters := tx.committed, tx.counters
 	defer func() {
 		for _, appender := range tx.loading[loading:] {
 			appender.abandon()
 		}
 		tx.ctx, tx.loading, tx.suspects = outer, tx.loading[:loading], tx.suspects[:0]
 		if tx.committed != committed {
-			before, changes = tx.committed, 0
+			before, changes, counters = tx.committed, 0, tx.committedCounters
 		}
 		if err != nil && !tx.ended {
 			tx.restore(before)
-			tx.changes = tx.changes[:changes]
+			tx.changes, tx.counters = tx.changes[:changes], counters
 		}
 	}()
 	defer fault.Catch(&err)

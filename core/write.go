@@ -45,8 +45,10 @@ func (v *View) requireVertex(rid value.RID) {
 
 func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
 	row = append(row, value.Field{Name: value.TypeColumn, Value: value.OfInt(t.ID)})
+	hidden := len(row)
 	row = complete(t, set(t, row, properties))
 	rid := tx.takePositions(t.ID, 1)
+	tx.counters.created(t, 1, len(row)-hidden)
 	tx.put(rid, row, 0)
 	tx.watchKeys(t, row, nil)
 	return rid
@@ -102,6 +104,11 @@ func (tx *Tx) Update(rid value.RID, changes value.Row) {
 			fault.Raise(fault.Validation, "%s is read-only", rule)
 		}
 	}
+	for _, change := range changes {
+		if change.Value.Kind() != value.Absent || old.Get(change.Name).Kind() != value.Absent {
+			tx.counters[PropertiesSet]++
+		}
+	}
 	tx.put(rid, row, t.ID)
 	tx.watchKeys(t, row, old)
 }
@@ -116,6 +123,9 @@ func (tx *Tx) SetType(rid value.RID, t *catalog.Type) {
 	row := complete(t, set(t, value.Row{{Name: value.TypeColumn, Value: value.OfInt(t.ID)}}, properties))
 	tx.put(rid, row, was.ID)
 	tx.watchKeys(t, row, nil)
+	kept := len(slices.DeleteFunc(slices.Clone(t.Labels), func(label string) bool { return !slices.Contains(was.Labels, label) }))
+	tx.counters[LabelsAdded] += int64(len(t.Labels) - kept)
+	tx.counters[LabelsRemoved] += int64(len(was.Labels) - kept)
 }
 
 // Delete removes a record, and a vertex's edges with it. It reports whether there was one.
@@ -132,6 +142,7 @@ func (tx *Tx) Delete(rid value.RID) bool {
 		}
 	}
 	tx.put(rid, nil, t.ID)
+	tx.counters.deleted(t)
 	return true
 }
 

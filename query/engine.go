@@ -19,6 +19,8 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/cypher"
+	"arcadedb/query/functions"
+	"arcadedb/query/library"
 	"arcadedb/query/optimize"
 	"arcadedb/query/plan"
 	"arcadedb/query/sql"
@@ -27,7 +29,7 @@ import (
 
 type language struct {
 	dialect *syntax.Dialect
-	bind    func(*syntax.Source) ([]*plan.Statement, map[int]bool)
+	bind    func(*syntax.Source, *functions.Library) ([]*plan.Statement, map[int]bool)
 	scripts bool
 }
 
@@ -55,7 +57,8 @@ func languageNamed(name string) *language {
 
 // Engine holds a database's cache of statements. It is safe for concurrent use.
 type Engine struct {
-	db *core.DB
+	db      *core.DB
+	library *functions.Library
 
 	mu      sync.RWMutex
 	byText  map[cacheKey]*Statement
@@ -77,7 +80,7 @@ const (
 
 // NewEngine returns an engine for an open database.
 func NewEngine(db *core.DB) *Engine {
-	return &Engine{db: db, byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
+	return &Engine{db: db, library: library.Builtin(), byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
 }
 
 // Statement is a text that is ready to run, in any session of its engine.
@@ -155,7 +158,7 @@ func (e *Engine) prepare(l *language, text string, view *core.View) *Statement {
 
 func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *prepared {
 	if len(source.Text) > maxCachedBytes {
-		return newPrepared(l, source, view)
+		return e.newPrepared(l, source, view)
 	}
 	shape := cacheKey{l, source.Shape()}
 	e.mu.RLock()
@@ -172,7 +175,7 @@ func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *p
 	if at := slices.IndexFunc(variants, fits); at >= 0 && !variants[at].sizes.Outdated(view) {
 		return variants[at]
 	}
-	p := newPrepared(l, source, view)
+	p := e.newPrepared(l, source, view)
 	variants = append([]*prepared{p}, variants[:min(len(variants), maxVariants-1)]...)
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -183,8 +186,8 @@ func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *p
 	return p
 }
 
-func newPrepared(l *language, source *syntax.Source, view *core.View) *prepared {
-	statements, pinned := l.bind(source)
+func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View) *prepared {
+	statements, pinned := l.bind(source, e.library)
 	if !l.scripts && len(statements) == 0 {
 		fault.Raise(fault.Syntax, "the statement is empty")
 	} else if !l.scripts && len(statements) > 1 {

@@ -31,7 +31,9 @@ type Type struct {
 	// Lineage is the type and its ancestors; Family is the type and its descendants.
 	Lineage, Family []TypeID
 	// Buckets, in order, are those that may hold records of the family.
-	Buckets    []int32
+	Buckets []int32
+	// Labels are a vertex type's in Cypher: its name and its ancestors', but those made up for no label or several.
+	Labels     []string
 	Rules      []*Rule
 	AllIndexes []*Index
 	rules      map[value.Name]*Rule
@@ -139,6 +141,9 @@ func (c *Catalog) resolve(d *Definition) *Type {
 	t.Buckets = slices.Compact(t.Buckets)
 	for _, id := range t.Lineage {
 		owner := c.definitions[id]
+		if d.Kind == Vertex && c.isLabel(owner) {
+			t.Labels = append(t.Labels, owner.Name)
+		}
 		for _, rule := range owner.rules {
 			if t.rules[rule.Column] == nil {
 				t.Rules, t.rules[rule.Column] = append(t.Rules, rule), rule

@@ -9,20 +9,10 @@ const (
 	LabelSeparator = "~"
 )
 
-// Labels returns a type's Cypher labels: its name and its ancestors', but those made up for no label or several.
-func (c *Catalog) Labels(t *Type) (labels []string) {
-	for _, id := range t.Lineage {
-		if ancestor := c.Type(id); ancestor.Name != NoLabel && !isComposite(c, ancestor) {
-			labels = append(labels, ancestor.Name)
-		}
+func (c *Catalog) isLabel(d *Definition) bool {
+	names := make([]string, len(d.Parents))
+	for i, id := range d.Parents {
+		names[i] = c.definitions[id].Name
 	}
-	return labels
-}
-
-func isComposite(c *Catalog, t *Type) bool {
-	names := make([]string, len(t.Parents))
-	for i, id := range t.Parents {
-		names[i] = c.Type(id).Name
-	}
-	return len(names) > 1 && t.Name == strings.Join(names, LabelSeparator)
+	return d.Name != NoLabel && (len(names) < 2 || d.Name != strings.Join(names, LabelSeparator))
 }

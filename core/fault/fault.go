@@ -39,6 +39,7 @@ const (
 	Import                       // a file that cannot be loaded
 	Argument                     // a bad argument to an API call
 	Unsupported                  // a feature that this engine does not have
+	Type                         // a value of a type that an operation cannot take
 )
 
 func (k Kind) Error() string { return fmt.Sprintf("error of kind %d", int(k)) }
@@ -47,6 +48,8 @@ func (k Kind) Error() string { return fmt.Sprintf("error of kind %d", int(k)) }
 type Error struct {
 	Kind    Kind
 	Message string
+	// Code is openCypher's name for the error, or "".
+	Code string
 	// RID is the record that the error is about, or 0. Loaders map it back to a line of their input.
 	RID int64
 	// At is the number, from 1, of the statement's token that the error is about, or 0.

@@ -16,7 +16,7 @@ import (
 //	other word kinds        a varint
 //	String, Bytes, Decimal  a length and the text
 //	Zoned                   two varints
-//	List, Map               a count, then each item, or each key and value
+//	List, Path, Map         a count, then each item, or each key and value
 func Append(dst []byte, v Value) []byte {
 	dst = append(dst, byte(v.kind))
 	switch v.kind {
@@ -32,7 +32,7 @@ func Append(dst []byte, v Value) []byte {
 		dst = wire.AppendInt(dst, v.offset)
 	}
 	dst = wire.AppendInt(dst, v.word)
-	for _, item := range v.List() {
+	for _, item := range v.Elements() {
 		dst = Append(dst, item)
 	}
 	for _, entry := range v.Map() {
@@ -62,10 +62,13 @@ func read(r *wire.Reader, depth int) Value {
 	case Zoned:
 		offset := int32(r.Int())
 		return OfZoned(r.Int(), offset)
-	case List:
+	case List, Path:
 		items := make([]Value, r.Count())
 		for i := range items {
 			items[i] = read(r, depth+1)
+		}
+		if kind == Path {
+			return OfPath(items)
 		}
 		return OfList(items)
 	case Map:
@@ -107,9 +110,9 @@ func storable(v Value, depth int) Value {
 		return OfLink(v.RID())
 	case String, Bytes:
 		return OfText(v.kind, strings.Clone(v.Text()))
-	case List:
+	case List, Path:
 		items := make([]Value, v.word)
-		for i, item := range v.List() {
+		for i, item := range v.Elements() {
 			items[i] = storable(item, depth+1)
 		}
 		return OfList(items)

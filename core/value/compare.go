@@ -14,8 +14,8 @@ import (
 )
 
 // Kinds of one class compare with each other. Classes sort in this order.
-var classes = [...]uint8{Absent: 0, Null: 0, Map: 1, Link: 2, Record: 2, List: 3, Date: 4, DateTime: 4, Zoned: 4,
-	String: 5, Bytes: 6, Bool: 7, Int: 8, Float: 8, Float32: 8, Decimal: 8}
+var classes = [...]uint8{Absent: 0, Null: 0, Map: 1, Link: 2, Record: 2, List: 3, Path: 4, Date: 5, DateTime: 5, Zoned: 5,
+	String: 9, Bytes: 10, Bool: 11, Int: 12, Float: 12, Float32: 12, Decimal: 12}
 
 // Comparable reports whether values of the two kinds have an order that means something.
 func Comparable(a, b Kind) bool { return classes[a] == classes[b] }
@@ -35,14 +35,22 @@ func Order(a, b Value) int {
 		return cmp.Compare(a.Micros(), b.Micros())
 	case String, Bytes:
 		return strings.Compare(a.Text(), b.Text())
-	case List:
-		return slices.CompareFunc(a.List(), b.List(), Order)
+	case List, Path:
+		return slices.CompareFunc(a.Elements(), b.Elements(), orderItems)
 	case Map:
 		return slices.CompareFunc(sortedEntries(a), sortedEntries(b), func(x, y Entry) int {
 			return cmp.Or(strings.Compare(x.Key, y.Key), Order(x.Value, y.Value))
 		})
 	}
 	return cmp.Compare(a.word, b.word)
+}
+
+// orderItems is Order with null last, as Cypher has it inside a list.
+func orderItems(a, b Value) int {
+	if a.IsNull() != b.IsNull() {
+		return Order(b, a)
+	}
+	return Order(a, b)
 }
 
 // Equal reports whether neither value orders before the other. So null equals null, and 1 equals 1.0.
@@ -118,9 +126,9 @@ func AppendKey(dst []byte, v Value) []byte {
 		word = v.Micros()
 	case String, Bytes:
 		return wire.AppendText(dst, v.Text())
-	case List:
+	case List, Path:
 		dst = wire.AppendInt(dst, word)
-		for _, item := range v.List() {
+		for _, item := range v.Elements() {
 			dst = AppendKey(dst, item)
 		}
 		return dst
@@ -148,7 +156,7 @@ func Hash(v Value) uint64 {
 		return bits.RotateLeft64(math.Float64bits(v.Float()), 32)
 	case Date:
 		return uint64(v.Micros())
-	case List, Map:
+	case List, Map, Path:
 		return xxh3.Hash(AppendKey(nil, v))
 	}
 	return uint64(v.word)

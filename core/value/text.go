@@ -53,9 +53,9 @@ func (v Value) appendText(dst []byte) []byte {
 		return hex.AppendEncode(dst, []byte(v.Text()))
 	case Decimal:
 		return append(dst, v.Decimal().StringFixed(max(0, -v.Decimal().Exponent()))...)
-	case List:
+	case List, Path:
 		dst = append(dst, '[')
-		for i, item := range v.List() {
+		for i, item := range v.Elements() {
 			dst = item.appendText(appendSeparator(dst, i))
 		}
 		return append(dst, ']')

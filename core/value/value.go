@@ -30,10 +30,11 @@ const (
 	Zoned // an instant in microseconds, and an offset in seconds
 	List
 	Map
+	Path // vertices and edges in turn, as records; it is stored as a list
 )
 
 var kindNames = [...]string{"null", "null", "boolean", "integer", "float", "float", "date", "datetime", "RID",
-	"record", "string", "binary", "decimal", "datetime", "list", "map"}
+	"record", "string", "binary", "decimal", "datetime", "list", "map", "path"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -119,6 +120,13 @@ func OfRecord(rid RID) Value { return Value{kind: Record, word: int64(rid)} }
 // OfList returns a list, which takes over items.
 func OfList(items []Value) Value {
 	return Value{kind: List, data: unsafe.Pointer(unsafe.SliceData(items)), word: int64(len(items))}
+}
+
+// OfPath returns a path, which takes over elements.
+func OfPath(elements []Value) Value {
+	path := OfList(elements)
+	path.kind = Path
+	return path
 }
 
 // OfStrings returns a list of strings.
@@ -222,6 +230,14 @@ func (v Value) List() []Value {
 	return unsafe.Slice((*Value)(v.data), v.word)
 }
 
+// Elements returns the items of a List or a Path, read-only, and nil for any other value.
+func (v Value) Elements() []Value {
+	if v.kind == Path {
+		v.kind = List
+	}
+	return v.List()
+}
+
 // Map returns the entries of a Map, read-only, and nil for any other value.
 func (v Value) Map() []Entry {
 	if v.kind != Map {
@@ -254,7 +270,7 @@ func Put(entries []Entry, key string, v Value) []Entry {
 // Size estimates the bytes that the value points to.
 func (v Value) Size() int {
 	size := len(v.Text())
-	for _, item := range v.List() {
+	for _, item := range v.Elements() {
 		size += int(unsafe.Sizeof(item)) + item.Size()
 	}
 	for _, entry := range v.Map() {

@@ -36,6 +36,7 @@ ERRORS: dict[int, type[errors.ArcadeDBError]] = {
     17: errors.DataImportError,
     18: errors.ArgumentError,
     19: errors.UnsupportedError,
+    20: errors.QueryTypeError,
 }
 
 _BUILT_IN = {"NoneType", "bool", "int", "float", "str", "tuple", "list", "dict"}

@@ -17,6 +17,10 @@ class QuerySyntaxError(QueryError):
     """A statement that does not parse."""
 
 
+class QueryTypeError(QueryError, TypeError):
+    """A value of a type that an operator or function cannot take."""
+
+
 class QueryTimeoutError(QueryError, TimeoutError):
     """A statement that ran past its timeout, and was undone."""
 

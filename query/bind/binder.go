@@ -3,12 +3,14 @@
 package bind
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
@@ -18,6 +20,7 @@ import (
 type Binder struct {
 	Source   *syntax.Source
 	Language *functions.Language
+	Library  *functions.Library
 	// Resolve binds the forms that depend on the language and its scopes, and returns nil for the others.
 	Resolve func(e *syntax.Expr) *plan.Expr
 	// Pinned holds the numbers of the literals whose values the plan depends on. The others are read when it runs.
@@ -175,10 +178,10 @@ func (b *Binder) Invoke(e *syntax.Expr, f *functions.Function, args ...*plan.Exp
 }
 
 func (b *Binder) lookUp(registry functions.Registry, what string, e *syntax.Expr) *functions.Function {
-	f := registry[strings.ToLower(e.Name)]
+	f := cmp.Or(registry[strings.ToLower(e.Name)], b.Library.Function(e.Name))
 	if f == nil {
-		known := slices.AppendSeq(registry.Names(), maps.Keys(b.Language.Aggregates))
-		fault.RaiseAt(e.At, fault.Query, "there is no %s %s()%s", what, e.Name, fault.Suggest(e.Name, known))
+		known := slices.AppendSeq(slices.Concat(registry.Names(), b.Library.Functions.Names()), maps.Keys(b.Language.Aggregates))
+		code.UnknownFunction.RaiseAt(e.At, "there is no %s %s()%s", what, e.Name, fault.Suggest(e.Name, known))
 	}
 	return f
 }
@@ -186,8 +189,8 @@ func (b *Binder) lookUp(registry functions.Registry, what string, e *syntax.Expr
 // Call binds a call of a function or an aggregate.
 func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
 	name := strings.ToLower(e.Name)
-	aggregate := b.Language.Aggregates[name]
-	if scalar := b.Language.Functions[name]; aggregate == nil || scalar != nil && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
+	aggregate := cmp.Or(b.Language.Aggregates[name], b.Library.Aggregate(name))
+	if scalar := cmp.Or(b.Language.Functions[name], b.Library.Function(name)); aggregate == nil || scalar != nil && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
 		return b.Invoke(e, b.lookUp(b.Language.Functions, "function", e), b.Exprs(e.Args)...)
 	}
 	if !b.aggregates {

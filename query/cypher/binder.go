@@ -20,8 +20,8 @@ type binder struct {
 }
 
 // Bind parses and binds a source. It also returns the literals whose values the plan depends on.
-func Bind(source *syntax.Source) (_ []*plan.Statement, pinned map[int]bool) {
-	b := &binder{Binder: bind.Binder{Source: source, Language: functions.Cypher, Pinned: map[int]bool{}}, variables: map[string]*plan.Expr{}}
+func Bind(source *syntax.Source, library *functions.Library) (_ []*plan.Statement, pinned map[int]bool) {
+	b := &binder{Binder: bind.Binder{Source: source, Language: functions.Cypher, Library: library, Pinned: map[int]bool{}}, variables: map[string]*plan.Expr{}}
 	b.Resolve = b.resolve
 	s, bound := statements.Parse(source), &plan.Statement{}
 	for i, c := range s.Clauses {

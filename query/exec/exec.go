@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"arcadedb/core"
 	"arcadedb/core/column"
@@ -31,6 +32,7 @@ type Inputs struct {
 	Literals   []value.Value
 	Positional []value.Value
 	Named      []value.Entry
+	Library    *functions.Library
 }
 
 // Program is a statement's operators. It runs once at a time, and can run again without being built again.
@@ -52,6 +54,9 @@ type run struct {
 	reserved atomic.Int64
 	shared   sync.Map // of *sharedResult, by *plan.Expr
 	scratch  scratchFile
+	started  time.Time
+	files    []string // those that rows have come from; see originIn
+	warnings
 }
 
 // frame is the slots of one pipeline.
@@ -82,6 +87,7 @@ func Compile(s *plan.Statement) *Program {
 func (r *run) newFrame() *frame {
 	f := &frame{run: r, vectors: make([]*column.Vector, r.slots), scans: map[*plan.Scan]*scan{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
+	f.env.Warn = r.warn
 	return f
 }
 
@@ -89,6 +95,7 @@ func (r *run) newFrame() *frame {
 func (p *Program) Start(inputs Inputs) {
 	p.run.Inputs, p.run.view = inputs, inputs.Tx.View()
 	p.run.epoch++
+	p.run.started, p.run.files, p.run.given, p.run.unread = time.Now(), nil, nil, nil
 	p.ahead.open()
 	p.rows = p.root
 }
@@ -125,7 +132,7 @@ func (p *Program) Stop() (small bool) {
 func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
 
 func (f *frame) environment() *functions.Env {
-	f.env.View, f.env.Context = f.view, f.ctx
+	f.env.View, f.env.Context, f.env.Started = f.view, f.ctx, f.started
 	return &f.env
 }
 
@@ -200,7 +207,7 @@ func (o *oneRow) next() int {
 // blame, when deferred, ties an error that has no place in the statement yet to the given one.
 func blame(at int) {
 	cause := recover()
-	if err, ok := cause.(*fault.Error); ok && err.At == 0 && (err.Kind == fault.Query || err.Kind == fault.Schema) {
+	if err, ok := cause.(*fault.Error); ok && err.At == 0 && (err.Kind == fault.Query || err.Kind == fault.Type || err.Kind == fault.Schema) {
 		placed := *err
 		placed.At, cause = at, &placed
 	}

@@ -187,7 +187,7 @@ func relabel(tx *core.Tx, rid value.RID, added, removed []string) {
 		panic(core.NotFound(rid))
 	}
 	core.RequireKind(was, catalog.Vertex)
-	labels := slices.DeleteFunc(tx.Catalog().Labels(was), func(label string) bool { return slices.Contains(removed, label) })
+	labels := slices.DeleteFunc(slices.Clone(was.Labels), func(label string) bool { return slices.Contains(removed, label) })
 	if t := tx.TypeOfLabels(append(labels, added...)); t.ID != was.ID {
 		tx.SetType(rid, t)
 	}

@@ -7,11 +7,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"arcadedb/core"
-	"arcadedb/core/fault"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // Env is what a function may use beside its arguments. Each goroutine has its own.
@@ -19,13 +20,20 @@ type Env struct {
 	Context context.Context
 	View    *core.View
 	// Spare returns the bytes that the memory budget has left.
-	Spare  func() int64
-	cursor table.Cursor
+	Spare func() int64
+	// Warn tells the user of something that succeeded, but perhaps not as was meant.
+	Warn func(format string, args ...any)
+	// Started is the statement's clock, which stands still.
+	Started time.Time
+	cursor  table.Cursor
 }
 
 // Function is a scalar function or an operator.
 type Function struct {
-	Name string
+	Name, Description string
+	// Takes has the types of the first arguments and Gives that of the result, for Cypher to check before it runs.
+	Takes []Type
+	Gives Type
 	// Least and Most bound the number of arguments; a method's receiver is the first. Most is -1 for any number.
 	Least, Most int
 	// Call may not keep args.
@@ -107,7 +115,7 @@ func prepared(name string, prepare func(second value.Value) func(first value.Val
 
 // Mismatch raises the error for a value of the wrong kind.
 func Mismatch(wanted string, got value.Value) {
-	fault.Raise(fault.Query, "expected %s, but got the %s %s", wanted, got.Kind(), got.Quoted())
+	code.InvalidArgumentType.Raise("expected %s, but got the %s %s", wanted, got.Kind(), got.Quoted())
 }
 
 func textOf(v value.Value) string {

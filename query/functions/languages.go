@@ -107,7 +107,7 @@ var Cypher = &Language{
 		unary("head", firstItem),
 		unary("tail", func(v value.Value) value.Value { return value.OfList(listOf(v)[min(1, len(v.List())):]) }),
 		ID, ElementID,
-		ofType("labels", func(env *Env, t *catalog.Type) value.Value { return value.OfStrings(env.View.Catalog().Labels(t)) }),
+		ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) }),
 		reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
 		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),
 		conversion("toBoolean", value.TypeBoolean, true), conversion("toString", value.TypeString, false),

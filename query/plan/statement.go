@@ -22,6 +22,8 @@ type Statement struct {
 	// Assign, if not "", is the script variable that takes the one value of Output.
 	Assign string
 	Writes bool
+	// Calls says that it runs a procedure, reads a file or commits batches, so that a run cannot simply be repeated.
+	Calls bool
 	// Names has a name for each slot, for EXPLAIN; its length is the number of slots.
 	Names []string
 }

@@ -29,8 +29,8 @@ type scope struct {
 }
 
 // Bind parses and binds a source. It also returns the literals whose values the plans depend on.
-func Bind(source *syntax.Source) (statements []*plan.Statement, pinned map[int]bool) {
-	b := &binder{Binder: bind.Binder{Source: source, Language: functions.SQL, Pinned: map[int]bool{}}}
+func Bind(source *syntax.Source, library *functions.Library) (statements []*plan.Statement, pinned map[int]bool) {
+	b := &binder{Binder: bind.Binder{Source: source, Language: functions.SQL, Library: library, Pinned: map[int]bool{}}}
 	b.Resolve = b.resolve
 	for _, s := range scripts.Parse(source).Statements {
 		b.scope = &scope{}

@@ -1,0 +1,60 @@
+package functions
+
+import (
+	"context"
+
+	"arcadedb/core"
+	"arcadedb/core/value"
+)
+
+// Procedure is what CALL runs, once for each row.
+type Procedure struct {
+	Name, Description string
+	// Writes says that it may write, and commit batches with Tx.CommitBatch.
+	Writes bool
+	// Params are its parameters, unless AnyParams says that it checks its arguments itself.
+	Params    []Field
+	AnyParams bool
+	// Outputs are the columns that it yields, unless AnyOutputs says that only its rows tell.
+	Outputs    []Field
+	AnyOutputs bool
+	// Run gets an argument for each of Params, of its type or null. It may return nil for no rows.
+	Run func(call *Call, args []value.Value) Rows
+}
+
+// Field is a parameter or an output of a procedure. A parameter is required if its Default is absent.
+type Field struct {
+	Name    string
+	Type    Type
+	Default value.Value
+}
+
+// Call is what a procedure may use, until its rows end. Its View shows all that the statement has written before.
+type Call struct {
+	*Env
+	// Tx is nil unless the procedure Writes.
+	Tx      *core.Tx
+	DB      *core.DB
+	Library *Library
+}
+
+// Rows is a stream of maps. Whoever is given it must close it.
+type Rows interface {
+	// Next returns a row, or false at the end.
+	Next(ctx context.Context) (value.Value, bool)
+	Close()
+}
+
+// RowsOf returns the stream of some maps.
+func RowsOf(rows ...value.Value) Rows { return &listedRows{rows} }
+
+type listedRows struct{ left []value.Value }
+
+func (r *listedRows) Next(context.Context) (row value.Value, ok bool) {
+	if ok = len(r.left) > 0; ok {
+		row, r.left = r.left[0], r.left[1:]
+	}
+	return row, ok
+}
+
+func (*listedRows) Close() {}

@@ -1,0 +1,13 @@
+// Package library holds the extended functions and the procedures that every database starts with.
+package library
+
+import (
+	"sync"
+
+	"arcadedb/query/functions"
+)
+
+// Builtin returns them. They are gathered on first use, which keeps loading the engine quick.
+var Builtin = sync.OnceValue(func() *functions.Library {
+	return functions.Library{}.WithFunctions()
+})
