@@ -34,7 +34,7 @@ var (
 	collect = &Aggregate{"collect", value.OfList}
 	median  = &Aggregate{"median", nonEmpty(func(values []value.Value) value.Value {
 		sorted := slices.SortedFunc(slices.Values(values), value.Order)
-		return value.OfFloat((floatOf(sorted[(len(sorted)-1)/2]) + floatOf(sorted[len(sorted)/2])) / 2)
+		return value.OfFloat((FloatOf(sorted[(len(sorted)-1)/2]) + FloatOf(sorted[len(sorted)/2])) / 2)
 	})}
 	deviation = &Aggregate{"stdev", func(values []value.Value) value.Value {
 		mean, squares := Average.Reduce(values).Float(), 0.0
@@ -66,7 +66,7 @@ func nonEmpty(reduce func([]value.Value) value.Value) func([]value.Value) value.
 
 // across defines the scalar form of an aggregate, over its arguments.
 func across(a *Aggregate) *Function {
-	return total(a.Name, 2, -1, func(args []value.Value) value.Value {
+	return NullAware(a.Name, 2, -1, func(args []value.Value) value.Value {
 		return a.Reduce(slices.DeleteFunc(slices.Clone(args), value.Value.IsNull))
 	})
 }

@@ -52,7 +52,7 @@ func FloatArithmetic(op byte, a, b float64) float64 {
 
 // calculate works in integers if both numbers are, in decimals if either is, and otherwise in floats.
 func calculate(op byte, a, b value.Value) value.Value {
-	x, y := floatOf(a), floatOf(b)
+	x, y := FloatOf(a), FloatOf(b)
 	exact := (a.Kind() == value.Decimal || b.Kind() == value.Decimal) && a.IsFinite() && b.IsFinite()
 	whole := a.Kind() == value.Int && b.Kind() == value.Int
 	switch {
@@ -77,7 +77,7 @@ var decimalOperations = map[byte]func(a, b decimal.Decimal) decimal.Decimal{
 }
 
 func operator(op byte) *Function {
-	f := strict(string(op), 2, 2, func(args []value.Value) value.Value { return calculate(op, args[0], args[1]) })
+	f := Strict(string(op), 2, 2, func(args []value.Value) value.Value { return calculate(op, args[0], args[1]) })
 	if op == '-' || op == '*' {
 		f.Arithmetic = op
 	}
@@ -87,14 +87,15 @@ func operator(op byte) *Function {
 // Add returns the sum of two numbers.
 func Add(a, b value.Value) value.Value { return calculate('+', a, b) }
 
-func checkSize(bytes int) {
+// CheckSize refuses to build a value that is too large.
+func CheckSize(bytes int) {
 	if bytes > sizes.MaxValueBytes {
 		fault.Raise(fault.Query, "the result is larger than the limit of %d MiB for a value", sizes.MaxValueBytes>>20)
 	}
 }
 
 func concatenate(a, b value.Value) value.Value {
-	checkSize(a.Size() + b.Size())
+	CheckSize(a.Size() + b.Size())
 	if a.Kind() == value.List || b.Kind() == value.List {
 		return value.OfList(slices.Concat(Items(a), Items(b)))
 	}
@@ -110,7 +111,7 @@ func plus(a, b value.Value) value.Value {
 
 // sqlAdditive is + or - as ArcadeDB has them: a null operand counts as nothing.
 func sqlAdditive(op byte) *Function {
-	f := total(string(op), 2, 2, func(args []value.Value) value.Value {
+	f := NullAware(string(op), 2, 2, func(args []value.Value) value.Value {
 		switch a, b := args[0], args[1]; {
 		case b.IsNull():
 			return a.OrNull()
@@ -129,13 +130,13 @@ func sqlAdditive(op byte) *Function {
 }
 
 func cypherPlus() *Function {
-	f := strict("+", 2, 2, func(args []value.Value) value.Value { return plus(args[0], args[1]) })
+	f := Strict("+", 2, 2, func(args []value.Value) value.Value { return plus(args[0], args[1]) })
 	f.Arithmetic = '+'
 	return f
 }
 
 // Divide is SQL's division, which gives an integer only where that is exact.
-var Divide = strict("/", 2, 2, func(args []value.Value) value.Value {
+var Divide = Strict("/", 2, 2, func(args []value.Value) value.Value {
 	a, b := args[0], args[1]
 	if a.Kind() == value.Int && b.Kind() == value.Int && b.Word() != 0 && a.Word()%b.Word() != 0 {
 		a = value.OfFloat(a.Float())
@@ -154,31 +155,32 @@ func negate(v value.Value) value.Value {
 	return negated
 }
 
-func onFloat(name string, fn func(float64) float64) *Function {
-	return unary(name, func(v value.Value) value.Value { return value.OfFloat(fn(floatOf(v))) })
+// OnFloat defines a function from a number to a float.
+func OnFloat(name string, fn func(float64) float64) *Function {
+	return Unary(name, func(v value.Value) value.Value { return value.OfFloat(fn(FloatOf(v))) })
 }
 
-var power = strict("pow", 2, 2, func(args []value.Value) value.Value {
-	return value.OfFloat(math.Pow(floatOf(args[0]), floatOf(args[1])))
+var power = Strict("pow", 2, 2, func(args []value.Value) value.Value {
+	return value.OfFloat(math.Pow(FloatOf(args[0]), FloatOf(args[1])))
 })
 
 func mathFunctions() []*Function {
 	return []*Function{
-		onFloat("sqrt", math.Sqrt), onFloat("exp", math.Exp), onFloat("log", math.Log), onFloat("log10", math.Log10),
-		onFloat("sin", math.Sin), onFloat("cos", math.Cos), onFloat("tan", math.Tan),
-		onFloat("floor", math.Floor), onFloat("ceil", math.Ceil), power,
-		unary("abs", func(v value.Value) value.Value {
-			if floatOf(v) < 0 {
+		OnFloat("sqrt", math.Sqrt), OnFloat("exp", math.Exp), OnFloat("log", math.Log), OnFloat("log10", math.Log10),
+		OnFloat("sin", math.Sin), OnFloat("cos", math.Cos), OnFloat("tan", math.Tan),
+		OnFloat("floor", math.Floor), OnFloat("ceil", math.Ceil), power,
+		Unary("abs", func(v value.Value) value.Value {
+			if FloatOf(v) < 0 {
 				return negate(v)
 			}
 			return v
 		}),
-		unary("sign", func(v value.Value) value.Value {
-			return value.OfInt(value.Order(value.OfFloat(floatOf(v)), value.OfInt(0)))
+		Unary("sign", func(v value.Value) value.Value {
+			return value.OfInt(value.Order(value.OfFloat(FloatOf(v)), value.OfInt(0)))
 		}),
-		strict("round", 1, 2, func(args []value.Value) value.Value {
+		Strict("round", 1, 2, func(args []value.Value) value.Value {
 			if len(args) == 1 || !args[0].IsFinite() {
-				return value.OfFloat(math.Floor(floatOf(args[0]) + 0.5))
+				return value.OfFloat(math.Floor(FloatOf(args[0]) + 0.5))
 			}
 			const mostDigits = 400 // beyond those of any float
 			return value.OfFloat(args[0].Decimal().Round(int32(max(-mostDigits, min(IntOf(args[1]), mostDigits)))).InexactFloat64())

@@ -10,8 +10,8 @@ import (
 
 // The functions that list and map literals and subscripts stand for.
 var (
-	MakeList = total("list", 0, -1, func(args []value.Value) value.Value { return mapped(args, value.Value.OrNull) })
-	MakeMap  = total("map", 0, -1, func(args []value.Value) value.Value {
+	MakeList = NullAware("list", 0, -1, func(args []value.Value) value.Value { return Mapped(args, value.Value.OrNull) })
+	MakeMap  = NullAware("map", 0, -1, func(args []value.Value) value.Value {
 		if len(args)%2 != 0 {
 			fault.Raise(fault.Query, "a map needs a value for each key")
 		}
@@ -27,17 +27,17 @@ var (
 		}
 		return value.OfMap(entries)
 	})
-	Subscript = reading("[]", 2, 2, func(env *Env, args []value.Value) value.Value {
+	Subscript = Reading("[]", 2, 2, func(env *Env, args []value.Value) value.Value {
 		if args[1].Kind() == value.String {
 			return Property(env, args[0], value.NameOf(args[1].Text()))
 		}
-		return itemAt(listOf(args[0]), IntOf(args[1]))
+		return itemAt(ListOf(args[0]), IntOf(args[1]))
 	})
-	Slice = total("[..]", 3, 3, func(args []value.Value) value.Value {
+	Slice = NullAware("[..]", 3, 3, func(args []value.Value) value.Value {
 		if slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind() == value.Null }) || args[0].IsNull() {
 			return value.Nil
 		}
-		items := listOf(args[0])
+		items := ListOf(args[0])
 		bounds := [2]int64{0, int64(len(items))}
 		for i, bound := range args[1:] {
 			if !bound.IsNull() {
@@ -47,7 +47,7 @@ var (
 		return value.OfList(items[bounds[0]:max(bounds[0], bounds[1])])
 	})
 	// Size is the number of items, entries or characters.
-	Size = unary("size", size)
+	Size = Unary("size", size)
 )
 
 func fromEnd(i int64, items []value.Value) int64 {
@@ -98,7 +98,7 @@ func Unique(items []value.Value) []value.Value {
 }
 
 // Coalesce returns its first argument that is not null.
-var Coalesce = total("coalesce", 1, -1, func(args []value.Value) value.Value {
+var Coalesce = NullAware("coalesce", 1, -1, func(args []value.Value) value.Value {
 	for _, arg := range args {
 		if !arg.IsNull() {
 			return arg
@@ -107,7 +107,7 @@ var Coalesce = total("coalesce", 1, -1, func(args []value.Value) value.Value {
 	return value.Nil
 })
 
-var keys = reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value {
+var keys = Reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value {
 	var names []value.Value
 	for _, entry := range Entries(env, args[0]) {
 		names = append(names, value.OfString(entry.Key))
@@ -116,7 +116,7 @@ var keys = reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value 
 })
 
 // Range is Cypher's range(from, to, step), both ends included.
-var Range = reading("range", 2, 3, func(env *Env, args []value.Value) value.Value {
+var Range = Reading("range", 2, 3, func(env *Env, args []value.Value) value.Value {
 	first, step, count := RangeOf(args)
 	if count > uint64(max(env.Spare(), 0))/32 {
 		fault.Raise(fault.MemoryLimit, "a list of %d items needs more memory than the limit allows", count)
@@ -147,7 +147,7 @@ func RangeOf(args []value.Value) (first, step int64, count uint64) {
 
 // containment defines SQL's CONTAINS and its kin, by which of the wanted items the left list must have.
 func containment(name string, all bool) *Function {
-	return strict(name, 2, 2, func(args []value.Value) value.Value {
+	return Strict(name, 2, 2, func(args []value.Value) value.Value {
 		has := (&itemSet{items: Items(args[0]), equal: coercingEqual}).has
 		for _, wanted := range Items(args[1]) {
 			if has(wanted).IsTrue() != all {
@@ -167,7 +167,7 @@ var Quantifiers = Registry{}.with(
 )
 
 func quantifier(name string, holds func(yes, items int) bool) *Function {
-	return unary(name, func(list value.Value) value.Value {
+	return Unary(name, func(list value.Value) value.Value {
 		yes, unknown := 0, 0
 		for _, condition := range list.List() {
 			if Truth(condition).IsNull() {
@@ -189,20 +189,20 @@ func quantifier(name string, holds func(yes, items int) bool) *Function {
 // Functions that only binders and the optimizer call.
 var (
 	// Disjoint reports whether two edges, or lists of them, have none in common.
-	Disjoint = strict("disjoint", 2, 2, func(args []value.Value) value.Value {
+	Disjoint = Strict("disjoint", 2, 2, func(args []value.Value) value.Value {
 		return value.OfBool(!slices.ContainsFunc(Items(args[0]), func(a value.Value) bool {
 			return slices.ContainsFunc(Items(args[1]), func(b value.Value) bool { return value.Equal(a, b) })
 		}))
 	})
 	// EdgeEnds is its argument, which must name at least one vertex.
-	EdgeEnds = total("ends", 1, 1, func(args []value.Value) value.Value {
+	EdgeEnds = NullAware("ends", 1, 1, func(args []value.Value) value.Value {
 		if args[0].IsNull() || args[0].Kind() == value.List && args[0].Word() == 0 {
 			fault.Raise(fault.Query, "an end of the edge names no vertex, so no edge was created")
 		}
 		return args[0]
 	})
 	// Overlay returns a record's or map's entries with those of a second map on top.
-	Overlay = reading("overlay", 2, 2, func(env *Env, args []value.Value) value.Value {
+	Overlay = Reading("overlay", 2, 2, func(env *Env, args []value.Value) value.Value {
 		entries := slices.Clone(Entries(env, args[0]))
 		for _, entry := range args[1].Map() {
 			entries = value.Put(entries, entry.Key, entry.Value)
@@ -210,7 +210,7 @@ var (
 		return value.OfMap(entries)
 	})
 	// Only is the one value of a subquery that is compared with something, or null if it has none.
-	Only = unary("only", func(rows value.Value) value.Value {
+	Only = Unary("only", func(rows value.Value) value.Value {
 		if rows.Word() > 1 {
 			fault.Raise(fault.Query, "the subquery gives %d rows where one value is compared; use IN, or LIMIT 1", rows.Word())
 		}

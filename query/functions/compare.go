@@ -45,7 +45,7 @@ func Coerce(v value.Value, other value.Kind) value.Value {
 }
 
 func comparison(name string, accepts Outcomes, coerces bool) *Function {
-	f := total(name, 2, 2, func(args []value.Value) value.Value {
+	f := NullAware(name, 2, 2, func(args []value.Value) value.Value {
 		a, b := args[0], args[1]
 		if coerces && a.Kind() != b.Kind() {
 			a, b = Coerce(a, b.Kind()), Coerce(b, a.Kind())
@@ -119,9 +119,9 @@ func not(v value.Value) value.Value {
 
 // The operators that planners look for.
 var (
-	Not       = unary("NOT", not)
-	IsNull    = total("IS NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].IsNull()) })
-	IsNotNull = total("IS NOT NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(!args[0].IsNull()) })
+	Not       = Unary("NOT", not)
+	IsNull    = NullAware("IS NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].IsNull()) })
+	IsNotNull = NullAware("IS NOT NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(!args[0].IsNull()) })
 	Equal     = comparison("=", Same, false)
 	NotEqual  = comparison("<>", Less|Greater, false)
 	CypherIn  = membership(false)
@@ -142,11 +142,11 @@ func Members(list value.Value) []value.Value {
 }
 
 func membership(coerces bool) *Function {
-	f := prepared("IN", func(list value.Value) func(value.Value) value.Value {
+	f := Prepared("IN", func(list value.Value) func(value.Value) value.Value {
 		if list.IsNull() {
 			return func(value.Value) value.Value { return value.Nil }
 		} else if !coerces {
-			return (&itemSet{items: listOf(list), equal: Equal}).has
+			return (&itemSet{items: ListOf(list), equal: Equal}).has
 		}
 		return (&itemSet{items: Members(list), equal: coercingEqual}).has
 	})

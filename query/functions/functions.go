@@ -83,18 +83,18 @@ func (f *Function) as(name string) *Function {
 	return &renamed
 }
 
-// total defines a function that sees null arguments.
-func total(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
+// NullAware defines a function that sees null arguments.
+func NullAware(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
 	return &Function{Name: name, Least: least, Most: most, Call: func(_ *Env, args []value.Value) value.Value { return fn(args) }}
 }
 
-// strict defines a function that is null if any argument is.
-func strict(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
-	return reading(name, least, most, func(_ *Env, args []value.Value) value.Value { return fn(args) })
+// Strict defines a function that is null if any argument is.
+func Strict(name string, least, most int, fn func(args []value.Value) value.Value) *Function {
+	return Reading(name, least, most, func(_ *Env, args []value.Value) value.Value { return fn(args) })
 }
 
-// reading is strict, for a function that uses its Env.
-func reading(name string, least, most int, fn func(env *Env, args []value.Value) value.Value) *Function {
+// Reading is Strict, for a function that uses its Env.
+func Reading(name string, least, most int, fn func(env *Env, args []value.Value) value.Value) *Function {
 	return &Function{Name: name, Least: least, Most: most, Call: func(env *Env, args []value.Value) value.Value {
 		if slices.ContainsFunc(args, value.Value.IsNull) {
 			return value.Nil
@@ -103,12 +103,14 @@ func reading(name string, least, most int, fn func(env *Env, args []value.Value)
 	}}
 }
 
-func unary(name string, fn func(value.Value) value.Value) *Function {
-	return strict(name, 1, 1, func(args []value.Value) value.Value { return fn(args[0]) })
+// Unary is Strict for one argument.
+func Unary(name string, fn func(value.Value) value.Value) *Function {
+	return Strict(name, 1, 1, func(args []value.Value) value.Value { return fn(args[0]) })
 }
 
-func prepared(name string, prepare func(second value.Value) func(first value.Value) value.Value) *Function {
-	f := total(name, 2, 2, func(args []value.Value) value.Value { return prepare(args[1])(args[0]) })
+// Prepared defines a function of two arguments that does once the work that depends only on the second.
+func Prepared(name string, prepare func(second value.Value) func(first value.Value) value.Value) *Function {
+	f := NullAware(name, 2, 2, func(args []value.Value) value.Value { return prepare(args[1])(args[0]) })
 	f.Prepare = prepare
 	return f
 }
@@ -118,7 +120,8 @@ func Mismatch(wanted string, got value.Value) {
 	code.InvalidArgumentType.Raise("expected %s, but got the %s %s", wanted, got.Kind(), got.Quoted())
 }
 
-func textOf(v value.Value) string {
+// TextOf returns a string's text, or raises an error.
+func TextOf(v value.Value) string {
 	if v.Kind() != value.String {
 		Mismatch("a string", v)
 	}
@@ -134,14 +137,16 @@ func IntOf(v value.Value) int64 {
 	return n
 }
 
-func floatOf(v value.Value) float64 {
+// FloatOf returns a number as a float, or raises an error.
+func FloatOf(v value.Value) float64 {
 	if !v.Kind().IsNumber() {
 		Mismatch("a number", v)
 	}
 	return v.Float()
 }
 
-func listOf(v value.Value) []value.Value {
+// ListOf returns a list's items, or raises an error.
+func ListOf(v value.Value) []value.Value {
 	if v.Kind() != value.List {
 		Mismatch("a list", v)
 	}
@@ -156,7 +161,8 @@ func Items(v value.Value) []value.Value {
 	return []value.Value{v}
 }
 
-func mapped(items []value.Value, fn func(value.Value) value.Value) value.Value {
+// Mapped returns the list of what fn makes of each item.
+func Mapped(items []value.Value, fn func(value.Value) value.Value) value.Value {
 	results := make([]value.Value, len(items))
 	for i, item := range items {
 		results[i] = fn(item)

@@ -17,11 +17,11 @@ type Language struct {
 }
 
 func sharedOperators() Registry {
-	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), unary("NEGATE", negate))
+	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), Unary("NEGATE", negate))
 }
 
 func sharedFunctions() Registry {
-	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, keys, unary("last", lastItem))
+	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, keys, Unary("last", lastItem))
 }
 
 func clock(name string, at func(time.Time) value.Value) *Function {
@@ -31,7 +31,7 @@ func clock(name string, at func(time.Time) value.Value) *Function {
 // SQL is ArcadeDB's SQL.
 var SQL = &Language{
 	Operators: sharedOperators().with(comparisons(true)...).with(
-		total("||", 2, 2, func(args []value.Value) value.Value {
+		NullAware("||", 2, 2, func(args []value.Value) value.Value {
 			if args[0].IsNull() || args[1].IsNull() {
 				return Coalesce.Call(nil, args)
 			}
@@ -41,22 +41,22 @@ var SQL = &Language{
 		textTest("LIKE", like), textTest("ILIKE", likeIgnoringCase), textTest("MATCHES", wholeMatch),
 		textTest("CONTAINSTEXT", by(strings.Contains)),
 		containment("CONTAINS", true), containment("CONTAINSALL", true), containment("CONTAINSANY", false),
-		total("<=>", 2, 2, func(args []value.Value) value.Value { return value.OfBool(value.Equal(args[0], args[1])) }),
-		total("IS DEFINED", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].Kind() != value.Absent) }),
-		strict("CONTAINSKEY", 2, 2, func(args []value.Value) value.Value {
+		NullAware("<=>", 2, 2, func(args []value.Value) value.Value { return value.OfBool(value.Equal(args[0], args[1])) }),
+		NullAware("IS DEFINED", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].Kind() != value.Absent) }),
+		Strict("CONTAINSKEY", 2, 2, func(args []value.Value) value.Value {
 			return value.OfBool(args[0].Get(args[1].String()).Kind() != value.Absent)
 		}),
-		strict("CONTAINSVALUE", 2, 2, func(args []value.Value) value.Value {
+		Strict("CONTAINSVALUE", 2, 2, func(args []value.Value) value.Value {
 			return value.OfBool(slices.ContainsFunc(args[0].Map(), func(e value.Entry) bool { return value.Equal(e.Value, args[1]) }))
 		}),
 	),
 	Functions: sharedFunctions().with(
-		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), unary("first", firstItem),
-		total("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
-		total("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
+		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), Unary("first", firstItem),
+		NullAware("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
+		NullAware("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
 		conversion("date", value.TypeDateTime, false),
-		unary("sqrt", func(v value.Value) value.Value {
-			if floatOf(v) < 0 {
+		Unary("sqrt", func(v value.Value) value.Value {
+			if FloatOf(v) < 0 {
 				return value.Nil
 			}
 			return value.OfFloat(math.Sqrt(v.Float()))
@@ -65,19 +65,19 @@ var SQL = &Language{
 	),
 	Methods: Registry{}.with(textFunctions()...).with(graphFunctions()...).with(
 		keys, upper.as("toUpperCase"), lower.as("toLowerCase"), substring(false), Size.as("length"),
-		unary("first", firstItem), unary("last", lastItem),
-		total("size", 1, 1, func(args []value.Value) value.Value {
+		Unary("first", firstItem), Unary("last", lastItem),
+		NullAware("size", 1, 1, func(args []value.Value) value.Value {
 			if kind := args[0].Kind(); kind == value.String || kind == value.Map {
 				return size(args[0])
 			}
 			return value.OfInt(len(Items(args[0])))
 		}),
-		unary("sort", func(v value.Value) value.Value {
+		Unary("sort", func(v value.Value) value.Value {
 			return value.OfList(slices.SortedFunc(slices.Values(Items(v)), value.Order))
 		}),
-		unary("asSet", func(v value.Value) value.Value { return value.OfList(Unique(Items(v))) }),
-		unary("asList", func(v value.Value) value.Value { return value.OfList(Items(v)) }),
-		unary("asString", func(v value.Value) value.Value { return value.OfString(v.String()) }),
+		Unary("asSet", func(v value.Value) value.Value { return value.OfList(Unique(Items(v))) }),
+		Unary("asList", func(v value.Value) value.Value { return value.OfList(Items(v)) }),
+		Unary("asString", func(v value.Value) value.Value { return value.OfString(v.String()) }),
 		conversion("asInteger", value.TypeInteger, false), conversion("asLong", value.TypeLong, false),
 		conversion("asFloat", value.TypeFloat, false), conversion("asDouble", value.TypeDouble, false),
 		conversion("asDecimal", value.TypeDecimal, false), conversion("asBoolean", value.TypeBoolean, false),
@@ -94,21 +94,21 @@ var SQL = &Language{
 // Cypher is openCypher.
 var Cypher = &Language{
 	Operators: sharedOperators().with(comparisons(false)...).with(
-		strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }),
+		Strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }),
 		cypherPlus(), operator('-'), operator('/'), power.as("^"), CypherIn,
 		textTest("STARTS WITH", by(strings.HasPrefix)), textTest("ENDS WITH", by(strings.HasSuffix)),
 		textTest("CONTAINS", by(strings.Contains)), textTest("=~", wholeMatch),
-		strict("XOR", 2, 2, func(args []value.Value) value.Value {
+		Strict("XOR", 2, 2, func(args []value.Value) value.Value {
 			return value.OfBool(Truth(args[0]).IsTrue() != Truth(args[1]).IsTrue())
 		}),
 	),
 	Functions: sharedFunctions().with(
 		Size, Range, upper, lower, substring(true), TypeName.as("type"), Source.as("startNode"), Target.as("endNode"),
-		unary("head", firstItem),
-		unary("tail", func(v value.Value) value.Value { return value.OfList(listOf(v)[min(1, len(v.List())):]) }),
+		Unary("head", firstItem),
+		Unary("tail", func(v value.Value) value.Value { return value.OfList(ListOf(v)[min(1, len(v.List())):]) }),
 		ID, ElementID,
 		ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) }),
-		reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
+		Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
 		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),
 		conversion("toBoolean", value.TypeBoolean, true), conversion("toString", value.TypeString, false),
 		conversion("date", value.TypeDate, false), conversion("datetime", value.TypeDateTime, false),

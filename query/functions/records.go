@@ -17,7 +17,7 @@ func Property(env *Env, v value.Value, name value.Name) value.Value {
 	case value.Map:
 		return v.Get(name.String())
 	case value.List:
-		return mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
+		return Mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
 	}
 	return value.Value{}
 }
@@ -54,11 +54,11 @@ func attribute(name string, fn func(env *Env, rid value.RID) value.Value) *Funct
 		case v.Kind().IsRID():
 			return fn(env, v.RID())
 		case v.Kind() == value.List:
-			return mapped(v.List(), func(item value.Value) value.Value { return of(env, item) })
+			return Mapped(v.List(), func(item value.Value) value.Value { return of(env, item) })
 		}
 		return v.Get(name).OrNull()
 	}
-	return reading(name, 1, 1, func(env *Env, args []value.Value) value.Value { return of(env, args[0]) })
+	return Reading(name, 1, 1, func(env *Env, args []value.Value) value.Value { return of(env, args[0]) })
 }
 
 func ofType(name string, fn func(env *Env, t *catalog.Type) value.Value) *Function {
@@ -85,10 +85,10 @@ var (
 	TypeName  = ofType("@type", func(_ *Env, t *catalog.Type) value.Value { return value.OfString(t.Name) })
 	Source    = end("outV", value.OutColumn, value.Record)
 	Target    = end("inV", value.InColumn, value.Record)
-	ID        = unary("id", func(v value.Value) value.Value { return value.OfInt(RIDOf(v)) })
-	ElementID = unary("elementId", func(v value.Value) value.Value { return value.OfString(RIDOf(v).String()) })
+	ID        = Unary("id", func(v value.Value) value.Value { return value.OfInt(RIDOf(v)) })
+	ElementID = Unary("elementId", func(v value.Value) value.Value { return value.OfString(RIDOf(v).String()) })
 	// Followed turns a link, or those in a list, into records, as expand() does. A link to no record is left out.
-	Followed = reading("follow", 1, 1, func(env *Env, args []value.Value) value.Value {
+	Followed = Reading("follow", 1, 1, func(env *Env, args []value.Value) value.Value {
 		items := Items(args[0])
 		if !slices.ContainsFunc(items, func(item value.Value) bool { return item.Kind() == value.Link }) {
 			return args[0]
@@ -121,7 +121,7 @@ var (
 var Attributes = Registry{}.with(
 	Identity, TypeName, end("@out", value.OutColumn, value.Link), end("@in", value.InColumn, value.Link),
 	ofType("@cat", func(_ *Env, t *catalog.Type) value.Value { return value.OfString(string(t.Kind[:1])) }),
-	total("@this", 1, 1, func(args []value.Value) value.Value { return args[0] }),
+	NullAware("@this", 1, 1, func(args []value.Value) value.Value { return args[0] }),
 )
 
 // Direction says which edges of a vertex are meant.
@@ -167,7 +167,7 @@ func seekEach(env *Env, args []value.Value, d Direction, fn func(entries int)) {
 	var names []string
 	for _, arg := range args[1:] {
 		for _, name := range Items(arg) {
-			names = append(names, textOf(name))
+			names = append(names, TextOf(name))
 		}
 	}
 	buckets := EdgeBuckets(env.View.Catalog(), names)
@@ -201,7 +201,7 @@ var Steps = map[string]*Step{
 }
 
 func step(name string, d Direction, toEdges bool) *Step {
-	list := reading(name, 1, -1, func(env *Env, args []value.Value) value.Value {
+	list := Reading(name, 1, -1, func(env *Env, args []value.Value) value.Value {
 		var rids []int64
 		seekEach(env, args, d, func(entries int) {
 			if int64(len(rids)+entries) > max(env.Spare()/32, 1<<16) {
@@ -227,7 +227,7 @@ func step(name string, d Direction, toEdges bool) *Step {
 }
 
 func graphFunctions() []*Function {
-	all := []*Function{Source, Target, reading("bothV", 1, 1, func(env *Env, args []value.Value) value.Value {
+	all := []*Function{Source, Target, Reading("bothV", 1, 1, func(env *Env, args []value.Value) value.Value {
 		return value.OfList(slices.Concat(Items(Source.Call(env, args)), Items(Target.Call(env, args))))
 	})}
 	for _, s := range Steps {

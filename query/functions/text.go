@@ -11,7 +11,7 @@ import (
 
 // textTest defines an operator that tests a string against a pattern. It is null unless both are strings.
 func textTest(name string, compile func(pattern string) func(string) bool) *Function {
-	return prepared(name, func(pattern value.Value) func(value.Value) value.Value {
+	return Prepared(name, func(pattern value.Value) func(value.Value) value.Value {
 		matches := compile(pattern.Text())
 		return func(v value.Value) value.Value {
 			if v.Kind() != value.String || pattern.Kind() != value.String {
@@ -73,18 +73,20 @@ func likeIgnoringCase(pattern string) func(string) bool {
 	return func(text string) bool { return matches(strings.ToLower(text)) }
 }
 
-func onText(name string, fn func(string) string) *Function {
-	return unary(name, func(v value.Value) value.Value { return value.OfString(fn(textOf(v))) })
+// OnText defines a function from a string to a string.
+func OnText(name string, fn func(string) string) *Function {
+	return Unary(name, func(v value.Value) value.Value { return value.OfString(fn(TextOf(v))) })
 }
 
 // characters returns the text from one character up to another, both clamped to it.
 func characters(v value.Value, from, to int64) value.Value {
-	runes := []rune(textOf(v))
+	runes := []rune(TextOf(v))
 	to = max(0, min(to, int64(len(runes))))
 	return value.OfString(string(runes[max(0, min(from, to)):to]))
 }
 
-func countOf(v value.Value) int64 {
+// CountOf returns a whole number that is not negative, or raises an error.
+func CountOf(v value.Value) int64 {
 	if IntOf(v) < 0 {
 		Mismatch("a number that is not negative", v)
 	}
@@ -93,10 +95,10 @@ func countOf(v value.Value) int64 {
 
 // substring defines the function whose third argument is a length, as in Cypher, or an end, as in SQL.
 func substring(takesLength bool) *Function {
-	return strict("substring", 2, 3, func(args []value.Value) value.Value {
-		from, to := countOf(args[1]), int64(len(args[0].Text()))
+	return Strict("substring", 2, 3, func(args []value.Value) value.Value {
+		from, to := CountOf(args[1]), int64(len(args[0].Text()))
 		if len(args) == 3 {
-			if to = countOf(args[2]); takesLength {
+			if to = CountOf(args[2]); takesLength {
 				to += from
 			}
 		}
@@ -105,25 +107,25 @@ func substring(takesLength bool) *Function {
 }
 
 var (
-	upper = onText("toUpper", strings.ToUpper)
-	lower = onText("toLower", strings.ToLower)
+	upper = OnText("toUpper", strings.ToUpper)
+	lower = OnText("toLower", strings.ToLower)
 )
 
 func textFunctions() []*Function {
 	return []*Function{
-		onText("trim", strings.TrimSpace),
-		strict("left", 2, 2, func(args []value.Value) value.Value { return characters(args[0], 0, countOf(args[1])) }),
-		strict("right", 2, 2, func(args []value.Value) value.Value {
+		OnText("trim", strings.TrimSpace),
+		Strict("left", 2, 2, func(args []value.Value) value.Value { return characters(args[0], 0, CountOf(args[1])) }),
+		Strict("right", 2, 2, func(args []value.Value) value.Value {
 			end := size(args[0]).Word()
-			return characters(args[0], end-countOf(args[1]), end)
+			return characters(args[0], end-CountOf(args[1]), end)
 		}),
-		strict("replace", 3, 3, func(args []value.Value) value.Value {
-			text, from, to := textOf(args[0]), textOf(args[1]), textOf(args[2])
-			checkSize(len(text) + strings.Count(text, from)*(len(to)-len(from)))
+		Strict("replace", 3, 3, func(args []value.Value) value.Value {
+			text, from, to := TextOf(args[0]), TextOf(args[1]), TextOf(args[2])
+			CheckSize(len(text) + strings.Count(text, from)*(len(to)-len(from)))
 			return value.OfString(strings.ReplaceAll(text, from, to))
 		}),
-		strict("split", 2, 2, func(args []value.Value) value.Value {
-			return value.OfStrings(strings.Split(textOf(args[0]), textOf(args[1])))
+		Strict("split", 2, 2, func(args []value.Value) value.Value {
+			return value.OfStrings(strings.Split(TextOf(args[0]), TextOf(args[1])))
 		}),
 	}
 }
@@ -132,7 +134,7 @@ func textFunctions() []*Function {
 // What does not convert is null if lenient, as in Cypher, and otherwise an error.
 func conversion(name string, to value.DataType, lenient bool) *Function {
 	converter := to.Converter("")
-	return unary(name, func(v value.Value) value.Value {
+	return Unary(name, func(v value.Value) value.Value {
 		source := v
 		if converter.Kind == value.Int {
 			if source = Coerce(v, value.Int); source.Kind().IsFloat() {
