@@ -58,7 +58,7 @@ func languageNamed(name string) *language {
 // Engine holds a database's cache of statements. It is safe for concurrent use.
 type Engine struct {
 	db      *core.DB
-	library *functions.Library
+	library atomic.Pointer[functions.Library] // stored under mu
 
 	mu      sync.RWMutex
 	byText  map[cacheKey]*Statement
@@ -80,7 +80,9 @@ const (
 
 // NewEngine returns an engine for an open database.
 func NewEngine(db *core.DB) *Engine {
-	return &Engine{db: db, library: library.Builtin(), byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
+	e := &Engine{db: db, byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
+	e.library.Store(library.Builtin())
+	return e
 }
 
 // Statement is a text that is ready to run, in any session of its engine.
@@ -93,6 +95,7 @@ type Statement struct {
 // prepared is the plans that all texts of one shape share.
 type prepared struct {
 	language     *language
+	library      *functions.Library
 	steps        []*step
 	pinned       map[int]string // by token, as spelled: 1.0 and 1.00 name different columns
 	placeholders int
@@ -151,7 +154,9 @@ func (e *Engine) prepare(l *language, text string, view *core.View) *Statement {
 		if len(e.byText) >= maxCachedTexts {
 			clear(e.byText)
 		}
-		e.byText[cacheKey{l, text}] = s
+		if s.library == e.library.Load() { // nothing was registered meanwhile
+			e.byText[cacheKey{l, text}] = s
+		}
 	}
 	return s
 }
@@ -182,18 +187,21 @@ func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *p
 	if len(e.byShape) >= maxCachedShapes {
 		clear(e.byShape)
 	}
-	e.byShape[shape] = variants
+	if p.library == e.library.Load() {
+		e.byShape[shape] = variants
+	}
 	return p
 }
 
 func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View) *prepared {
-	statements, pinned := l.bind(source, e.library)
+	known := e.library.Load()
+	statements, pinned := l.bind(source, known)
 	if !l.scripts && len(statements) == 0 {
 		fault.Raise(fault.Syntax, "the statement is empty")
 	} else if !l.scripts && len(statements) > 1 {
 		fault.Raise(fault.Syntax, `the language "sql" takes one statement; use "sqlscript" for several`)
 	}
-	p := &prepared{language: l, pinned: source.Spellings(pinned), placeholders: source.Placeholders}
+	p := &prepared{language: l, library: known, pinned: source.Spellings(pinned), placeholders: source.Placeholders}
 	for _, s := range statements {
 		optimize.Statement(s, view, &p.sizes)
 		p.steps, p.writes = append(p.steps, &step{Statement: s}), p.writes || s.Writes

@@ -149,7 +149,7 @@ func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Va
 		return nil, fault.New(fault.Query, "query() only reads, and this statement writes; run it with command()")
 	}
 	result := &Result{statement: statement}
-	inputs := exec.Inputs{Literals: statement.literals, Library: s.engine.library}
+	inputs := exec.Inputs{Literals: statement.literals, Library: statement.library}
 	inputs.Positional, inputs.Named = statement.Parameters(args)
 	var err error
 	if statement.controls {
