@@ -84,6 +84,16 @@ func (r *Result) assigned() value.Value {
 	return r.run.program.Vector(r.run.step.Output.Element).At(0)
 }
 
+// Columns returns the names of the columns that the statement selects, until the result ends.
+func (r *Result) Columns() (names []string) {
+	if r.run != nil {
+		for _, c := range r.run.step.Output.Columns {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
 // Close ends the result and lets go of its snapshot. It may be called more than once.
 func (r *Result) Close() {
 	if r.run == nil {
