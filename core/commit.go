@@ -39,7 +39,7 @@ func (tx *Tx) AllowBatches() { tx.batches = true }
 
 // CommitBatch commits what the running statement has written, and goes on from the database as it then is. A later
 // failure undoes only what follows. It reports false, and does nothing, in a transaction that its user will commit.
-// No Appender may be open, and earlier views must not be read again.
+// No Appender may be open, and earlier views must not be read again unless they have a Pin.
 func (tx *Tx) CommitBatch() bool {
 	if !tx.batches {
 		return false
@@ -47,11 +47,8 @@ func (tx *Tx) CommitBatch() bool {
 	tx.checkActive()
 	tx.checkSuspects()
 	tx.commit()
-	if tx.writer != nil {
-		tx.writer.Close()
-	}
-	tx.db.budget.Release(tx.charged)
-	tx.writer, tx.charged, tx.deltaBytes, tx.changes, tx.view = nil, 0, 0, nil, nil
+	tx.endBatch()
+	tx.deltaBytes, tx.changes, tx.view = 0, nil, nil
 	tx.db.mu.Lock()
 	tx.live = View{root: tx.db.visible, catalog: tx.db.visible.catalog, stamp: table.Latest}
 	tx.db.mu.Unlock()

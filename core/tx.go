@@ -26,7 +26,9 @@ type Tx struct {
 	suspects  []suspectKey
 	loading   []*Appender
 	batches   bool
-	committed *View // as the last CommitBatch left it
+	committed *View  // as the last CommitBatch left it
+	keeper    *Tx    // holds the batch's snapshot for its pins
+	refusal   string // why a Reader does not write
 	ended     bool
 	syncLater bool
 	// counters is what has been written, and committedCounters what had been at the last CommitBatch.
@@ -47,12 +49,18 @@ type Tx struct {
 type schemaChange func(*catalog.Catalog) *catalog.Catalog
 
 // Begin starts a transaction, which must end in Commit or Rollback.
-func (db *DB) Begin() *Tx {
+func (db *DB) Begin() *Tx { return db.beginAt(nil) }
+
+// beginAt starts from a root that another transaction holds, or for nil from the last commit.
+func (db *DB) beginAt(at *root) *Tx {
 	tx := &Tx{db: db, stamp: 1, ctx: context.Background()}
 	tx.holders.Store(1)
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	tx.live = View{root: db.visible, catalog: db.visible.catalog, stamp: table.Latest}
+	if at == nil {
+		at = db.visible
+	}
+	tx.live = View{root: at, catalog: at.catalog, stamp: table.Latest}
 	if tx.next = db.pinned; tx.next != nil {
 		tx.next.prev = tx
 	}
@@ -112,6 +120,7 @@ func (tx *Tx) Rollback() {
 		return
 	}
 	tx.ended = true
+	tx.dropKeeper()
 	for i := range tx.leases {
 		tx.db.ids.giveBack(&tx.leases[i])
 	}
@@ -125,9 +134,14 @@ func (tx *Tx) checkActive() {
 	}
 }
 
+// CheckWritable raises an error if the transaction may not write.
+func (tx *Tx) CheckWritable() { tx.checkWritable() }
+
 func (tx *Tx) checkWritable() {
 	if tx.db.readOnly {
 		fault.Raise(fault.Transaction, "the database was opened read-only")
+	} else if tx.refusal != "" {
+		fault.Raise(fault.Transaction, "%s", tx.refusal)
 	}
 }
 
@@ -144,7 +158,7 @@ func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
 		if tx.committed != committed {
 			before, changes, counters = tx.committed, 0, tx.committedCounters
 		}
-		if err != nil && !tx.ended {
+		if err != nil && !tx.ended && tx.refusal == "" {
 			tx.restore(before)
 			tx.changes, tx.counters = tx.changes[:changes], counters
 		}

@@ -101,6 +101,7 @@ type prepared struct {
 	placeholders int
 	writes       bool
 	controls     bool // it begins or ends transactions
+	calls        bool // as in plan.Statement
 	sizes        optimize.Sizes
 
 	// Quick is for the caller to note that the last run was. It starts false.
@@ -114,7 +115,7 @@ type step struct {
 }
 
 // Restartable reports whether a run that was interrupted leaves nothing behind, so that it can simply be repeated.
-func (p *prepared) Restartable() bool { return !p.controls }
+func (p *prepared) Restartable() bool { return !p.controls && !p.calls }
 
 // Parameters interprets a call's arguments. One map names the parameters, and one list holds those for each ?,
 // unless there is a single ? for the list itself to fill.
@@ -205,6 +206,7 @@ func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View
 	for _, s := range statements {
 		optimize.Statement(s, view, &p.sizes)
 		p.steps, p.writes = append(p.steps, &step{Statement: s}), p.writes || s.Writes
+		p.calls = p.calls || s.Calls
 		p.controls = p.controls || s.Control == plan.Begin || s.Control == plan.Commit || s.Control == plan.Rollback
 	}
 	return p

@@ -18,6 +18,9 @@ type Result struct {
 	statement *Statement
 	tx        *core.Tx
 	run       *execution // nil at the end
+	lease     *lease     // only in a nested session
+	counters  core.Counters
+	warnings  []string
 }
 
 // Page is some rows of a result, valid until the next call on it. A row lacks the columns in which it is absent.
@@ -94,13 +97,53 @@ func (r *Result) Columns() (names []string) {
 	return names
 }
 
+func (r *Result) count(tx *core.Tx, before core.Counters) {
+	for i, n := range tx.Counters().Since(before) {
+		r.counters[i] += n
+	}
+}
+
+// Counters returns what the statement has written.
+func (r *Result) Counters() *core.Counters { return &r.counters }
+
+// Warnings returns those that have come since it was last called. Any page may bring more.
+func (r *Result) Warnings() (fresh []string) {
+	if fresh, r.warnings = r.warnings, nil; r.run != nil {
+		fresh = append(fresh, r.run.program.Warnings()...)
+	}
+	return fresh
+}
+
+// fail closes the result, and gives its error a place, and the warnings, which often tell the cause.
+func (r *Result) fail(err error) error {
+	r.Close()
+	return withWarnings(r.statement.locate(err), r.Warnings())
+}
+
+func withWarnings(err error, warnings []string) error {
+	if len(warnings) == 0 {
+		return err
+	}
+	const most = 5
+	told := *fault.From(err)
+	for _, warning := range warnings[max(0, len(warnings)-most):] {
+		told.Message += "\nwarning: " + warning
+	}
+	return &told
+}
+
 // Close ends the result and lets go of its snapshot. It may be called more than once.
 func (r *Result) Close() {
 	if r.run == nil {
 		return
 	}
+	r.warnings = append(r.warnings, r.run.program.Warnings()...)
 	if r.run.page.View = nil; r.run.program.Stop() {
 		r.run.step.idle.Store(r.run)
+	}
+	if r.lease != nil {
+		r.lease.pin.Release()
+		r.lease.closed.Store(true)
 	}
 	r.tx.Release()
 	r.run, r.tx = nil, nil
@@ -112,11 +155,16 @@ func (r *Result) advance(ctx context.Context, then func(rows int)) (rows int, er
 		return 0, nil
 	}
 	defer func() {
-		if err = r.statement.locate(err); err != nil || rows == 0 {
+		if err != nil {
+			err = r.fail(err)
+		} else if rows == 0 {
 			r.Close()
 		}
 	}()
 	defer fault.Catch(&err)
+	if r.lease != nil && r.lease.revoked.Load() != nil {
+		return 0, r.lease.revoked.Load()
+	}
 	if rows = r.run.program.Next(ctx); len(r.run.slots) == 0 {
 		return 0, nil
 	} else if rows > 0 && then != nil {

@@ -14,8 +14,10 @@ import (
 // Session is one thread's use of a database: a stack of open transactions, of which statements run in the newest.
 // Transactions on the stack are independent of each other. With none, each statement commits by itself.
 type Session struct {
-	engine *Engine
-	stack  []*core.Tx
+	engine  *Engine
+	stack   []*core.Tx
+	nesting *nesting // nil unless the session is inside a statement
+	level   int      // how many statements it is inside
 	// SyncLater makes statements that commit by themselves leave the wait for the disk to a later DB.Sync.
 	SyncLater bool
 }
@@ -27,10 +29,21 @@ func (e *Engine) NewSession() *Session { return &Session{engine: e} }
 func (s *Session) DB() *core.DB { return s.engine.db }
 
 // Depth returns the number of open transactions.
-func (s *Session) Depth() int { return len(s.stack) }
+func (s *Session) Depth() int {
+	if s.nesting != nil {
+		return len(s.nesting.savepoints)
+	}
+	return len(s.stack)
+}
 
 // Begin starts a transaction.
-func (s *Session) Begin() { s.stack = append(s.stack, s.engine.db.Begin()) }
+func (s *Session) Begin() {
+	if s.nesting != nil {
+		s.nesting.begin()
+	} else {
+		s.stack = append(s.stack, s.engine.db.Begin())
+	}
+}
 
 func (s *Session) pop() *core.Tx {
 	tx := s.stack[len(s.stack)-1]
@@ -40,8 +53,10 @@ func (s *Session) pop() *core.Tx {
 
 // Commit ends the newest transaction. If it fails, that transaction is rolled back.
 func (s *Session) Commit() error {
-	if len(s.stack) == 0 {
+	if s.Depth() == 0 {
 		return fault.New(fault.Transaction, "there is no transaction to commit; this thread has not begun one")
+	} else if s.nesting != nil {
+		return s.nesting.end(true)
 	}
 	return s.pop().Commit()
 }
@@ -50,11 +65,16 @@ func (s *Session) Commit() error {
 func (s *Session) Rollback() {
 	if len(s.stack) > 0 {
 		s.pop().Rollback()
+	} else if s.Depth() > 0 {
+		_ = s.nesting.end(false) // only a commit fails
 	}
 }
 
 // Close rolls back every open transaction.
 func (s *Session) Close() {
+	if s.nesting != nil {
+		s.nesting.close()
+	}
 	for len(s.stack) > 0 {
 		s.Rollback()
 	}
@@ -64,6 +84,8 @@ func (s *Session) Close() {
 func (s *Session) transaction() (tx *core.Tx, own bool) {
 	if len(s.stack) > 0 {
 		return s.stack[len(s.stack)-1], false
+	} else if s.nesting != nil {
+		return s.nesting.transaction(), false
 	}
 	if tx = s.engine.db.Begin(); s.SyncLater {
 		tx.SyncLater()
@@ -148,18 +170,26 @@ func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Va
 	if readOnly && statement.writes {
 		return nil, fault.New(fault.Query, "query() only reads, and this statement writes; run it with command()")
 	}
-	result := &Result{statement: statement}
-	inputs := exec.Inputs{Literals: statement.literals, Library: statement.library}
+	var inputs exec.Inputs
 	inputs.Positional, inputs.Named = statement.Parameters(args)
+	return s.run(ctx, statement, &inputs)
+}
+
+// run takes the parameters from inputs, and leaves a script's variables among them.
+func (s *Session) run(ctx context.Context, statement *Statement, inputs *exec.Inputs) (*Result, error) {
+	result := &Result{statement: statement}
+	inputs.Literals, inputs.Library, inputs.Host = statement.literals, statement.library, s
 	var err error
 	if statement.controls {
-		err = s.runControlling(ctx, result, &inputs)
+		err = s.runControlling(ctx, result, inputs)
 	} else {
-		err = s.runSteps(ctx, result, &inputs, statement.steps)
+		err = s.runSteps(ctx, result, inputs, statement.steps)
 	}
 	if err != nil {
-		result.Close()
-		return nil, statement.locate(err)
+		return nil, result.fail(err)
+	}
+	if s.nesting != nil && result.run != nil {
+		result.lease = s.nesting.lend(result.run.program.View())
 	}
 	return result, nil
 }
@@ -169,11 +199,17 @@ func (s *Session) runSteps(ctx context.Context, result *Result, inputs *exec.Inp
 	tx, own := s.transaction()
 	inputs.Tx = tx
 	return finish(tx, own, tx.Run(ctx, func() {
+		if result.statement.writes {
+			if s.nesting != nil { // also where it would find nothing to write
+				tx.CheckWritable()
+			}
+			defer result.count(tx, tx.Counters())
+		}
 		for i, step := range steps {
 			result.start(step, inputs)
 			last := i == len(steps)-1 || step.Control == plan.Return
 			// Whatever can fail after a write must do so before the commit.
-			if result.statement.writes || !last || step.Assign != "" {
+			if result.statement.writes || !last || step.Assign != "" || result.run.program.CallsProcedure() {
 				result.drain(ctx)
 			}
 			if step.Assign != "" {
@@ -188,15 +224,11 @@ func (s *Session) runSteps(ctx context.Context, result *Result, inputs *exec.Inp
 }
 
 func (s *Session) runControlling(ctx context.Context, result *Result, inputs *exec.Inputs) (err error) {
-	depth := s.Depth()
+	depth, tally := s.Depth(), tally{counters: &result.counters}
 	for _, each := range result.statement.steps {
 		switch each.Control {
-		case plan.Begin:
-			s.Begin()
-		case plan.Commit:
-			err = s.Commit()
-		case plan.Rollback:
-			s.Rollback()
+		case plan.Begin, plan.Commit, plan.Rollback:
+			err = s.control(each.Control, &tally)
 		default:
 			err = s.runSteps(ctx, result, inputs, []*step{each})
 		}
@@ -208,4 +240,30 @@ func (s *Session) runControlling(ctx context.Context, result *Result, inputs *ex
 		}
 	}
 	return err
+}
+
+// tally is the counters of a script, from which a rollback takes what it undoes.
+type tally struct {
+	counters *core.Counters
+	atBegin  []core.Counters
+}
+
+// control begins or ends a transaction of a script.
+func (s *Session) control(action plan.Control, t *tally) error {
+	if action == plan.Begin {
+		s.Begin()
+		t.atBegin = append(t.atBegin, *t.counters)
+		return nil
+	}
+	var before core.Counters
+	if last := len(t.atBegin) - 1; last >= 0 {
+		before, t.atBegin = t.atBegin[last], t.atBegin[:last]
+	}
+	if action == plan.Commit {
+		return s.Commit()
+	} else if s.Depth() > 0 {
+		s.Rollback()
+		*t.counters = before
+	}
+	return nil
 }

@@ -21,6 +21,8 @@ type Access struct {
 	AllowLocalURLs bool
 	// ClassPath has the folders that classpath:// looks in.
 	ClassPath []string
+	// ImportDir, if not "", is where relative paths and file URLs are looked for first.
+	ImportDir string
 }
 
 type accessKey struct{}
@@ -91,7 +93,7 @@ func (s *Scope) Locate(location string) File {
 	case "classpath":
 		f.Path = s.onClassPath(location[len(kind+"://"):])
 	case "", "file":
-		f.Path = Path(location)
+		f.Path = s.localPath(location)
 		if info, err := os.Stat(f.Path); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
 			f.spooled = newSpool(openPipe(s.ctx, f.Path), s.scratch)
 		}
@@ -102,6 +104,34 @@ func (s *Scope) Locate(location string) File {
 		s.spools = append(s.spools, f.spooled)
 	}
 	return f
+}
+
+// localPath prefers the import folder's file. If there is none anywhere, that is also the one to miss.
+func (s *Scope) localPath(location string) string {
+	path := Path(location)
+	if s.access.ImportDir == "" || scheme(location) == "" && filepath.IsAbs(path) {
+		return path
+	}
+	inside := ""
+	for _, name := range []string{cutFileScheme(location), path} { // as written, and unescaped
+		if name = filepath.FromSlash(strings.TrimLeft(name, "/")); filepath.IsLocal(name) {
+			if inside = filepath.Join(s.access.ImportDir, name); exists(inside) {
+				return inside
+			}
+		}
+	}
+	if inside == "" || exists(path) || !exists(filepath.Dir(inside)) && exists(filepath.Dir(path)) {
+		return path
+	}
+	return inside
+}
+
+// cutFileScheme returns what follows file:// or file: in a location, or else all of it.
+func cutFileScheme(location string) string {
+	if scheme(location) != "file" {
+		return location
+	}
+	return strings.TrimPrefix(location[len("file:"):], "//")
 }
 
 func (s *Scope) onClassPath(name string) string {
@@ -135,6 +165,9 @@ func withEntry(archive, entry string) string {
 
 // scheme returns that of a URL in lower case, and "" for a path.
 func scheme(location string) string {
+	if strings.HasPrefix(location, "file:/") { // Java writes one slash
+		return "file"
+	}
 	if name, _, isURL := strings.Cut(location, "://"); isURL && !strings.ContainsAny(name, `/\`) {
 		return strings.ToLower(name)
 	}
@@ -167,7 +200,7 @@ func Path(location string) string {
 	if kind != "file" { // the rest may hold a password, so it stays out of the message
 		fault.Raise(fault.Unsupported, "%s:// URLs are not supported; give a path or a file:// URL", kind)
 	}
-	path := location[len("file://"):]
+	path := cutFileScheme(location)
 	if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
 		path = rest // file:///C:/data
 	}

@@ -33,6 +33,7 @@ type Inputs struct {
 	Positional []value.Value
 	Named      []value.Entry
 	Library    *functions.Library
+	Host       functions.Host
 }
 
 // Program is a statement's operators. It runs once at a time, and can run again without being built again.
@@ -57,6 +58,7 @@ type run struct {
 	started  time.Time
 	files    []string // those that rows have come from; see originIn
 	warnings
+	outside
 }
 
 // frame is the slots of one pipeline.
@@ -103,6 +105,7 @@ func (p *Program) Start(inputs Inputs) {
 // RunAhead computes every row now, so that nothing is left to fail or to write when they are read.
 func (p *Program) RunAhead(ctx context.Context) {
 	p.run.ctx, p.rows = ctx, p.ahead
+	defer p.run.closeAll()
 	p.ahead.fill()
 }
 
@@ -120,19 +123,21 @@ func (p *Program) View() *core.View { return p.run.view }
 
 // Stop ends an execution. It reports whether the program holds little enough memory to be worth keeping.
 func (p *Program) Stop() (small bool) {
+	p.run.closeAll()
 	p.run.scratch.close()
 	reserved := p.run.reserved.Swap(0)
 	if reserved > 0 {
 		p.run.Tx.DB().Budget().Release(reserved)
 	}
 	p.run.Inputs, p.run.view, p.run.ctx, p.frame.env.View, p.frame.env.Context = Inputs{}, nil, nil, nil, nil
+	p.frame.env.Host = nil
 	return reserved == 0
 }
 
 func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
 
 func (f *frame) environment() *functions.Env {
-	f.env.View, f.env.Context, f.env.Started = f.view, f.ctx, f.started
+	f.env.View, f.env.Context, f.env.Started, f.env.Host = f.view, f.ctx, f.started, f.Host
 	return &f.env
 }
 
@@ -181,6 +186,10 @@ func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput func(plan
 		return f.newOptional(n, input, wanted)
 	case *plan.Command:
 		return f.newCommand(n, input, wanted)
+	case *plan.Yield:
+		return f.newYield(n, input, wanted)
+	case *plan.LoadCSV:
+		return f.newLoadCSV(n, input, wanted)
 	case *plan.Create:
 		return f.newBarrier(input, wanted, f.newCreate(n))
 	case *plan.Update:

@@ -170,6 +170,9 @@ func (f *frame) property(of *expr, name value.Name) func(int) *column.Vector {
 
 // call applies a function to each row, unless a kernel takes the batch.
 func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	if e.Function.Batch != nil {
+		return f.callBatch(e, args)
+	}
 	var out column.Vector
 	fn, kernel, values := e.Function, f.kernelFor(e.Function, args), make([]value.Value, len(args))
 	var prepared func(value.Value) value.Value

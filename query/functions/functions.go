@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"arcadedb/core"
+	"arcadedb/core/column"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
@@ -25,7 +26,9 @@ type Env struct {
 	Warn func(format string, args ...any)
 	// Started is the statement's clock, which stands still.
 	Started time.Time
-	cursor  table.Cursor
+	// Host runs statements inside this one.
+	Host   Host
+	cursor table.Cursor
 }
 
 // Function is a scalar function or an operator.
@@ -38,6 +41,8 @@ type Function struct {
 	Least, Most int
 	// Call may not keep args.
 	Call func(env *Env, args []value.Value) value.Value
+	// Batch, if not nil, is called in place of Call. It appends a result to out for each of the arguments' rows.
+	Batch func(env *Env, args []*column.Vector, rows int, out *column.Vector)
 	// Prepare, for a function of two arguments, does once the work that depends only on the second.
 	Prepare func(second value.Value) func(first value.Value) value.Value
 	// Volatile says that two calls with the same arguments may differ.

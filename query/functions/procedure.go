@@ -38,6 +38,29 @@ type Call struct {
 	Library *Library
 }
 
+// Host is the session that a statement runs in.
+type Host interface {
+	// Nest returns a session inside the running statement, for the named caller. It works in tx or, if that is nil,
+	// only reads the view. It must be closed before the call ends, which ends its results too.
+	Nest(caller string, view *core.View, tx *core.Tx) Statements
+}
+
+// Statements is a session inside a statement; it is a *query.Session. Its transactions are savepoints, and to commit
+// the outermost also commits a batch, unless the statement runs in a transaction of the user's.
+type Statements interface {
+	// Rows runs Cypher. All its writes are done when it returns.
+	Rows(ctx context.Context, warn func(format string, args ...any), text string, parameters []value.Entry) Rows
+	Begin()
+	Commit() error
+	Rollback()
+	Close()
+}
+
+// Statements returns a session for the named procedure, as Host.Nest does.
+func (c *Call) Statements(name string) Statements {
+	return c.Host.Nest("the procedure "+name, c.View, c.Tx)
+}
+
 // Rows is a stream of maps. Whoever is given it must close it.
 type Rows interface {
 	// Next returns a row, or false at the end.

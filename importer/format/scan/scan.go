@@ -184,8 +184,11 @@ func (p *Piece) LineAt(at int) int32 {
 }
 
 // Fail raises a fault that no reading can go on from.
-func (p *Piece) Fail(at int, cause error) {
-	panic(format.Locate(p.from.path, p.FirstLine+int64(p.LineAt(at)), "", fault.From(cause)))
+func (p *Piece) Fail(at int, cause error) { p.FailAtLine(p.LineAt(at), fault.From(cause)) }
+
+// FailAtLine is Fail for a line, counted from FirstLine.
+func (p *Piece) FailAtLine(line int32, cause *fault.Error) {
+	panic(format.Locate(p.from.path, p.FirstLine+int64(line), "", cause))
 }
 
 // Reading is how a format goes through one file. Its parsers put what they find into a T.

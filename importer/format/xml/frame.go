@@ -105,6 +105,14 @@ func Decoded(file source.File) source.File {
 
 // Start goes into a file's root element, if it has one.
 func Start(buffer *scan.Buffer) *Stream {
+	s := startAtRoot(buffer)
+	if len(s.Rest) > 0 {
+		s.Enter()
+	}
+	return s
+}
+
+func startAtRoot(buffer *scan.Buffer) *Stream {
 	s := &Stream{Buffer: buffer, entities: map[string]string{}}
 	if s.pastAsides(); bytes.HasPrefix(s.Rest, []byte("<!DOCTYPE")) {
 		n := s.Measure(func(text []byte) int { return len(doctype.Find(text)) })
@@ -114,9 +122,6 @@ func Start(buffer *scan.Buffer) *Stream {
 		if s.Skip(n); s.pastAsides() == 0 {
 			s.Fail("this is not valid XML: nothing follows the DOCTYPE")
 		}
-	}
-	if len(s.Rest) > 0 {
-		s.Enter()
 	}
 	return s
 }
@@ -175,15 +180,25 @@ func (s *Stream) Upcoming() string {
 		}
 		n, p := s.Measure(tagLength), s.NewParser()
 		if p.text = s.Rest[:n]; !bytes.HasPrefix(p.text, []byte("</")) {
-			p.at++
-			var name string
-			s.try(func() { name = local(p.name()) })
-			return strings.Clone(name)
+			return s.upcomingName()
 		}
 		s.try(func() { p.endTag(s.open[len(s.open)-1]) })
 		s.open = s.open[:len(s.open)-1]
 		s.Skip(n)
 	}
+}
+
+// upcomingName returns the name in the start tag that is next.
+func (s *Stream) upcomingName() (name string) {
+	n, p := s.Measure(tagLength), s.NewParser()
+	p.text = s.Rest[:n]
+	s.try(func() {
+		if !p.take('<') {
+			invalid("an element was expected")
+		}
+		name = strings.Clone(local(p.name()))
+	})
+	return name
 }
 
 // Element reads the next element whole.
