@@ -199,6 +199,7 @@ func (a *Appender) finish() {
 			tx.live.checkRuns(tx.ctx, ix, loaded.Runs(ix.ID), tx.live.Count(tx.Catalog().Type(ix.Owner)) == int64(a.rows))
 		}
 	}
+	tx.watchLoaded(a.t, loaded)
 	if a.t.Kind == catalog.Edge {
 		a.checkEnds(loaded)
 	}
@@ -254,7 +255,7 @@ func (a *Appender) insertRow(rid value.RID, row value.Row) {
 		a.tx.live.requireVertex(row.Get(value.InColumn).RID())
 	}
 	a.tx.put(rid, row, 0)
-	a.tx.watchKeys(a.t, row, nil)
+	a.tx.watch(a.t, rid, row, nil)
 }
 
 func (a *Appender) abandon() {

@@ -12,7 +12,7 @@ import (
 	"arcadedb/core/value"
 )
 
-// Check reads every record and compares it with the counts, the indexes and both directions of adjacency.
+// Check reads every record and compares it with the counts, the constraints, the indexes and both directions of adjacency.
 // It returns the number of records, or raises a Corruption error for the first disagreement.
 func (v *View) Check(ctx context.Context) (records int64) {
 	for t := range v.catalog.Types() {
@@ -57,6 +57,9 @@ func (c *checker) checkBatch(rids []int64) {
 			continue
 		}
 		c.own++
+		if err := fault.Try(func() { c.view.requireAll(c.t, rid) }); err != nil {
+			damaged("%v", err)
+		}
 		row := c.view.Row(rid)
 		for _, ix := range c.t.AllIndexes {
 			if key, indexed := ix.Spec.KeyOfRow(row); indexed && ix.Kind != catalog.FullText {

@@ -52,3 +52,11 @@ func (c *Counters) deleted(t *catalog.Type) {
 		c[NodesDeleted]++
 	}
 }
+
+func (c *Counters) indexed(ix *catalog.Index, plain, unique Counter) {
+	if ix.Unique {
+		c[unique]++
+	} else {
+		c[plain]++
+	}
+}

@@ -93,7 +93,7 @@ func (tx *Tx) convertCell(rid value.RID, rule *catalog.Rule, v value.Value) {
 		old, t := tx.existing(rid)
 		row := slices.Clone(old).With(rule.Column, value.Storable(converted))
 		tx.put(rid, row, t.ID)
-		tx.watchKeys(t, row, old)
+		tx.watch(t, rid, row, old)
 	}
 }
 
@@ -141,6 +141,7 @@ func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index 
 	}
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithIndex(t.ID, def) })
 	ix := tx.Catalog().FindIndex(def.Name)
+	tx.counters.indexed(ix, IndexesAdded, ConstraintsAdded)
 	if ix.Kind == catalog.FullText {
 		return ix
 	}
@@ -162,5 +163,7 @@ func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index 
 
 // DropIndex removes an index.
 func (tx *Tx) DropIndex(name string) {
+	ix := tx.Catalog().FindIndex(name)
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutIndex(name) })
+	tx.counters.indexed(ix, IndexesRemoved, ConstraintsRemoved)
 }

@@ -33,6 +33,8 @@ type Tx struct {
 	syncLater bool
 	// counters is what has been written, and committedCounters what had been at the last CommitBatch.
 	counters, committedCounters Counters
+	// incomplete lists the records that lacked what a constraint requires, in the middle of the statement.
+	incomplete []value.RID
 
 	deltaBytes int
 	charged    int64
@@ -154,7 +156,7 @@ func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
 		for _, appender := range tx.loading[loading:] {
 			appender.abandon()
 		}
-		tx.ctx, tx.loading, tx.suspects = outer, tx.loading[:loading], tx.suspects[:0]
+		tx.ctx, tx.loading, tx.suspects, tx.incomplete = outer, tx.loading[:loading], tx.suspects[:0], nil
 		if tx.committed != committed {
 			before, changes, counters = tx.committed, 0, tx.committedCounters
 		}

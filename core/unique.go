@@ -17,10 +17,13 @@ type suspectKey struct {
 	key   index.Key
 }
 
-// watchKeys checks the unique keys of a row that was just written, but those that it had before.
-func (tx *Tx) watchKeys(t *catalog.Type, row, old value.Row) {
+// watch checks a row that was just written: its constraints, and its unique keys but those that it had before.
+func (tx *Tx) watch(t *catalog.Type, rid value.RID, row, old value.Row) {
+	for _, demand := range t.Demands {
+		tx.watchDemand(demand, rid, row.Get(demand.Column))
+	}
 	for _, ix := range t.AllIndexes {
-		if !ix.Unique {
+		if !ix.Unique || len(ix.Properties) > 1 && ix.Exempts(row) {
 			continue
 		}
 		key, indexed := ix.Spec.KeyOfRow(row)
@@ -51,6 +54,7 @@ func (tx *Tx) checkSuspects() {
 		fault.Check(tx.live.duplicateOf(tx.scratchCursor(), suspect.index, suspect.key))
 	}
 	tx.suspects = tx.suspects[:0]
+	tx.checkIncomplete()
 }
 
 // holders appends the records that may have a key.
@@ -71,8 +75,9 @@ func (v *View) duplicateAmong(rids []int64, ix *catalog.Index) error {
 	}
 	seen := map[string]int64{}
 	for _, rid := range rids {
-		values := ix.Spec.Values(nil, v.Row(value.RID(rid)))
-		if _, indexed := ix.Spec.KeyOf(values); !indexed {
+		row := v.Row(value.RID(rid))
+		values := ix.Spec.Values(nil, row)
+		if _, indexed := ix.Spec.KeyOf(values); !indexed || ix.Exempts(row) {
 			continue
 		}
 		exact := string(value.AppendKey(nil, value.OfList(values)))

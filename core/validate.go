@@ -50,6 +50,8 @@ func tightens(old, next *catalog.Catalog, bucket int32) bool {
 		if t == nil || slices.ContainsFunc(t.Rules, func(rule *catalog.Rule) bool {
 			known := old.Type(id).Rule(rule.Column)
 			return known == nil || !known.Same(rule.Property)
+		}) || slices.ContainsFunc(t.Demands, func(demand catalog.Demand) bool {
+			return !slices.ContainsFunc(old.Type(id).Demands, func(known catalog.Demand) bool { return known.Same(demand.Constraint) })
 		}) {
 			return true
 		}

@@ -50,7 +50,7 @@ func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
 	rid := tx.takePositions(t.ID, 1)
 	tx.counters.created(t, 1, len(row)-hidden)
 	tx.put(rid, row, 0)
-	tx.watchKeys(t, row, nil)
+	tx.watch(t, rid, row, nil)
 	return rid
 }
 
@@ -110,7 +110,7 @@ func (tx *Tx) Update(rid value.RID, changes value.Row) {
 		}
 	}
 	tx.put(rid, row, t.ID)
-	tx.watchKeys(t, row, old)
+	tx.watch(t, rid, row, old)
 }
 
 // SetType gives a vertex another type, as a change of labels does. Its RID and its edges stay.
@@ -122,7 +122,7 @@ func (tx *Tx) SetType(rid value.RID, t *catalog.Type) {
 	properties := slices.DeleteFunc(old, func(field value.Field) bool { return field.Name.IsHidden() })
 	row := complete(t, set(t, value.Row{{Name: value.TypeColumn, Value: value.OfInt(t.ID)}}, properties))
 	tx.put(rid, row, was.ID)
-	tx.watchKeys(t, row, nil)
+	tx.watch(t, rid, row, nil)
 	kept := len(slices.DeleteFunc(slices.Clone(t.Labels), func(label string) bool { return !slices.Contains(was.Labels, label) }))
 	tx.counters[LabelsAdded] += int64(len(t.Labels) - kept)
 	tx.counters[LabelsRemoved] += int64(len(was.Labels) - kept)

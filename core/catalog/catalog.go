@@ -36,6 +36,7 @@ type Type struct {
 	Labels     []string
 	Rules      []*Rule
 	AllIndexes []*Index
+	Demands    []Demand
 	rules      map[value.Name]*Rule
 }
 
@@ -44,6 +45,8 @@ type Index struct {
 	*IndexDef
 	Owner TypeID
 	Spec  index.Spec
+	// Owned says that it belongs to the constraint of the same name.
+	Owned bool
 }
 
 // New returns a catalog without types.
@@ -149,8 +152,11 @@ func (c *Catalog) resolve(d *Definition) *Type {
 				t.Rules, t.rules[rule.Column] = append(t.Rules, rule), rule
 			}
 		}
+		for i := range owner.Constraints {
+			t.Demands = append(t.Demands, owner.Constraints[i].Demands()...)
+		}
 		for i := range owner.Indexes {
-			ix := &Index{IndexDef: &owner.Indexes[i], Owner: id}
+			ix := &Index{IndexDef: &owner.Indexes[i], Owner: id, Owned: owner.constrains(owner.Indexes[i].Name)}
 			ix.Spec = index.Spec{ID: ix.ID, Hashed: ix.Kind == Hash}
 			for _, name := range ix.Properties {
 				ix.Spec.Columns = append(ix.Spec.Columns, value.NameOf(name))

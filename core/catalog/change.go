@@ -36,7 +36,7 @@ func (c *Catalog) with(changed ...*Definition) *Catalog {
 func (c *Catalog) edit(id TypeID, change func(d *Definition)) *Catalog {
 	d := *c.existing(id).Definition
 	d.Properties, d.Indexes, d.Guests = slices.Clone(d.Properties), slices.Clone(d.Indexes), slices.Clone(d.Guests)
-	d.rules = slices.Clone(d.rules)
+	d.rules, d.Constraints = slices.Clone(d.rules), slices.Clone(d.Constraints)
 	change(&d)
 	return c.with(&d)
 }
@@ -135,7 +135,7 @@ func (c *Catalog) WithoutProperty(id TypeID, name string) *Catalog {
 	}
 	for _, member := range t.Family {
 		for _, ix := range c.Type(member).Indexes {
-			if slices.Contains(ix.Properties, name) {
+			if slices.Contains(ix.Properties, name) && !c.Type(member).constrains(ix.Name) {
 				fault.Raise(fault.Schema, "property %s.%s is used by index %s; drop that first", t.Name, name, ix.Name)
 			}
 		}
@@ -156,6 +156,12 @@ func (t *Type) PropertyNames() (names []string) {
 // WithIndex declares an index.
 func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
 	CheckName("index", ix.Name)
+	for _, name := range ix.Properties {
+		CheckName("property", name)
+	}
+	if known, owner := c.FindConstraint(ix.Name); known != nil && c.FindIndex(ix.Name) == nil && (owner.ID != id || !known.HasIndex()) {
+		fault.Raise(fault.Schema, "a constraint named %s already exists", ix.Name)
+	}
 	if known := c.FindIndex(ix.Name); known != nil {
 		if known.Owner != id || !known.Same(&ix) {
 			fault.Raise(fault.Schema, "index %s already exists", ix.Name)
@@ -165,7 +171,7 @@ func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
 	return c.edit(id, func(d *Definition) { d.Indexes = append(d.Indexes, ix) })
 }
 
-// WithoutIndex drops an index.
+// WithoutIndex drops an index, and the constraint that it belongs to.
 func (c *Catalog) WithoutIndex(name string) *Catalog {
 	ix := c.FindIndex(name)
 	if ix == nil {
@@ -177,9 +183,7 @@ func (c *Catalog) WithoutIndex(name string) *Catalog {
 		}
 		fault.Raise(fault.Schema, "index %s does not exist%s", name, fault.Suggest(name, names))
 	}
-	return c.edit(ix.Owner, func(d *Definition) {
-		d.Indexes = slices.DeleteFunc(d.Indexes, func(known IndexDef) bool { return known.Name == name })
-	})
+	return c.without(ix.Owner, name)
 }
 
 // Diff returns, as JSON, the definitions that turn an older catalog into this one. It is empty if there are none.

@@ -27,12 +27,13 @@ const (
 
 // Definition is what was declared for one type, without what it inherits. It is stored as JSON.
 type Definition struct {
-	ID         TypeID     `json:"id"`
-	Name       string     `json:"name"`
-	Kind       Kind       `json:"kind"`
-	Parents    []TypeID   `json:"parents,omitempty"`
-	Properties []Property `json:"properties,omitempty"`
-	Indexes    []IndexDef `json:"indexes,omitempty"`
+	ID          TypeID       `json:"id"`
+	Name        string       `json:"name"`
+	Kind        Kind         `json:"kind"`
+	Parents     []TypeID     `json:"parents,omitempty"`
+	Properties  []Property   `json:"properties,omitempty"`
+	Indexes     []IndexDef   `json:"indexes,omitempty"`
+	Constraints []Constraint `json:"constraints,omitempty"`
 	// OneWay says that an edge type stores no incoming adjacency.
 	OneWay bool `json:"oneWay,omitempty"`
 	// Guests are the other buckets that hold records of the type, which were given it after they were made.
@@ -77,9 +78,14 @@ type IndexDef struct {
 	Kind       IndexKind `json:"kind"`
 	Unique     bool      `json:"unique,omitempty"`
 	Properties []string  `json:"properties"`
+	// Form is TEXT or POINT for an ordered index that Cypher asked for by that word.
+	Form string `json:"form,omitempty"`
+	// Also names the other labels of a full-text index.
+	Also []string `json:"also,omitempty"`
 }
 
 // Same reports whether two definitions ask for the same index, whatever their names.
 func (d *IndexDef) Same(other *IndexDef) bool {
-	return d.Kind == other.Kind && d.Unique == other.Unique && slices.Equal(d.Properties, other.Properties)
+	return d.Kind == other.Kind && d.Unique == other.Unique && d.Form == other.Form &&
+		slices.Equal(d.Properties, other.Properties) && slices.Equal(d.Also, other.Also)
 }

@@ -145,7 +145,8 @@ func (w *Writer) clashes(u *uniqueKeys, cell func(value.Name) value.Value, rid i
 	for _, name := range u.index.Spec.Columns {
 		u.key = append(u.key, conformed(w.t.Rule(name), cell(name)))
 	}
-	if !slices.ContainsFunc(u.key, func(v value.Value) bool { return !v.IsNull() }) {
+	if !slices.ContainsFunc(u.key, func(v value.Value) bool { return !v.IsNull() }) ||
+		u.index.Owned && slices.ContainsFunc(u.key, value.Value.IsNull) {
 		return false
 	}
 	if w.rids = w.rids[:0]; u.owner != nil {

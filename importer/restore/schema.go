@@ -74,6 +74,11 @@ func (s *schema) finish() {
 		}
 	}
 	for _, t := range s.types {
+		for _, c := range t.Constraints { // first, since they bring their own indexes
+			if own := s.tx.Catalog().Named(t.Name); !slices.ContainsFunc(own.AllConstraints(), func(known catalog.Constraint) bool { return known.Same(&c) }) {
+				s.tx.CreateConstraint(own, c)
+			}
+		}
 		had := s.tx.Catalog().Named(t.Name).Indexes
 		for _, def := range t.Indexes {
 			if !slices.ContainsFunc(had, func(known catalog.IndexDef) bool { return known.Same(&def) }) {

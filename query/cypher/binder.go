@@ -23,6 +23,9 @@ type binder struct {
 func Bind(source *syntax.Source, library *functions.Library) (_ []*plan.Statement, pinned map[int]bool) {
 	b := &binder{Binder: bind.Binder{Source: source, Language: functions.Cypher, Library: library, Pinned: map[int]bool{}}, variables: map[string]*plan.Expr{}}
 	b.Resolve = b.resolve
+	if isSchemaCommand(source) {
+		return []*plan.Statement{b.schemaCommand()}, b.Pinned
+	}
 	s, bound := statements.Parse(source), &plan.Statement{}
 	for i, c := range s.Clauses {
 		b.Slot("") // so that clauses count towards the statement's size

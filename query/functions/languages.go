@@ -106,7 +106,7 @@ var Cypher = &Language{
 		Size, Range, upper, lower, substring(true), TypeName.as("type"), Source.as("startNode"), Target.as("endNode"),
 		Unary("head", firstItem),
 		Unary("tail", func(v value.Value) value.Value { return value.OfList(ListOf(v)[min(1, len(v.List())):]) }),
-		ID, ElementID,
+		ID, ElementID, ValueType,
 		ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) }),
 		Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
 		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),

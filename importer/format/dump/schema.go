@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	json "github.com/goccy/go-json"
+
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -30,11 +32,12 @@ type Header struct {
 
 // Type is the definition of one type.
 type Type struct {
-	Name       string
-	Kind       catalog.Kind
-	Parents    []string
-	Properties []catalog.Property
-	Indexes    []catalog.IndexDef
+	Name        string
+	Kind        catalog.Kind
+	Parents     []string
+	Properties  []catalog.Property
+	Indexes     []catalog.IndexDef
+	Constraints []catalog.Constraint
 	// OneWay says that an edge type stores no incoming adjacency.
 	OneWay bool
 }
@@ -117,7 +120,8 @@ func (h *Header) readType(name string, v value.Value) {
 	}
 	for _, entry := range v.Get("indexes").Map() { // an index is listed once for each bucket
 		ix := catalog.IndexDef{Name: entry.Value.Get("typeIndexName").Text(), Kind: catalog.IndexKind(entry.Value.Get("type").Text()),
-			Unique: entry.Value.Get("unique").IsTrue(), Properties: texts(entry.Value.Get("properties"))}
+			Unique: entry.Value.Get("unique").IsTrue(), Properties: texts(entry.Value.Get("properties")),
+			Form: entry.Value.Get("form").Text(), Also: texts(entry.Value.Get("also"))}
 		switch {
 		case slices.ContainsFunc(t.Indexes, func(known catalog.IndexDef) bool { return known.Name == ix.Name && known.Same(&ix) }):
 		case !slices.Contains([]catalog.IndexKind{catalog.Ordered, catalog.Hash, catalog.FullText}, ix.Kind),
@@ -126,6 +130,10 @@ func (h *Header) readType(name string, v value.Value) {
 		default:
 			t.Indexes = append(t.Indexes, ix)
 		}
+	}
+	constraints, _ := AppendValue(nil, v.Get("constraints"), Shape{})
+	if err := json.Unmarshal(constraints, &t.Constraints); err != nil {
+		fault.Raise(fault.Import, "the constraints of type %q cannot be read: %v", name, err)
 	}
 	h.Types = append(h.Types, t)
 }

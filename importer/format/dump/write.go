@@ -6,9 +6,13 @@ import (
 	"strings"
 	"time"
 
+	json "github.com/goccy/go-json"
+
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/importer/format/jsonvalue"
 )
 
 // hintsKey, in the info line, marks an export that has hints. Nothing in such a file needs to be guessed.
@@ -84,10 +88,21 @@ func describeType(schema *catalog.Catalog, t *catalog.Type) object {
 		if ix.Name != catalog.IndexName(t.Name, ix.Properties) {
 			described = described.text("typeIndexName", ix.Name)
 		}
+		if described = described.text("form", ix.Form); len(ix.Also) > 0 {
+			described = described.with("also", value.OfStrings(ix.Also))
+		}
 		indexes = indexes.child(fmt.Sprint(bucket, "_", ix.ID), described)
 	}
-	// ArcadeDB ignores "oneWay". With its own "bidirectional": false, in() would find nothing there.
-	return object{}.text("type", kindLetters[t.Kind]).flag("oneWay", t.OneWay).with("parents", value.OfStrings(parents)).
+	// ArcadeDB ignores "oneWay" and "constraints". With its own "bidirectional": false, in() would find nothing there.
+	described := object{}.text("type", kindLetters[t.Kind]).flag("oneWay", t.OneWay)
+	if len(t.Constraints) > 0 {
+		text, err := json.Marshal(t.Constraints)
+		fault.Check(err)
+		constraints, err := jsonvalue.Parse(text)
+		fault.Check(err)
+		described = described.with("constraints", constraints)
+	}
+	return described.with("parents", value.OfStrings(parents)).
 		with("buckets", value.OfStrings([]string{bucket})).child("properties", properties).child("indexes", indexes).child("custom", nil)
 }
 
