@@ -15,7 +15,9 @@
  *     n >= 0          the size of the reply. If that is more than the buffer holds, fetch it with arcade_copy_reply.
  *     ARCADE_PENDING  the work goes on in the background. Call arcade_wait until it returns anything else, and make
  *                     no other call on the session meanwhile but arcade_cancel. So no call blocks for long.
- *     -code           an error, one of arcade_error. The reply is its message.
+ *     ARCADE_CALLBACK the pending work needs one of the caller's routines; see arcade_register. Serve it, and go on
+ *                     with arcade_wait.
+ *     -code           an error, one of arcade_error. The reply is (message, openCypher's name for it or "").
  *
  * Values
  *   A value is a tag and a payload; numbers are little-endian. This is a subset of the format of CPython's marshal
@@ -42,11 +44,15 @@
  *   where kind is "d", "v" or "e", and source and target are the RIDs of an edge's ends, or 0.
  *
  * Pages
- *   Rows come as (rows, tagged, identities, result). rows is a list of maps. tagged lists the keys under which any
- *   row has a tuple, at any depth. identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
+ *   Rows come as (rows, tagged, identities, counters, notes, result). rows is a list of maps. tagged lists the keys
+ *   under which any row has a tuple, at any depth. identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
  *   four int64 for each row: the RID of the record that it stands for or 0, the number of its type in that list, its
  *   source and its target. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
  *   caller must release unless it reads to the end.
+ *
+ *   counters is null if the statement wrote nothing, or else bytes with an int64 for each of: nodes created and deleted,
+ *   relationships created and deleted, properties set, and labels, indexes and constraints added and removed.
+ *   notes is null, or ([warnings that are new], the text of a PROFILE or "").
  */
 #ifndef ARCADEDB_H
 #define ARCADEDB_H
@@ -60,7 +66,7 @@ extern "C" {
 typedef int32_t arcade_handle;
 typedef const char arcade_bytes;
 
-enum { ARCADE_PENDING = -1000 };
+enum { ARCADE_PENDING = -1000, ARCADE_CALLBACK = -1001 };
 
 enum arcade_error {
 	ARCADE_INTERNAL = 1,
@@ -104,9 +110,9 @@ void arcade_cancel(arcade_handle session);
 /* Copies the last reply, which was too large for the buffer, to memory of its size. Returns 0, or -code. */
 int32_t arcade_copy_reply(arcade_handle session, char *destination, int32_t size);
 
-/* (path, mode, memory limit in bytes, threads[, allow local URLs]) -> (database, absolute path).
- * mode is "create", "write" or "read". A 0 asks for the default. The last item lets imports reach addresses that are
- * not public. */
+/* (path, mode, memory limit in bytes, threads[, allow local URLs[, import folder]]) -> (database, absolute path).
+ * mode is "create", "write" or "read". A 0 asks for the default. Local URLs are those whose address is not public.
+ * Relative paths and file URLs are looked for in the import folder first. */
 int32_t arcade_open(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (path) -> whether the folder holds a database */
@@ -125,7 +131,7 @@ int32_t arcade_close(arcade_handle session, arcade_bytes *request, int32_t size)
  * One map among the arguments names the parameters; otherwise they fill each ? in turn. */
 int32_t arcade_execute(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (result, count only) -> the next page, or the number of rows that were left, which ends the result.
+/* (result, count only) -> the next page, or (the number of rows that were left, notes), which ends the result.
  * Any session of the result's database may be used. An error ends the result too. */
 int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
 
@@ -155,6 +161,27 @@ int32_t arcade_import_graph(arcade_handle session, arcade_bytes *request, int32_
  * ("rows", path, [[rows, as maps], result or 0, [columns], escape formulas]) -> the number of rows. Writes CSV: the
  * given rows, then those left in the result, which the caller still releases. Without a result it needs no database. */
 int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (language, text, whether that is a location or null to guess, {parameters}, timeout in seconds or null)
+ * -> (the number of statements, counters, [warnings]). Runs a script, committing each statement. */
+int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (kind, name, number, description, signature) -> null. Registers a routine that the caller runs and knows by its
+ * number. For the kind "function" the signature is [least, most or -1] arguments. For a procedure, "read" or "write",
+ * it is [{"name": ..., "default": ...}, ...], with no default where one is required, or null for any arguments. */
+int32_t arcade_register(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (the session that gave ARCADE_CALLBACK) -> the request, or null if its work has been stopped. It is called on a second
+ * session, which then works inside the calling statement until it answers, and serves only callbacks from then on.
+ *   ("apply", number, rows, [[an argument of each row], ...], tagged)   wants [a result for each row]
+ *   ("pull", number, [call, most rows], [arguments], tagged)            wants [[rows, as maps], whether they have ended]
+ * The arguments are null after a call's first pull. tagged says whether any value is a tuple. */
+int32_t arcade_take_callback(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (0, "", what was wanted) or (error, openCypher's name for it or "", message) -> [the calls that will not be pulled
+ * again, though their rows had not ended]. No call is pulled after its statement's arcade_execute has returned.
+ * A record is given as (9, rid). */
+int32_t arcade_answer_callback(arcade_handle session, arcade_bytes *request, int32_t size);
 
 #ifdef __cplusplus
 }

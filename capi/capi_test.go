@@ -85,6 +85,7 @@ func TestMalformedRequestsAreArgumentErrors(t *testing.T) {
 	handle, _ := openSession(t)
 	operations := []operation{
 		openDatabase, databaseExists, restoreDatabase, closeDatabase, execute, fetch, transact, appendRecords, importFile, exportFile,
+		registerRoutine, takeCallback, answerCallback, runScript,
 	}
 	for i, op := range operations {
 		for _, data := range [][]byte{nil, []byte("N"), request(), []byte("(\xff\xff\xff\x7f")} {

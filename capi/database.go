@@ -7,6 +7,7 @@ import (
 	"arcadedb/core"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/importer/source"
 	"arcadedb/query"
 )
 
@@ -17,15 +18,16 @@ type database struct {
 	engine *query.Engine
 	closed atomic.Bool
 
-	allowLocalURLs bool
-	granted        atomic.Pointer[context.Context]
+	calls   atomic.Int64 // numbers those of the caller's procedures
+	access  source.Access
+	granted atomic.Pointer[context.Context]
 }
 
 func errClosed() error { return fault.New(fault.Closed, "the database is closed") }
 
 func openDatabase(s *session, request *decoder) work {
 	length := request.tuple(-1)
-	if length != 4 && length != 5 {
+	if length < 4 || length > 6 {
 		malformed()
 	}
 	path, mode, open := request.text(), request.text(), core.Open
@@ -35,11 +37,14 @@ func openDatabase(s *session, request *decoder) work {
 		fault.Raise(fault.Argument, "%q is not a way to open a database", mode)
 	}
 	options := core.Options{ReadOnly: mode == "read", MemoryLimit: request.int(), Threads: int(request.int())}
-	allowLocalURLs := length == 5 && request.value().IsTrue()
+	access := source.Access{AllowLocalURLs: length > 4 && request.value().IsTrue()}
+	if length > 5 {
+		access.ImportDir = request.text()
+	}
 	db, err := open(path, options)
 	fault.Check(err)
 	account(db.Budget(), 1)
-	d := &database{db: db, engine: query.NewEngine(db), allowLocalURLs: allowLocalURLs}
+	d := &database{db: db, engine: query.NewEngine(db), access: access}
 	d.grant(nil)
 	d.handle = register(d)
 	s.reply.tuple(2)
@@ -80,7 +85,7 @@ func (d *database) close(caller *session, drop bool) error {
 	unregister[database](d.handle)
 	for _, s := range matching(func(s *session) bool { return s.database == d }) {
 		if s == caller {
-			s.queries.Close()
+			s.endTransactions()
 		} else {
 			s.halt()
 		}

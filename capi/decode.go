@@ -142,7 +142,7 @@ func (d *decoder) tagged(depth int) value.Value {
 		parts[i] = d.nested(depth + 1)
 	}
 	switch kind := value.Kind(intOf(parts[0])); {
-	case n == 2 && (kind == value.Date || kind == value.DateTime || kind == value.Link):
+	case n == 2 && (kind == value.Date || kind == value.DateTime || kind.IsRID()):
 		return value.OfWord(kind, intOf(parts[1]))
 	case n == 3 && kind == value.Zoned:
 		return value.OfZoned(intOf(parts[1]), int32(intOf(parts[2])))

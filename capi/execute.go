@@ -81,8 +81,9 @@ func execute(s *session, request *decoder) work {
 	}
 	return func(ctx context.Context) {
 		started := time.Now()
+		s.calledBack.Store(false)
 		fault.Check(s.run(ctx, statement, flags, durationOf(timeout)))
-		statement.Quick.Store(time.Since(started) < quick && statement.Restartable())
+		statement.Quick.Store(time.Since(started) < quick && statement.Restartable() && !s.calledBack.Load())
 	}
 }
 
@@ -137,10 +138,30 @@ func timeLeft(ctx context.Context) time.Duration {
 	return 0
 }
 
+// close does not wait for a fetch, which may be waiting for the very callback that closes the result.
 func (c *cursor) close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.result.Close()
+	finish := func() {
+		defer c.mu.Unlock()
+		c.result.Close()
+	}
+	if c.mu.TryLock() {
+		finish()
+		return
+	}
+	go func() {
+		c.mu.Lock()
+		_ = fault.Try(finish) // there is nobody to tell
+	}()
+}
+
+// lock waits for any other fetch, but not from inside a callback, which that may be waiting for.
+func (c *cursor) lock(ctx context.Context, inCallback bool) {
+	for !c.mu.TryLock() {
+		if fault.Check(ctx.Err()); inCallback {
+			fault.Raise(fault.Argument, "a result cannot be read by a function that is computing its rows")
+		}
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // The first page is short, for callers that want one row. Later ones are long enough to hide the cost of a call.
@@ -168,6 +189,8 @@ func (s *session) writePage(ctx context.Context, result *query.Result, wanted in
 		}
 	}
 	s.reply.endPage()
+	s.reply.counters(result.Counters())
+	s.reply.notes(result)
 	return more, nil
 }
 
@@ -178,8 +201,9 @@ func fetch(s *session, request *decoder) work {
 	if s.open(); c == nil || c.database != s.database {
 		fault.Raise(fault.Closed, "the result is closed")
 	}
+	inCallback := s.taken != nil
 	return func(ctx context.Context) {
-		c.mu.Lock()
+		c.lock(ctx, inCallback)
 		defer c.mu.Unlock()
 		ctx, done := limit(ctx, c.timeLeft)
 		defer done()
@@ -187,7 +211,9 @@ func fetch(s *session, request *decoder) work {
 			unregister[cursor](handle)
 			count, err := c.result.Count(ctx)
 			fault.Check(err)
+			s.reply.tuple(2)
 			s.reply.int(int64(count))
+			s.reply.notes(c.result)
 			return
 		}
 		more, err := s.writePage(ctx, c.result, laterPageRows)

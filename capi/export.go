@@ -43,9 +43,10 @@ func exportRows(s *session, path string, details []value.Value) work {
 			fault.Raise(fault.Closed, "the result is closed")
 		}
 	}
+	inCallback := s.taken != nil
 	return func(ctx context.Context) {
 		if c != nil {
-			c.mu.Lock()
+			c.lock(ctx, inCallback)
 			defer c.mu.Unlock()
 			var done func()
 			ctx, done = limit(ctx, c.timeLeft)

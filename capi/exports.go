@@ -97,3 +97,23 @@ func arcade_export(handle C.arcade_handle, request *C.arcade_bytes, size C.int32
 func arcade_import_graph(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
 	return dispatch(handle, request, size, importGraph)
 }
+
+//export arcade_register
+func arcade_register(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, registerRoutine)
+}
+
+//export arcade_take_callback
+func arcade_take_callback(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, takeCallback)
+}
+
+//export arcade_answer_callback
+func arcade_answer_callback(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, answerCallback)
+}
+
+//export arcade_script
+func arcade_script(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, runScript)
+}

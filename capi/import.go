@@ -53,7 +53,9 @@ func endOf(v value.Value) importer.End {
 
 // grant sets what the handle's imports may reach from now on.
 func (d *database) grant(classPath []string) {
-	ctx := source.WithAccess(context.Background(), source.Access{AllowLocalURLs: d.allowLocalURLs, ClassPath: classPath})
+	access := d.access
+	access.ClassPath = classPath
+	ctx := source.WithAccess(context.Background(), access)
 	d.granted.Store(&ctx)
 }
 

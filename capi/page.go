@@ -3,7 +3,9 @@ package main
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 
+	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/table"
@@ -21,7 +23,7 @@ type pageKey struct {
 }
 
 func (e *encoder) beginPage() {
-	e.tuple(4)
+	e.tuple(6)
 	e.list(0)
 	e.names = value.Places{}
 	e.rows, e.rowsAt, e.keys, e.identities, e.types = 0, len(e.data)-4, e.keys[:0], e.identities[:0], e.types[:0]
@@ -110,7 +112,7 @@ func (e *encoder) padIdentities(rows int) {
 	e.identities = append(e.identities, make([]byte, rows*identityBytes-len(e.identities))...)
 }
 
-// endPage writes all that follows the rows but the result's handle.
+// endPage ends the rows, and writes what is needed to read them.
 func (e *encoder) endPage() {
 	binary.LittleEndian.PutUint32(e.data[e.rowsAt:], uint32(e.rows))
 	e.keys = slices.DeleteFunc(e.keys, func(key pageKey) bool { return !key.tagged })
@@ -130,4 +132,31 @@ func (e *encoder) endPage() {
 		e.tuple(2)
 		e.typeOf(t)
 	}
+}
+
+// counters writes them packed, which costs a one-row write next to nothing, or null if all are 0.
+func (e *encoder) counters(c *core.Counters) {
+	if *c == (core.Counters{}) {
+		e.value(value.Nil)
+		return
+	}
+	e.head('s', 8*len(c))
+	for _, n := range c {
+		e.data = binary.LittleEndian.AppendUint64(e.data, uint64(n))
+	}
+}
+
+// notes writes the new warnings and the profile, or null if there is neither.
+func (e *encoder) notes(result *query.Result) {
+	warnings := result.Warnings()
+	if len(warnings) == 0 && result.Profile() == "" {
+		e.value(value.Nil)
+		return
+	}
+	e.tuple(2)
+	e.list(len(warnings))
+	for _, warning := range warnings {
+		e.text(strings.ToValidUTF8(warning, "?"))
+	}
+	e.text(result.Profile())
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"arcadedb/core/fault"
@@ -40,10 +41,19 @@ type session struct {
 
 	pending chan error // not nil while work runs in the background
 	stop    context.CancelFunc
+
+	// Of the callbacks that the pending work makes.
+	callbacks  chan *callback
+	offered    atomic.Pointer[callback]
+	calledBack atomic.Bool
+	dropped    droppedCalls
+	// Of those that the session serves. queries is the callback's, and nil between two.
+	taken    *callback
+	detached error
 }
 
 func newSession(databaseHandle int32, buffer []byte) int32 {
-	s := &session{buffer: buffer, database: find[database](databaseHandle)}
+	s := &session{buffer: buffer, database: find[database](databaseHandle), callbacks: make(chan *callback)}
 	if len(buffer) < leastBuffer || databaseHandle != 0 && s.database == nil {
 		return 0
 	} else if s.database != nil {
@@ -78,7 +88,7 @@ func call(handle int32, request []byte, op operation) int32 {
 	if background == nil || err != nil {
 		return s.finish(err)
 	}
-	ctx, stop := context.WithCancel(s.background())
+	ctx, stop := context.WithCancel(context.WithValue(s.background(), callerKey{}, s))
 	done := make(chan error, 1)
 	s.pending, s.stop = done, stop
 	go func() { done <- fault.Try(func() { background(ctx) }) }()
@@ -93,6 +103,10 @@ func (s *session) begin(request []byte, op operation) (_ work, err error) {
 }
 
 func (s *session) await(limit time.Duration) int32 {
+	if c := s.offered.Load(); c != nil && c.waiting() {
+		return statusCallback
+	}
+	s.offered.Store(nil)
 	timer := time.NewTimer(limit)
 	defer timer.Stop()
 	select {
@@ -100,6 +114,9 @@ func (s *session) await(limit time.Duration) int32 {
 		s.stop()
 		s.pending = nil
 		return s.finish(err)
+	case c := <-s.callbacks:
+		s.offered.Store(c)
+		return statusCallback
 	case <-timer.C:
 		return statusPending
 	}
@@ -112,7 +129,7 @@ func (s *session) abandon() {
 	s.pending = nil
 }
 
-// finish puts the reply, or the error's message, in the caller's buffer.
+// finish puts the reply, or the error's message and code, in the caller's buffer.
 func (s *session) finish(err error) int32 {
 	s.request.Data = nil
 	if err == nil && len(s.reply.data) > math.MaxInt32 {
@@ -126,7 +143,9 @@ func (s *session) finish(err error) int32 {
 	}
 	failure := fault.From(err)
 	s.reply.reset()
+	s.reply.tuple(2)
 	s.reply.text(strings.ToValidUTF8(failure.Message[:min(len(failure.Message), len(s.buffer)/2)], "?"))
+	s.reply.text(failure.Code[:min(len(failure.Code), len(s.buffer)/4)])
 	copy(s.buffer, s.reply.data)
 	return -int32(failure.Kind)
 }
@@ -184,21 +203,31 @@ func (s *session) close() {
 	s.halt()
 }
 
-// halt stops the pending work and rolls back the transactions. The work's outcome is kept for whoever waits for it,
-// since it may have committed.
+// halt stops the pending work and rolls back the transactions.
 func (s *session) halt() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.stopPending(errClosed())
+	s.endTransactions()
+}
+
+func (s *session) endTransactions() {
+	if s.taken != nil { // they are the calling statement's to end
+		s.answer(answer{failure: fault.From(errClosed())})
+	} else if s.queries != nil {
+		s.queries.Close()
+	}
+}
+
+// stopPending keeps the work's outcome for whoever waits for it, since it may have committed.
+func (s *session) stopPending(reason error) {
 	if s.pending != nil {
 		s.stop()
 		err := <-s.pending
 		if errors.Is(err, fault.Interrupted) {
-			err = errClosed()
+			err = reason
 		}
 		s.pending <- err
-	}
-	if s.queries != nil {
-		s.queries.Close()
 	}
 }
 
@@ -206,6 +235,8 @@ func (s *session) halt() {
 func (s *session) open() *query.Session {
 	if s.database == nil || s.database.closed.Load() {
 		fault.Check(errClosed())
+	} else if s.queries == nil {
+		fault.Check(s.detached)
 	}
 	return s.queries
 }

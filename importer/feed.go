@@ -1,7 +1,9 @@
 package importer
 
 import (
+	"bytes"
 	"context"
+	"unicode/utf8"
 
 	"arcadedb/core"
 	"arcadedb/core/fault"
@@ -81,4 +83,27 @@ func ReadXML(ctx context.Context, db *core.DB, location, path string, simple boo
 	return newFeed(ctx, db, location, func(file source.File, job *format.Job, deliver func([]value.Value)) {
 		xml.ReadValues(file, path, simple, job, deliver)
 	})
+}
+
+// ReadText starts to read a file as text, in blocks that are cut between any two characters.
+func ReadText(ctx context.Context, db *core.DB, location string) *Feed[string] {
+	return newFeed(ctx, db, location, func(file source.File, job *format.Job, deliver func(string)) {
+		text, line := file.Open(), 1
+		defer text.Close()
+		for block := text.Next(nil, job.Memory, wholeCharacters); len(block) > 0; block = text.Next(block, job.Memory, wholeCharacters) {
+			if lines := text.Invalid(block); lines >= 0 {
+				fault.Raise(fault.Import, "%s line %d: the text is not valid UTF-8; save the file as UTF-8", file.Path, line+lines)
+			}
+			line += bytes.Count(block, []byte{'\n'})
+			deliver(string(block))
+		}
+	})
+}
+
+func wholeCharacters(text []byte) int {
+	n := len(text) - 1
+	for n > max(len(text)-utf8.UTFMax, 0) && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return n
 }

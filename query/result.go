@@ -21,6 +21,7 @@ type Result struct {
 	lease     *lease     // only in a nested session
 	counters  core.Counters
 	warnings  []string
+	profile   string
 }
 
 // Page is some rows of a result, valid until the next call on it. A row lacks the columns in which it is absent.
@@ -105,6 +106,9 @@ func (r *Result) count(tx *core.Tx, before core.Counters) {
 
 // Counters returns what the statement has written.
 func (r *Result) Counters() *core.Counters { return &r.counters }
+
+// Profile returns what each operator of a PROFILE statement did, and "" for any other statement.
+func (r *Result) Profile() string { return r.profile }
 
 // Warnings returns those that have come since it was last called. Any page may bring more.
 func (r *Result) Warnings() (fresh []string) {

@@ -41,6 +41,7 @@ from .graph_batch import GraphBatch
 from .importer import ImportResult
 from .results import Result, ResultSet
 from .rid import RID
+from .stats import ScriptResult, Stats
 from .transactions import TransactionContext
 
 __version__ = "0.1.0"
@@ -72,6 +73,8 @@ __all__ = [
     "Result",
     "ResultSet",
     "SchemaError",
+    "ScriptResult",
+    "Stats",
     "StorageError",
     "TransactionContext",
     "TransactionError",

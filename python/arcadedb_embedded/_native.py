@@ -7,11 +7,15 @@ import os
 import sys
 from collections.abc import Callable
 from marshal import dumps, loads
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import exceptions as errors
 
+if TYPE_CHECKING:
+    from .routines import Callbacks
+
 PENDING = -1000
+CALLBACK = -1001
 BUFFER_BYTES = 1 << 18
 MARSHAL_VERSION = 2
 MOST_REQUEST_BYTES = 2**31 - 1
@@ -59,6 +63,10 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "import": _CALL,
     "import_graph": _CALL,
     "export": _CALL,
+    "script": _CALL,
+    "register": _CALL,
+    "take_callback": _CALL,
+    "answer_callback": _CALL,
 }
 
 # The library is loaded on first use, so that a process that has only imported the package can still fork.
@@ -123,9 +131,11 @@ class Handle:
 class Session(Handle):
     """One thread's line to a database, with its transactions."""
 
-    __slots__ = ("_buffer", "_view")
+    __slots__ = ("_buffer", "_callbacks_for", "_view", "inner")
 
-    def __init__(self, database: int = 0) -> None:
+    def __init__(self, database: int = 0, callbacks_for: Callable[[Session], Callbacks] | None = None) -> None:
+        self._callbacks_for = callbacks_for
+        self.inner: Session | None = None  # the one that serves this one's callbacks
         if not functions:
             _load()
         self._buffer = ctypes.create_string_buffer(BUFFER_BYTES)
@@ -139,24 +149,29 @@ class Session(Handle):
         except ValueError:
             kinds = ", ".join(sorted({type(part).__name__ for part in request} - _BUILT_IN)) or "an oversized value"
             raise errors.ArgumentError(f"expected a plain string or number, but got {kinds}") from None
+        callbacks = None
         try:
             status = functions[name](self.number, data, len(data))
             if 0 <= status <= BUFFER_BYTES:
                 return loads(self._view)
-            while status == PENDING:
+            while status in (PENDING, CALLBACK):
+                if status == CALLBACK and self._callbacks_for is not None:
+                    callbacks = callbacks or self._callbacks_for(self)
+                    callbacks.serve()
                 status = functions["wait"](self.number, 50)
-        except errors.ArcadeDBError:
-            raise
         except BaseException:
             functions["cancel"](self.number)
-            while functions["wait"](self.number, 50) == PENDING:
+            while not is_forked() and functions["wait"](self.number, 50) in (PENDING, CALLBACK):
                 pass
             raise
+        finally:
+            if callbacks is not None:
+                callbacks.close()
         if len(data) > MOST_REQUEST_BYTES:  # its size wrapped around, so the engine found it cut short
             raise errors.ArgumentError("the arguments of one call must be under 2 GiB; send them in parts")
-        return self._outcome(status)
+        return self._outcome(status, callbacks)
 
-    def _outcome(self, status: int) -> Any:
+    def _outcome(self, status: int, callbacks: Callbacks | None) -> Any:
         if status > BUFFER_BYTES:
             large = ctypes.create_string_buffer(status)
             status = functions["copy_reply"](self.number, large, status)
@@ -164,5 +179,14 @@ class Session(Handle):
                 return loads(large)
         if status >= 0:
             return loads(self._view)
-        error = ERRORS[-status]
-        raise error("the database is closed" if error is errors.ClosedError else loads(self._view))
+        kind = ERRORS[-status]
+        message, code = ("the database is closed", "") if kind is errors.ClosedError else loads(self._view)
+        if callbacks is not None and (cause := callbacks.cause_of(message)) is not None:
+            raise _error(kind, message, code) from cause
+        raise _error(kind, message, code)
+
+
+def _error(kind: type[errors.ArcadeDBError], message: str, code: str) -> errors.ArcadeDBError:
+    error = kind(message)
+    error.code = code or None
+    return error

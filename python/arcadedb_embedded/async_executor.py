@@ -150,8 +150,8 @@ class AsyncExecutor:
     def _attempt(self, command: _Command) -> ResultSet | Exception:
         try:
             return self._database._send(command.language, command.text, command.args, 0, None)
-        except ArcadeDBError as error:
-            return error
+        except BaseException as error:  # also a warning that is made an error, or a function's SystemExit
+            return error if isinstance(error, Exception) else ArcadeDBError(f"the command raised {error!r}")
 
     def _report(self, command: _Command, outcome: ResultSet | Exception) -> None:
         try:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Path, listed, path_text, text
-from .importer import ImportResult, share_class_path, warn_of
+from .exceptions import warn
+from .importer import ImportResult, share_class_path
 
 if TYPE_CHECKING:
     from .core import Database
@@ -60,7 +61,7 @@ class GraphImports:
         db = cast("Database", self)
         share_class_path(db)
         report = db._session().call("import_graph", (headers, vertices, edges, settings))
-        warn_of(report, stacklevel=4)
+        warn(report.get("warnings", ()))
         # An entry is no URL, and may hold one's password.
         return ImportResult("OK", "import graph", "", report)
 

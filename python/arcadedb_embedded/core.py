@@ -8,20 +8,23 @@ import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, cast
 
-from ._arguments import Path, Sources, flag, mapping, memory_size, path_text, quoted, text, whole_number
+from ._arguments import Path, Sources, flag, mapping, memory_size, path_text, quoted, text, whole_number, wrong
 from ._native import Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all
 from .async_executor import AsyncExecutor
 from .bulk import GraphImports
-from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError
+from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError, warn
 from .exporter import Exports
 from .graph import Document, Vertex
 from .graph_batch import GraphBatch
-from .importer import ImportResult, edge_end, import_file, send, share_class_path, warn_of
+from .importer import ImportResult, edge_end, import_file, send, share_class_path
 from .results import ResultSet
 from .rid import RID
+from .routines import Callbacks, Routine, Routines
+from .stats import ScriptResult, Stats
 from .transactions import T, TransactionContext, run_with_retries
 
 _READ_ONLY = 1
@@ -36,9 +39,10 @@ def create_database(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     allow_local_urls: bool = False,
+    import_dir: Path | None = None,
 ) -> Database:
     """Creates a database in a folder, and opens it. It never overwrites one. The options are ``open_database``'s."""
-    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads), allow_local_urls)
+    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads), _access(allow_local_urls, import_dir))
 
 
 def open_database(
@@ -49,6 +53,7 @@ def open_database(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     allow_local_urls: bool = False,
+    import_dir: Path | None = None,
 ) -> Database:
     """Opens a database, recovering it if it was not closed.
 
@@ -56,8 +61,10 @@ def open_database(
     ``memory_limit`` is in bytes or text such as ``"512MB"``; the default is a quarter of the machine's memory.
     ``threads`` bounds those of one statement or import; the default is one for each core.
     ``allow_local_urls`` lets imports download from loopback, link-local and private addresses.
+    ``import_dir`` is a folder in which relative paths and ``file:///`` URLs are looked for first.
     """
-    return _open(path, "read" if read_only else "write", _limits(jvm_kwargs, memory_limit, threads), allow_local_urls)
+    limits, access = _limits(jvm_kwargs, memory_limit, threads), _access(allow_local_urls, import_dir)
+    return _open(path, "read" if read_only else "write", limits, access)
 
 
 def restore_database(
@@ -67,11 +74,12 @@ def restore_database(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     allow_local_urls: bool = False,
+    import_dir: Path | None = None,
 ) -> Database:
     """Makes a database from the file that ``BACKUP DATABASE`` wrote, and opens it. It never overwrites one."""
-    limits = _limits(None, memory_limit, threads)
+    limits, access = _limits(None, memory_limit, threads), _access(allow_local_urls, import_dir)
     Session().call("restore", (path_text("file", file).removeprefix("file://"), path_text("path", path)))
-    return _open(path, "write", limits, allow_local_urls)
+    return _open(path, "write", limits, access)
 
 
 def database_exists(path: Path) -> bool:
@@ -88,9 +96,15 @@ def _limits(jvm_kwargs: Mapping[str, Any] | None, memory: int | str | None, thre
     )
 
 
-def _open(path: Path, mode: str, limits: tuple[int, int], allow_local_urls: bool) -> Database:
-    request = (path_text("path", path), mode, *limits, flag("allow_local_urls", allow_local_urls))
-    return Database(*Session().call("open", request))
+def _access(allow_local_urls: bool, import_dir: Path | None) -> tuple[bool, str]:
+    folder = "" if import_dir is None else os.path.abspath(path_text("import_dir", import_dir))
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise wrong("import_dir", "a folder", import_dir)
+    return flag("allow_local_urls", allow_local_urls), folder
+
+
+def _open(path: Path, mode: str, limits: tuple[int, int], access: tuple[bool, str]) -> Database:
+    return Database(*Session().call("open", (path_text("path", path), mode, *limits, *access)))
 
 
 # Registered on import, so that it runs after the exit handlers of the code that uses a database.
@@ -102,7 +116,7 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database(Exports, GraphImports):
+class Database(Exports, GraphImports, Routines):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str) -> None:
@@ -112,6 +126,7 @@ class Database(Exports, GraphImports):
         self._executor: AsyncExecutor | None = None
         self._executor_lock = threading.Lock()
         self._read_your_writes = True
+        self._routines: dict[int, Routine] = {}
         _open_databases[handle] = self
 
     def __repr__(self) -> str:
@@ -161,8 +176,12 @@ class Database(Exports, GraphImports):
     def _session(self) -> Session:
         session: Session | None = getattr(self._local, "session", None)
         if session is None:
-            session = self._local.session = Session(self._handle.number)
+            session = self._local.session = self._new_session()
         return session
+
+    def _new_session(self) -> Session:
+        # By a weak reference, or the database would not close when it is forgotten.
+        return Session(self._handle.number, partial(Callbacks, weakref.ref(self)))
 
     # Statements
 
@@ -175,6 +194,8 @@ class Database(Exports, GraphImports):
             if type(arg) not in PLAIN:
                 args = tuple(encode_all(args))
                 break
+        if type(command) is str and "classpath:" in command:
+            share_class_path(self)
         return self._send(language, command, args, _READ_ONLY, timeout)
 
     def command(self, language: str, command: str, *args: Any, timeout: float | None = None) -> ResultSet:
@@ -183,12 +204,12 @@ class Database(Exports, GraphImports):
             if type(arg) not in PLAIN:
                 args = tuple(encode_all(args))
                 break
-        if type(command) is str and ("IMPORT" in command or "mport" in command):  # a wrong guess costs only a call
-            share_class_path(self)
+        if type(command) is str and ("IMPORT" in command or "mport" in command or "classpath:" in command):
+            share_class_path(self)  # a wrong guess costs only a call
         results = self._send(language, command, args, 0, timeout)
         rows = results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
-            warn_of(rows[0], stacklevel=3)
+            warn(rows[0]["warnings"])
         return results
 
     def _send(self, language: str, source: str, args: tuple[Any, ...], flags: int, timeout: float | None) -> ResultSet:
@@ -202,8 +223,30 @@ class Database(Exports, GraphImports):
         page = results._page = session.call("execute", (language, source, args, flags, timeout))
         results._database = self
         results._at = 0
-        results._cursor = Handle(page[3]) if page[3] else None
+        results._cursor = Handle(page[5]) if page[5] else None
+        if page[4]:
+            warn(page[4][0])
         return results
+
+    def run_script(
+        self,
+        path_or_text: Path,
+        language: str = "opencypher",
+        parameters: Mapping[str, Any] | None = None,
+        *,
+        timeout: float | None = None,
+    ) -> ScriptResult:
+        """Runs statements that end in semicolons, from a file, a URL or a string, and commits each.
+
+        It stops at the first that fails, and names its line; those before it stay.
+        """
+        is_path = not isinstance(path_or_text, str) or path_or_text.startswith("~")
+        source = path_text("path_or_text", path_or_text) if is_path else text("path_or_text", path_or_text)
+        share_class_path(self)
+        options = encode_all([mapping("parameters", parameters), timeout])
+        statements, counters, warnings = self._session().call("script", (language, source, is_path or None, *options))
+        warn(warnings)
+        return ScriptResult(statements, Stats(counters))
 
     # Transactions
 

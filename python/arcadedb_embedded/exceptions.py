@@ -1,8 +1,16 @@
 """The errors that the package raises. Each message names the cause and, where there is one, the remedy."""
 
+import os
+import sys
+import warnings
+from collections.abc import Iterable
+
 
 class ArcadeDBError(Exception):
     """The base of every error."""
+
+    code: str | None = None
+    """openCypher's name for the error, such as "UndefinedVariable", where it has one."""
 
 
 class InternalError(ArcadeDBError):
@@ -83,3 +91,12 @@ class UnsupportedError(ArcadeDBError):
 
 class ArcadeDBWarning(UserWarning):
     """Something that succeeded, but perhaps not as was meant."""
+
+
+def warn(messages: Iterable[str]) -> None:
+    """Gives warnings in the name of the code that called the package."""
+    frame, level, package = sys._getframe(), 1, os.path.dirname(__file__)
+    while frame.f_back is not None and os.path.dirname(frame.f_code.co_filename) == package:
+        frame, level = frame.f_back, level + 1
+    for message in messages:
+        warnings.warn(message, ArcadeDBWarning, stacklevel=level)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sys
-import warnings
 from collections.abc import Mapping
 from datetime import date, datetime
 from decimal import Decimal
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._arguments import Sources, mapping, path_text, path_texts, text, wrong
 from ._values import decode, encode_all
-from .exceptions import ArcadeDBWarning
+from .exceptions import warn
 
 if TYPE_CHECKING:
     from .core import Database
@@ -59,7 +58,7 @@ def import_file(
     db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
 ) -> ImportResult:
     report = send(db, kind, source, type_name, details, options)
-    warn_of(report, stacklevel=4)
+    warn(report.get("warnings", ()))
     path = report.pop("source")
     operation = "import " + {"vertex": "vertices", "database": "database"}.get(kind, kind + "s")
     return ImportResult(
@@ -93,8 +92,3 @@ def edge_end(argument: str, end: tuple[str, ...]) -> list[str]:
     if not isinstance(end, (tuple, list)) or len(end) not in (2, 3) or not all(isinstance(part, str) for part in end):
         raise wrong(argument, "(type, column) or (type, column, key_property)", end)
     return [*end, ""][:3]
-
-
-def warn_of(report: Mapping[str, Any], stacklevel: int) -> None:
-    for warning in report.get("warnings", ()):
-        warnings.warn(warning, ArcadeDBWarning, stacklevel=stacklevel)

@@ -8,18 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from ._native import Handle
 from ._values import decode_columns, to_json_value
-from .exceptions import ArgumentError, ClosedError
+from .exceptions import ArgumentError, ClosedError, warn
 from .graph import Document, Edge, Vertex, wrap
 from .rid import rid_text
+from .stats import Stats
 
 if TYPE_CHECKING:
     from .core import Database
 
 
-# A page as the engine sends it: rows, the keys that hold tagged values, identities, and the result's handle.
-Page = tuple[list[dict[str, Any]], tuple[str, ...], Any, int]
+# A page as the engine sends it: rows, the keys that hold tagged values, identities, counters, notes, and the
+# result's handle. Notes are new warnings and a profile.
+Notes = tuple[list[str], str]
+Page = tuple[list[dict[str, Any]], tuple[str, ...], Any, bytes | None, Notes | None, int]
 
-_NO_ROWS: Page = ([], (), None, 0)
 _IDENTITY = Struct("<4q")
 
 
@@ -119,24 +121,38 @@ class ResultSet:
     _cursor: Handle | None  # None once the engine has no more rows
 
     def _fetch(self, count_only: bool) -> Any:
-        assert self._cursor is not None
-        if not self._cursor.number:
+        cursor = self._cursor  # which a function of the statement may close meanwhile
+        assert cursor is not None
+        if not cursor.number:
             raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
         try:
-            return self._database._session().call("fetch", (self._cursor.number, count_only))
+            return self._database._session().call("fetch", (cursor.number, count_only))
         except BaseException:
-            self._cursor.release()
+            cursor.release()
             raise
 
     def _turn_page(self) -> bool:
         """Loads the next page that has rows, and reports whether there was one."""
         while self._cursor is not None:
             self._page, self._at = self._fetch(False), 0
-            if not self._page[3]:
+            if not self._page[5]:
                 self._cursor = None
+            if self._page[4]:
+                warn(self._page[4][0])
             if self._page[0]:
                 return True
         return False
+
+    @property
+    def stats(self) -> Stats:
+        """What the statement wrote."""
+        return Stats(self._page[3])
+
+    @property
+    def profile(self) -> str | None:
+        """What each operator of a PROFILE statement did, and None for any other statement."""
+        notes = self._page[4]
+        return notes[1] if notes and notes[1] else None
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.first, None)
@@ -175,9 +191,12 @@ class ResultSet:
 
     def count(self) -> int:
         """Returns the number of rows that are left, and uses them up."""
-        count = len(self._page[0]) - self._at + (0 if self._cursor is None else int(self._fetch(True)))
+        count = len(self._page[0]) - self._at
+        unread, notes = (0, None) if self._cursor is None else self._fetch(True)
         self.close()
-        return count
+        if notes:
+            warn(notes[0])
+        return count + int(unread)
 
     def to_list(self, convert_types: bool = True) -> list[dict[str, Any]]:
         """Returns the rows that are left, as dicts."""
@@ -190,7 +209,7 @@ class ResultSet:
 
     def close(self) -> None:
         """Drops the rows that are left. A result that is read to its end, or forgotten, closes by itself."""
-        self._page, self._at, self._cursor = _NO_ROWS, 0, None
+        self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, None
 
     def __enter__(self) -> ResultSet:
         return self

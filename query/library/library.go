@@ -2,6 +2,7 @@
 package library
 
 import (
+	"slices"
 	"sync"
 
 	"arcadedb/query/functions"
@@ -9,5 +10,5 @@ import (
 
 // Builtin returns them. They are gathered on first use, which keeps loading the engine quick.
 var Builtin = sync.OnceValue(func() *functions.Library {
-	return functions.Library{}.WithFunctions()
+	return functions.Library{}.WithFunctions().WithProcedures(slices.Concat(loadProcedures(), periodicProcedures(), controlProcedures())...)
 })

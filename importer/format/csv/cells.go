@@ -34,7 +34,6 @@ type Wanted struct {
 // Cells is up to sizes.Batch rows, or none. A cell is null if it is missing, or empty without quotes.
 type Cells struct {
 	Path     string
-	Header   []string
 	Lines    []int64
 	Columns  []column.Vector
 	Whole    column.Vector
@@ -106,7 +105,6 @@ func (r *cellReader) startBatch() {
 
 func (r *cellReader) flush() {
 	if batch := r.batch; len(batch.Lines)+len(batch.Warnings) > 0 {
-		batch.Header = r.header
 		r.startBatch()
 		r.deliver(batch)
 	}
