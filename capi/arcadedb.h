@@ -40,8 +40,14 @@
  *     (8, rid)                                                   a RID, as bucket << 40 | position
  *     (12, text)                                                 a decimal
  *     (9, (rid, type name, kind, source, target), properties)    a record; in replies only
+ *     (16, records)                                              a path: vertices and edges in turn; in replies only
+ *     (17, seconds, nanoseconds, "")                             a datetime that 7 cannot hold
+ *     (18, seconds, nanoseconds, offset, zone)                   one that 13 cannot; zone is an IANA name or ""
+ *     (19, nanoseconds, "")  (20, nanoseconds, offset, "")       a time of day, as its clock shows it
+ *     (21, months, days, seconds, nanoseconds, "")               a duration
  *
- *   where kind is "d", "v" or "e", and source and target are the RIDs of an edge's ends, or 0.
+ *   where kind is "d", "v" or "e", and source and target are the RIDs of an edge's ends, or 0. Nanoseconds that follow
+ *   seconds are from 0 to 999,999,999.
  *
  * Pages
  *   Rows come as (rows, tagged, identities, counters, notes, result). rows is a list of maps. tagged lists the keys

@@ -31,6 +31,11 @@ func FuzzDecode(f *testing.F) {
 		value.OfFloat(math.NaN()), value.OfString("é\x00"), value.OfText(value.Bytes, "\xff"), decimal,
 		value.OfWord(value.Date, -1), value.OfZoned(1<<50, -3600), value.OfLink(1 << 40),
 	}
+	for kind, numbers := range map[value.Kind][]int64{value.FineDateTime: {-1, 1}, value.FineZoned: {1 << 50, 1, 60},
+		value.LocalTime: {1}, value.ZonedTime: {1, -60}, value.Duration: {1, -2, 3, 4}} {
+		v, _ := value.OfParts(kind, value.Parts{Numbers: numbers})
+		samples = append(samples, v)
+	}
 	for _, v := range append(samples, value.OfMap([]value.Entry{{Key: "all", Value: value.OfList(samples)}})) {
 		data := encoded(v)
 		f.Add(data)

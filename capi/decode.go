@@ -5,6 +5,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/core/wire"
@@ -136,7 +137,7 @@ func (d *decoder) longInt() value.Value {
 
 func (d *decoder) tagged(depth int) value.Value {
 	value.CheckDepth(depth)
-	var parts [3]value.Value
+	var parts [6]value.Value
 	n := d.count()
 	for i := range min(n, len(parts)) {
 		parts[i] = d.nested(depth + 1)
@@ -146,6 +147,8 @@ func (d *decoder) tagged(depth int) value.Value {
 		return value.OfWord(kind, intOf(parts[1]))
 	case n == 3 && kind == value.Zoned:
 		return value.OfZoned(intOf(parts[1]), int32(intOf(parts[2])))
+	case n >= 3 && n <= len(parts) && kind.HasParts():
+		return ofParts(kind, parts[1:n-1], textOf(parts[n-1]))
 	case n == 2 && kind == value.Decimal:
 		v, ok := value.ParseDecimal(textOf(parts[1]))
 		if !ok {
@@ -155,4 +158,21 @@ func (d *decoder) tagged(depth int) value.Value {
 	}
 	malformed()
 	return value.Nil
+}
+
+// ofParts keeps the instant of a datetime in a named zone. The offset is the caller's only where the name is unknown.
+func ofParts(kind value.Kind, numbers []value.Value, zoneName string) value.Value {
+	var parts value.Parts
+	for _, n := range numbers {
+		parts.Numbers = append(parts.Numbers, intOf(n))
+	}
+	v, ok := value.OfParts(kind, parts)
+	if !ok {
+		malformed()
+	} else if zoneName != "" && kind == value.FineZoned {
+		if zone, err := chrono.ParseZone(zoneName); err == nil {
+			return value.OfMoment(v.Moment().In(zone).Checked())
+		}
+	}
+	return v
 }

@@ -110,6 +110,16 @@ func (e *encoder) nested(v value.Value, depth int) {
 	case value.Decimal:
 		e.tag(kind, 1)
 		e.text(v.String())
+	case value.Path:
+		e.tag(kind, 1)
+		e.nested(value.OfList(v.Elements()), depth)
+	case value.FineDateTime, value.FineZoned, value.LocalTime, value.ZonedTime, value.Duration:
+		parts := v.Parts()
+		e.tag(kind, len(parts.Numbers)+1)
+		for _, n := range parts.Numbers {
+			e.int(n)
+		}
+		e.text(parts.Zone)
 	case value.Zoned:
 		e.tag(kind, 2)
 		e.int(v.Word())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
@@ -31,6 +32,7 @@ type Tx struct {
 	refusal   string // why a Reader does not write
 	ended     bool
 	syncLater bool
+	clock     time.Time
 	// counters is what has been written, and committedCounters what had been at the last CommitBatch.
 	counters, committedCounters Counters
 	// incomplete lists the records that lacked what a constraint requires, in the middle of the statement.
@@ -68,6 +70,14 @@ func (db *DB) beginAt(at *root) *Tx {
 	}
 	db.pinned = tx
 	return tx
+}
+
+// Clock returns the time that it was first called with, which spares Begin a look at the system's.
+func (tx *Tx) Clock(now time.Time) time.Time {
+	if tx.clock.IsZero() {
+		tx.clock = now
+	}
+	return tx.clock
 }
 
 // DB returns the transaction's database.

@@ -13,14 +13,14 @@ import (
 )
 
 // graphMLTypes are GraphML's names for the kinds that it has. Any other value is a string.
-var graphMLTypes = [value.Map + 1]string{value.Bool: "boolean", value.Int: "long", value.Float: "double", value.Float32: "float"}
+var graphMLTypes = [value.Kinds]string{value.Bool: "boolean", value.Int: "long", value.Float: "double", value.Float32: "float"}
 
 // graphMLDomain is the nodes or the edges.
 type graphMLDomain struct {
 	element string
 	label   string // the key of the type's name, as TinkerPop calls it
 	// tags has, by property and kind, the start of a data element.
-	tags map[value.Name]*[value.Map + 1]string
+	tags map[value.Name]*[value.Kinds]string
 }
 
 func (e *export) graphML() {
@@ -46,9 +46,9 @@ func (e *export) appendKeys(dst []byte, d *graphMLDomain, s *survey) []byte {
 		dst = fmt.Appendf(dst, `<key id="%s" for="%s" attr.name="%s" attr.type="%s"/>`+"\n", id, d.element, e.appendXML(nil, name), dataType)
 	}
 	declare(d.label, d.label, "string")
-	d.tags = map[value.Name]*[value.Map + 1]string{}
+	d.tags = map[value.Name]*[value.Kinds]string{}
 	for i, p := range s.properties {
-		tags, declared := new([value.Map + 1]string), map[string]bool{}
+		tags, declared := new([value.Kinds]string), map[string]bool{}
 		d.tags[p.name] = tags
 		for kind, dataType := range graphMLTypes {
 			if dataType == "" {
@@ -66,7 +66,7 @@ func (e *export) appendKeys(dst []byte, d *graphMLDomain, s *survey) []byte {
 
 func (e *export) layOutGraphML(d *graphMLDomain, w *window, t *catalog.Type) appendRecord {
 	type property struct {
-		tags  *[value.Map + 1]string
+		tags  *[value.Kinds]string
 		cells *column.Vector
 	}
 	var properties []property

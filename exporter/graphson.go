@@ -89,9 +89,10 @@ func (s *star) appendEdges(dst []byte, vertex value.RID, opening, farKey string,
 	return dst, written
 }
 
-var graphSONTypes = [value.Map + 1]string{value.Int: "g:Int64", value.Float: "g:Double", value.Float32: "g:Float",
+var graphSONTypes = [value.Kinds]string{value.Int: "g:Int64", value.Float: "g:Double", value.Float32: "g:Float",
 	value.Decimal: "gx:BigDecimal", value.Date: "gx:LocalDate", value.DateTime: "gx:LocalDateTime", value.Zoned: "gx:OffsetDateTime",
-	value.Bytes: "gx:ByteBuffer", value.List: "g:List", value.Map: "g:Map"}
+	value.Bytes: "gx:ByteBuffer", value.List: "g:List", value.Map: "g:Map", value.FineDateTime: "gx:LocalDateTime",
+	value.FineZoned: "gx:ZonedDateTime", value.LocalTime: "gx:LocalTime", value.ZonedTime: "gx:OffsetTime", value.Duration: "gx:Duration"}
 
 func appendTyped(dst []byte, v value.Value) []byte {
 	kind := v.Kind()

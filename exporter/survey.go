@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/chrono"
 	"arcadedb/core/column"
 	"arcadedb/core/task"
 	"arcadedb/core/value"
@@ -84,7 +85,7 @@ func (p *surveyed) add(cells *column.Vector) {
 			continue
 		}
 		if p.kinds |= 1 << v.Kind(); v.Kind().IsTime() {
-			year := value.OfWord(value.DateTime, v.Micros()).Time().Year()
+			year := value.OfWord(value.DateTime, v.Micros()).Moment().Get(chrono.Year)
 			p.oddYear = p.oddYear || year < 1 || year > 9999
 		} else if v.Kind() == value.Decimal {
 			d := v.Decimal()

@@ -95,7 +95,7 @@ func (e *export) jsonl() {
 
 // plainText spells a value for a format that has only text: lists and maps as JSON, times as in ISO 8601.
 func plainText(v value.Value) string {
-	if v.Kind() < value.List {
+	if kind := v.Kind(); kind != value.List && kind != value.Map && kind != value.Path {
 		return v.String()
 	}
 	text, _ := dump.AppendValue(nil, readable(v), dump.Shape{})
@@ -105,9 +105,9 @@ func plainText(v value.Value) string {
 // readable replaces the values that JSON has no type for by their text.
 func readable(v value.Value) value.Value {
 	switch kind := v.Kind(); {
-	case kind == value.List:
-		items := make([]value.Value, len(v.List()))
-		for i, item := range v.List() {
+	case kind == value.List || kind == value.Path:
+		items := make([]value.Value, len(v.Elements()))
+		for i, item := range v.Elements() {
 			items[i] = readable(item)
 		}
 		return value.OfList(items)
@@ -117,7 +117,7 @@ func readable(v value.Value) value.Value {
 			entries[i] = value.Entry{Key: entry.Key, Value: readable(entry.Value)}
 		}
 		return value.OfMap(entries)
-	case kind.IsTime(), kind == value.Bytes, kind.IsFloat() && !v.IsFinite():
+	case kind.IsTemporal(), kind == value.Bytes, kind.IsFloat() && !v.IsFinite():
 		return value.OfString(v.String())
 	}
 	return v

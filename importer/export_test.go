@@ -115,6 +115,13 @@ func sampleValues() []value.Value {
 		parsed(value.ParseTime("0001-01-01")), parsed(value.ParseTime("2031-05-06")), parsed(value.ParseTime("1969-12-31T23:59:59.999")),
 		parsed(value.ParseTime("1969-12-31T23:59:59.999999")), parsed(value.ParseTime("2031-05-06T07:08:09.000001-03:30")),
 		value.OfMap([]value.Entry{{Key: "p", Value: value.OfMap(nil)}, {Key: "t", Value: value.OfString("Note")}})}
+	for kind, numbers := range [][]int64{value.FineDateTime: {-1 << 54, 1}, value.FineZoned: {-1, 999_999_999, -3600}, value.LocalTime: {1},
+		value.ZonedTime: {86_399e9, 7201}, value.Duration: {-14, math.MaxInt64, -1, 5}} {
+		if numbers != nil {
+			values = append(values, parsed(value.OfParts(value.Kind(kind), value.Parts{Numbers: numbers})))
+		}
+	}
+	values = append(values, parsed(value.ParseTime("2031-10-26T02:30+01:00[Europe/Paris]")), value.OfWord(value.Date, 365e9))
 	list := value.OfList(slices.Clone(values[2:]))
 	return append(values, list, value.OfMap([]value.Entry{{Key: "z", Value: list}, {Key: "a", Value: values[11]}}))
 }

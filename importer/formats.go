@@ -111,7 +111,7 @@ func rdfFormat(name string, syntax rdf.Syntax, matches func([]byte) bool, types 
 func (in input) rowSettings() rows.Settings {
 	o, text := in.options, in.options.csvSettings(in.role)
 	in.refuse("header", in.role.plural+"Header")
-	return rows.Settings{TimeLayout: text.TimeLayout, MaxCellBytes: text.MaxCellBytes, MaxColumns: text.MaxColumns, Skip: max(text.Skip, 0),
+	return rows.Settings{TimePattern: text.TimePattern, MaxCellBytes: text.MaxCellBytes, MaxColumns: text.MaxColumns, Skip: max(text.Skip, 0),
 		Thorough: !o.first("commitEvery", "columns", "types", "propertiesInclude", in.role.singular+"PropertiesInclude").IsNull()}
 }
 

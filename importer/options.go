@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/importer/format/csv"
@@ -162,7 +163,12 @@ func (o Options) csvSettings(r role) csv.Settings {
 	s.KeepSpaces = o.has("trimText") && !o.flag("trimText")
 	s.MaxCellBytes = min(cmp.Or(int(o.number("maxPropertySize")), s.MaxCellBytes), s.MaxCellBytes)
 	s.MaxColumns = cmp.Or(int(o.number("maxProperties")), s.MaxColumns)
-	s.TimeLayout = csv.TimeLayout(o.text("dateFormat"))
+	if pattern := o.text("dateFormat"); pattern != "" {
+		var err error
+		if s.TimePattern, err = chrono.NewPattern(pattern); err != nil {
+			fault.Raise(fault.Argument, "dateFormat is not valid: %v", err)
+		}
+	}
 	switch point := o.text("decimalSeparator"); point {
 	case ",":
 		s.Point = ','

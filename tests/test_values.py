@@ -4,8 +4,9 @@ import enum
 import json
 import os
 from collections import OrderedDict
-from datetime import date, datetime, timedelta, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import arcadedb_embedded as arcadedb
 import pytest
@@ -18,6 +19,10 @@ VALUES = [
     *(b"", b"\0\xff", Decimal("1.10"), Decimal("-123456789012345678901234567890.123456789")),
     *(date.min, date.max, datetime.min, datetime.max, datetime(1969, 12, 31, 23, 59, 59, 999_999)),
     *(datetime(2020, 1, 2, 3, tzinfo=INDIA), datetime(2020, 1, 2, tzinfo=timezone.utc), arcadedb.RID("#3:0")),
+    *(datetime(2031, 10, 26, 2, 30, 0, 5, ZoneInfo("Europe/Paris"), fold=fold) for fold in (0, 1)),
+    *(datetime(1818, 7, 21, tzinfo=ZoneInfo("Europe/Stockholm")), time.min, time.max, time(1, 2, tzinfo=INDIA)),
+    *(timedelta(0), timedelta(microseconds=-1), timedelta(hours=-36), timedelta(400, 5, 6)),
+    *(arcadedb.Duration(14, -3, -1, 5), arcadedb.Duration(days=2**62)),
     *([], {}, [[]], [1], [None], [8, 1], [1, "a", 2.0], {"": None, "b": [{"c": date(2020, 1, 2)}]}),
     *({"@rid": "#3:0", "@type": "T"}, [{"a": 1}, {"a": b"1"}]),
 ]

@@ -16,6 +16,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/value"
 )
 
@@ -147,7 +148,13 @@ func split(rest []byte, v value.Value) (int64, []byte) {
 	case kind == value.Int || kind == value.Bool || kind.IsRID():
 		return v.Word(), rest
 	case kind.IsTime():
+		if !v.FitsMicros() {
+			rest = value.AppendKey(rest, v)
+		}
 		return v.Micros(), rest
+	case kind == value.LocalTime || kind == value.ZonedTime:
+		seconds, nanos := v.Moment().Instant()
+		return seconds*chrono.NanosPerSecond + nanos, rest
 	case kind.IsNumber():
 		if n, whole := v.AsInt(); whole {
 			return n, rest

@@ -17,6 +17,7 @@ import (
 //	String, Bytes, Decimal  a length and the text
 //	Zoned                   two varints
 //	List, Path, Map         a count, then each item, or each key and value
+//	kinds that have Parts   a varint for each number, then a length and the zone
 func Append(dst []byte, v Value) []byte {
 	dst = append(dst, byte(v.kind))
 	switch v.kind {
@@ -30,6 +31,8 @@ func Append(dst []byte, v Value) []byte {
 		return wire.AppendText(dst, v.String())
 	case Zoned:
 		dst = wire.AppendInt(dst, v.offset)
+	case FineDateTime, FineZoned, LocalTime, ZonedTime, Duration:
+		return appendParts(dst, v)
 	}
 	dst = wire.AppendInt(dst, v.word)
 	for _, item := range v.Elements() {
@@ -39,6 +42,14 @@ func Append(dst []byte, v Value) []byte {
 		dst = Append(wire.AppendText(dst, entry.Key), entry.Value)
 	}
 	return dst
+}
+
+func appendParts(dst []byte, v Value) []byte {
+	parts := v.Parts()
+	for _, n := range parts.Numbers {
+		dst = wire.AppendInt(dst, n)
+	}
+	return wire.AppendText(dst, parts.Zone)
 }
 
 // Read decodes what Append wrote. Strings in the result alias the reader's bytes.
@@ -62,6 +73,14 @@ func read(r *wire.Reader, depth int) Value {
 	case Zoned:
 		offset := int32(r.Int())
 		return OfZoned(r.Int(), offset)
+	case FineDateTime, FineZoned, LocalTime, ZonedTime, Duration:
+		numbers := make([]int64, partCounts[kind])
+		for i := range numbers {
+			numbers[i] = r.Int()
+		}
+		if v, ok := OfParts(kind, Parts{numbers, wire.Text(r.Bytes())}); ok {
+			return v
+		}
 	case List, Path:
 		items := make([]Value, r.Count())
 		for i := range items {

@@ -15,7 +15,7 @@ import (
 
 // Kinds of one class compare with each other. Classes sort in this order.
 var classes = [...]uint8{Absent: 0, Null: 0, Map: 1, Link: 2, Record: 2, List: 3, Path: 4, Date: 5, DateTime: 5, Zoned: 5,
-	String: 9, Bytes: 10, Bool: 11, Int: 12, Float: 12, Float32: 12, Decimal: 12}
+	FineDateTime: 5, FineZoned: 5, ZonedTime: 6, LocalTime: 7, Duration: 8, String: 9, Bytes: 10, Bool: 11, Int: 12, Float: 12, Float32: 12, Decimal: 12}
 
 // Comparable reports whether values of the two kinds have an order that means something.
 func Comparable(a, b Kind) bool { return classes[a] == classes[b] }
@@ -31,8 +31,12 @@ func Order(a, b Value) int {
 	switch a.kind {
 	case Int, Float, Float32, Decimal:
 		return orderNumbers(a, b)
-	case Date, DateTime, Zoned:
-		return cmp.Compare(a.Micros(), b.Micros())
+	case Date, DateTime, Zoned, FineDateTime, FineZoned:
+		return orderTimes(a, b)
+	case ZonedTime:
+		return cmp.Compare(a.nanosInUTC(), b.nanosInUTC())
+	case Duration:
+		return a.Duration().Compare(b.Duration())
 	case String, Bytes:
 		return strings.Compare(a.Text(), b.Text())
 	case List, Path:
@@ -122,8 +126,16 @@ func AppendKey(dst []byte, v Value) []byte {
 		if v.IsNaN() {
 			word = -1
 		}
-	case Date:
-		word = v.Micros()
+	case Date, FineDateTime, FineZoned:
+		if word = v.Micros(); !v.FitsMicros() {
+			seconds, nanos := v.instant()
+			dst[len(dst)-1] |= 0x80 // a class of its own, since this key is longer
+			dst, word = wire.AppendInt(dst, nanos), seconds
+		}
+	case ZonedTime:
+		word = v.nanosInUTC()
+	case Duration:
+		return appendParts(dst, v)
 	case String, Bytes:
 		return wire.AppendText(dst, v.Text())
 	case List, Path:
@@ -156,7 +168,9 @@ func Hash(v Value) uint64 {
 		return bits.RotateLeft64(math.Float64bits(v.Float()), 32)
 	case Date:
 		return uint64(v.Micros())
-	case List, Map, Path:
+	case ZonedTime:
+		return uint64(v.nanosInUTC())
+	case List, Map, Path, Duration:
 		return xxh3.Hash(AppendKey(nil, v))
 	}
 	return uint64(v.word)

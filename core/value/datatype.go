@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"arcadedb/core/chrono"
 )
 
 // DataType is a property's declared type, by its name in SQL.
@@ -60,16 +62,17 @@ func DataTypeNames() []string {
 	return names
 }
 
-// DataTypeOf returns the widest data type that holds values of a kind unchanged.
+// DataTypeOf returns the widest data type that holds values of a kind unchanged, or "" if none does.
 func DataTypeOf(kind Kind) DataType {
-	return [...]DataType{Bool: TypeBoolean, Int: TypeLong, Float: TypeDouble, Float32: TypeFloat, Date: TypeDate,
+	return [Kinds]DataType{Bool: TypeBoolean, Int: TypeLong, Float: TypeDouble, Float32: TypeFloat, Date: TypeDate,
 		DateTime: TypeDateTime, Link: TypeLink, Record: TypeLink, String: TypeString, Bytes: TypeBinary,
-		Decimal: TypeDecimal, Zoned: TypeDateTime, List: TypeList, Map: TypeMap}[kind]
+		Decimal: TypeDecimal, Zoned: TypeDateTime, FineDateTime: TypeDateTime, FineZoned: TypeDateTime,
+		List: TypeList, Map: TypeMap}[kind]
 }
 
 // Converter turns values into one data type. The zero Converter leaves them as they are.
 type Converter struct {
-	// Kind is what Convert returns, but that a datetime keeps its offset. It is Absent for no known data type.
+	// Kind is what Convert returns, but that a datetime keeps its zone and nanoseconds. It is Absent for no known data type.
 	Kind Kind
 	// Least and Greatest bound an integer type.
 	Least, Greatest int64
@@ -182,10 +185,10 @@ func toTime(v Value, kind Kind) (Value, bool) {
 	case !ok:
 		return Nil, false
 	case kind == Date:
-		local := v.Micros() + int64(v.offset)*1_000_000
-		return OfWord(Date, local/microsPerDay), local%microsPerDay == 0
+		m := v.Moment()
+		return OfWord(Date, m.Days), m.Nanos == 0
 	case v.kind == Date:
-		return OfWord(DateTime, v.Micros()), true
+		return OfMoment(v.Moment().As(chrono.LocalDateTime)), true
 	}
 	return v, true
 }

@@ -5,9 +5,10 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
+
+	"arcadedb/core/chrono"
 )
 
 // String returns the value as text. A string is itself, without quotes.
@@ -39,12 +40,10 @@ func (v Value) appendText(dst []byte) []byte {
 		return strconv.AppendInt(dst, v.word, 10)
 	case Float, Float32:
 		return AppendFloat(dst, v)
-	case Date:
-		return v.Time().AppendFormat(dst, time.DateOnly)
-	case DateTime:
-		return v.Time().AppendFormat(dst, "2006-01-02T15:04:05.999999")
-	case Zoned:
-		return v.Time().AppendFormat(dst, time.RFC3339Nano)
+	case Date, DateTime, Zoned, FineDateTime, FineZoned, LocalTime, ZonedTime:
+		return v.Moment().Append(dst)
+	case Duration:
+		return v.Duration().Append(dst)
 	case Link, Record:
 		return v.RID().Append(dst)
 	case String:
@@ -121,26 +120,14 @@ func ParseDecimal(text string) (Value, bool) {
 	return OfDecimal(d), true
 }
 
-// ParseTime reads an ISO 8601 date or datetime, with "T" or a space before the time. An offset makes it Zoned.
+// ParseTime reads an ISO 8601 date or datetime, with "T" or a space before the time, to the microsecond. It must be
+// spelled in full, to the day or the minute, so that no number or month is taken for one.
 func ParseTime(text string) (Value, bool) {
-	const dateLength = len(time.DateOnly)
-	if len(text) <= dateLength {
-		t, err := time.Parse(time.DateOnly, text)
-		return OfWord(Date, t.UnixMicro()/microsPerDay), err == nil
+	const dateLength = len("2006-01-02")
+	if len(text) < dateLength || text[4] != '-' || text[5] > '9' || text[7] != '-' || text[9]-'0' > 9 ||
+		len(text) > dateLength && !strings.Contains(text[:min(len(text), len("2006-01-02T15:"))], ":") {
+		return Nil, false
 	}
-	if text[dateLength] == ' ' {
-		text = text[:dateLength] + "T" + text[dateLength+1:]
-	}
-	for _, layout := range [...]string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return OfWord(DateTime, t.UnixMicro()), true
-		}
-		for _, zone := range [...]string{"Z07:00", "Z0700", "Z07"} {
-			if t, err := time.ParseInLocation(layout+zone, text, time.UTC); err == nil {
-				_, offset := t.Zone()
-				return OfZoned(t.UnixMicro(), int32(offset)), true
-			}
-		}
-	}
-	return Nil, false
+	m, err := chrono.Parse(text, chrono.DateTime)
+	return OfCoarseMoment(m), err == nil
 }

@@ -3,7 +3,6 @@ package value
 
 import (
 	"math"
-	"time"
 	"unsafe"
 
 	"github.com/shopspring/decimal"
@@ -31,10 +30,19 @@ const (
 	List
 	Map
 	Path // vertices and edges in turn, as records; it is stored as a list
+
+	FineDateTime // a DateTime with nanoseconds, or too far from 1970 for a word
+	FineZoned    // a Zoned like that, or in a named zone
+	LocalTime    // a time of day
+	ZonedTime    // a time of day, and an offset in seconds
+	Duration
+
+	Kinds // how many there are
 )
 
 var kindNames = [...]string{"null", "null", "boolean", "integer", "float", "float", "date", "datetime", "RID",
-	"record", "string", "binary", "decimal", "datetime", "list", "map", "path"}
+	"record", "string", "binary", "decimal", "datetime", "list", "map", "path",
+	"datetime", "datetime", "time", "time", "duration"}
 
 func (k Kind) String() string { return kindNames[k] }
 
@@ -48,7 +56,9 @@ func (k Kind) IsFloat() bool { return k == Float || k == Float32 }
 func (k Kind) IsNumber() bool { return k == Int || k.IsFloat() || k == Decimal }
 
 // IsTime reports whether the kind is a date or a datetime.
-func (k Kind) IsTime() bool { return k == Date || k == DateTime || k == Zoned }
+func (k Kind) IsTime() bool {
+	return k == Date || k == DateTime || k == Zoned || k == FineDateTime || k == FineZoned
+}
 
 // IsRID reports whether Word holds a RID.
 func (k Kind) IsRID() bool { return k == Link || k == Record }
@@ -70,8 +80,6 @@ type Entry struct {
 
 // Nil is the null value.
 var Nil = Value{kind: Null}
-
-const microsPerDay = 86_400_000_000
 
 // OfWord returns the value of a kind that fits in a word.
 func OfWord(kind Kind, word int64) Value { return Value{kind: kind, word: word} }
@@ -204,22 +212,6 @@ func (v Value) Text() string {
 		return ""
 	}
 	return unsafe.String((*byte)(v.data), v.word)
-}
-
-// Micros returns a date or datetime as microseconds since 1970-01-01 UTC.
-func (v Value) Micros() int64 {
-	if v.kind == Date {
-		return v.word * microsPerDay
-	}
-	return v.word
-}
-
-// Time returns a date or datetime, at its offset or in UTC.
-func (v Value) Time() time.Time {
-	if v.offset != 0 {
-		return time.UnixMicro(v.word).In(time.FixedZone("", int(v.offset)))
-	}
-	return time.UnixMicro(v.Micros()).UTC()
 }
 
 // List returns the items of a List, read-only, and nil for any other value.

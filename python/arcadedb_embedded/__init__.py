@@ -36,12 +36,13 @@ from .exceptions import (
     ValidationError,
 )
 from .exporter import export_database, export_to_csv
-from .graph import Document, Edge, Vertex
+from .graph import Document, Edge, Path, Vertex
 from .graph_batch import GraphBatch
 from .importer import ImportResult
 from .results import Result, ResultSet
 from .rid import RID
 from .stats import ScriptResult, Stats
+from .temporal import Duration
 from .transactions import TransactionContext
 
 __version__ = "0.1.0"
@@ -60,11 +61,13 @@ __all__ = [
     "DatabaseLockedError",
     "Document",
     "DuplicateKeyError",
+    "Duration",
     "Edge",
     "GraphBatch",
     "ImportResult",
     "InternalError",
     "MemoryLimitError",
+    "Path",
     "QueryError",
     "QuerySyntaxError",
     "QueryTimeoutError",

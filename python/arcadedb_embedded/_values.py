@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping
-from datetime import date, datetime, timedelta, timezone
+from collections.abc import Callable, Iterable, Mapping
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import text
 from .exceptions import ArgumentError, QueryError
-from .graph import Document, wrap
+from .graph import Document, Path, wrap
 from .rid import RID
+from .temporal import Duration, split
 
 if TYPE_CHECKING:
     from .core import Database
 
 DATE, DATETIME, LINK, RECORD, DECIMAL, ZONED = 6, 7, 8, 9, 12, 13
+PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22)
 
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
@@ -26,6 +28,7 @@ _are_texts = frozenset({str}).issuperset
 
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
+_MICROS_PER_DAY = 86_400_000_000
 
 
 def encode_all(values: Iterable[Any]) -> list[Any]:
@@ -74,14 +77,13 @@ def _are_plain_dicts(rows: list[Any]) -> bool:
 
 def _encode_scalar(value: Any) -> Any:
     if isinstance(value, datetime):
-        if value != value:  # pandas' NaT
-            return None
-        local, offset = (value.replace(tzinfo=None) - _EPOCH) // _MICROSECOND, value.utcoffset()
-        if offset is None:
-            return (DATETIME, local)
-        return (ZONED, local - offset // _MICROSECOND, int(offset.total_seconds()))
+        return None if value != value else _encode_datetime(value)  # pandas' NaT differs from itself
     if isinstance(value, date):
         return (DATE, (value - _EPOCH.date()).days)
+    if isinstance(value, time):
+        return _encode_time(value)
+    if isinstance(value, (timedelta, Duration)):
+        return (DURATION, *_as_duration(value)._parts, "")
     if isinstance(value, Decimal):
         return (DECIMAL, str(value))
     if isinstance(value, (bytes, bytearray, memoryview)):
@@ -102,6 +104,34 @@ def _encode_scalar(value: Any) -> Any:
     raise ArgumentError(f"a value of type {type(value).__name__} cannot be stored or passed as a parameter")
 
 
+def _encode_datetime(value: datetime) -> tuple[Any, ...]:
+    local, offset = (value.replace(tzinfo=None) - _EPOCH) // _MICROSECOND, value.utcoffset()
+    if offset is None:
+        return (DATETIME, local)
+    instant = local - offset // _MICROSECOND
+    name = getattr(value.tzinfo, "key", None) or getattr(value.tzinfo, "zone", None)  # as zoneinfo and pytz have it
+    if isinstance(name, str):
+        return (FINE_ZONED, instant // 1_000_000, instant % 1_000_000 * 1000, int(offset.total_seconds()), name)
+    return (ZONED, instant, int(offset.total_seconds()))
+
+
+def _encode_time(value: time) -> tuple[Any, ...]:
+    nanos = (datetime.combine(_EPOCH, value, None) - _EPOCH) // _MICROSECOND * 1000
+    if value.tzinfo is None:
+        return (LOCAL_TIME, nanos, "")
+    offset = value.utcoffset()
+    if offset is None:
+        raise ArgumentError(f"a time without a date needs a fixed offset, and that of {value.tzinfo} varies")
+    return (ZONED_TIME, nanos, int(offset.total_seconds()), "")
+
+
+def _as_duration(value: timedelta | Duration) -> Duration:
+    if isinstance(value, Duration):
+        return value
+    days, micros = split(value // _MICROSECOND, _MICROS_PER_DAY)
+    return Duration(days=days, nanoseconds=micros * 1000)
+
+
 def decode(value: Any, database: Database) -> Any:
     kind = type(value)
     if kind is list:
@@ -114,18 +144,54 @@ def decode(value: Any, database: Database) -> Any:
             return RID(value[1])
         if value[0] == RECORD:
             return wrap(database, value[1], decode(value[2], database))
-        return Decimal(value[1]) if value[0] == DECIMAL else _decode_time(*value)
+        if value[0] == PATH:
+            return Path(decode(value[1], database))
+        try:
+            return _DECODERS[value[0]](*value[1:])
+        except OverflowError:
+            raise QueryError(
+                "a date is outside the years 1 to 9999, which Python can hold; return its toString() instead"
+            ) from None
     return value
 
 
-def _decode_time(tag: int, count: int, offset: int = 0) -> date:
+def _decode_zoned(micros: int, offset: int, name: str = "") -> datetime:
+    value = (_EPOCH + timedelta(seconds=offset, microseconds=micros)).replace(tzinfo=_fixed(offset))
+    if not name:
+        return value
+    from zoneinfo import ZoneInfo  # slow to import, and seldom needed
+
     try:
-        if tag == DATE:
-            return _EPOCH.date() + timedelta(days=count)
-        local = _EPOCH + timedelta(seconds=offset, microseconds=count)
-    except OverflowError:
-        raise QueryError("a date is outside the years 1 to 9999, which Python can hold") from None
-    return local.replace(tzinfo=timezone(timedelta(seconds=offset))) if tag == ZONED else local
+        return value.astimezone(ZoneInfo(name))
+    except (KeyError, ValueError, OSError):  # this Python does not know the zone
+        return value
+
+
+def _fixed(offset: int) -> timezone:
+    return timezone(timedelta(seconds=offset))
+
+
+def _decode_time(nanos: int) -> time:
+    return (_EPOCH + timedelta(microseconds=nanos // 1000)).time()
+
+
+def _decode_duration(months: int, days: int, seconds: int, nanos: int, _: str) -> timedelta | Duration:
+    if months or abs(days + seconds // 86_400) >= timedelta.max.days:
+        return Duration(months, days, seconds, nanos)
+    return timedelta(days, microseconds=split(seconds * 1_000_000_000 + nanos, 1000)[0])
+
+
+_DECODERS: dict[int, Callable[..., Any]] = {
+    DECIMAL: Decimal,
+    DATE: lambda days: _EPOCH.date() + timedelta(days),
+    DATETIME: lambda micros: _EPOCH + timedelta(0, 0, micros),
+    ZONED: _decode_zoned,
+    FINE_DATETIME: lambda seconds, nanos, _: _EPOCH + timedelta(0, seconds, nanos // 1000),
+    FINE_ZONED: lambda seconds, nanos, offset, name: _decode_zoned(seconds * 1_000_000 + nanos // 1000, offset, name),
+    LOCAL_TIME: lambda nanos, _: _decode_time(nanos),
+    ZONED_TIME: lambda nanos, offset, _: _decode_time(nanos).replace(tzinfo=_fixed(offset)),
+    DURATION: _decode_duration,
+}
 
 
 def decode_columns(rows: list[dict[str, Any]], keys: tuple[str, ...], database: Database) -> None:
@@ -138,13 +204,28 @@ def decode_columns(rows: list[dict[str, Any]], keys: tuple[str, ...], database: 
                 row[key] = decode(value, database)
 
 
+def sent_back(value: Any) -> Any:
+    """Turns a value of a reply into one of a request without decoding it, which would cut its nanoseconds."""
+    kind = type(value)
+    if kind is list:
+        return list(map(sent_back, value))
+    if kind is dict:
+        return dict(zip(value, map(sent_back, value.values()), strict=True))
+    if kind is tuple and value[0] == RECORD:
+        return (LINK, value[1][0])
+    return sent_back(value[1]) if kind is tuple and value[0] == PATH else value
+
+
 def to_json_value(value: object) -> Any:
     """Gives the JSON that ArcadeDB does for a value that JSON has no type for."""
     if isinstance(value, Document):
         return value.get_rid()
+    if isinstance(value, datetime):
+        return (value.replace(tzinfo=None) - _EPOCH - (value.utcoffset() or timedelta())) // _MICROSECOND // 1000
     if isinstance(value, date):
-        tag, count, *_ = _encode_scalar(value)
-        return count * 86_400_000 if tag == DATE else count // 1000
+        return (value - _EPOCH.date()).days * 86_400_000
+    if isinstance(value, timedelta):
+        return str(_as_duration(value))
     if isinstance(value, Decimal):
         return float(value) if Decimal(str(float(value))) == value else str(value)
     return memoryview(value).cast("b").tolist() if isinstance(value, bytes) else str(value)

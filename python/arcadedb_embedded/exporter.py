@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Path, listed, path_text, text, wrong
 from ._native import Session
-from ._values import encode_all
+from ._values import encode_all, sent_back
 from .exceptions import ClosedError
 from .results import Result, ResultSet
 
@@ -51,14 +51,14 @@ def export_to_csv(
     options = [_names("fieldnames", fieldnames), bool(escape_formulas)]
 
     def write(session: Session, rows: list[Any], cursor: int) -> int:
-        return int(session.call("export", ("rows", path, [encode_all(map(_cells, rows)), cursor, *options])))
+        return int(session.call("export", ("rows", path, [rows, cursor, *options])))
 
     if not isinstance(results, ResultSet):
-        return write(Session(), listed("results", results), 0)
+        return write(Session(), encode_all(map(_cells, listed("results", results))), 0)
     with results:
         if (cursor := results._cursor) is not None and not cursor.number:
             raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
-        fetched = [results.first() for _ in range(results._at, len(results._page[0]))]
+        fetched = sent_back(results._page[0][results._at :])
         return write(results._database._session(), fetched, 0 if cursor is None else cursor.number)
 
 

@@ -151,6 +151,20 @@ class Edge(Document):
         return self._end(4)
 
 
+class Path(list[Document]):
+    """A walk through the graph: its vertices and edges in turn, from the first vertex to the last."""
+
+    __slots__ = ()
+
+    @property
+    def nodes(self) -> list[Vertex]:
+        return cast(list[Vertex], self[::2])
+
+    @property
+    def relationships(self) -> list[Edge]:
+        return cast(list[Edge], self[1::2])
+
+
 _CLASSES: dict[str, type[Document]] = {"d": Document, "v": Vertex, "e": Edge}
 
 

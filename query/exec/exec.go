@@ -59,6 +59,8 @@ type run struct {
 	files    []string // those that rows have come from; see originIn
 	warnings
 	outside
+
+	txStarted time.Time
 }
 
 // frame is the slots of one pipeline.
@@ -98,6 +100,7 @@ func (p *Program) Start(inputs Inputs) {
 	p.run.Inputs, p.run.view = inputs, inputs.Tx.View()
 	p.run.epoch++
 	p.run.started, p.run.files, p.run.given, p.run.unread = time.Now(), nil, nil, nil
+	p.run.txStarted = inputs.Tx.Clock(p.run.started)
 	p.ahead.open()
 	p.rows = p.root
 }
@@ -137,6 +140,7 @@ func (p *Program) Stop() (small bool) {
 func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
 
 func (f *frame) environment() *functions.Env {
+	f.env.TransactionStarted = f.txStarted
 	f.env.View, f.env.Context, f.env.Started, f.env.Host = f.view, f.ctx, f.started, f.Host
 	return &f.env
 }

@@ -10,6 +10,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // Overflow raises the error for an integer result that does not fit.
@@ -52,6 +53,9 @@ func FloatArithmetic(op byte, a, b float64) float64 {
 
 // calculate works in integers if both numbers are, in decimals if either is, and otherwise in floats.
 func calculate(op byte, a, b value.Value) value.Value {
+	if a.Kind().IsTemporal() || b.Kind().IsTemporal() {
+		return calculateInTime(op, a, b)
+	}
 	x, y := FloatOf(a), FloatOf(b)
 	exact := (a.Kind() == value.Decimal || b.Kind() == value.Decimal) && a.IsFinite() && b.IsFinite()
 	whole := a.Kind() == value.Int && b.Kind() == value.Int
@@ -84,8 +88,18 @@ func operator(op byte) *Function {
 	return f
 }
 
-// Add returns the sum of two numbers.
-func Add(a, b value.Value) value.Value { return calculate('+', a, b) }
+// Add is the step of a sum of numbers or of durations. Either starts from the number zero.
+func Add(a, b value.Value) value.Value {
+	if b.Kind() == value.Duration {
+		a, b = b, a
+	}
+	if a.Kind() == value.Duration && b.Kind().IsNumber() && b.Float() == 0 {
+		return a
+	} else if a.Kind().Form() != 0 || b.Kind().Form() != 0 {
+		code.InvalidArgumentType.Raise("a sum is of numbers or of durations, and not of dates or times")
+	}
+	return calculate('+', a, b)
+}
 
 // CheckSize refuses to build a value that is too large.
 func CheckSize(bytes int) {
@@ -106,7 +120,7 @@ func plus(a, b value.Value) value.Value {
 	if a.Kind() == value.List || b.Kind() == value.List || a.Kind() == value.String || b.Kind() == value.String {
 		return concatenate(a, b)
 	}
-	return Add(a, b)
+	return calculate('+', a, b)
 }
 
 // sqlAdditive is + or - as ArcadeDB has them: a null operand counts as nothing.
@@ -147,6 +161,8 @@ var Divide = Strict("/", 2, 2, func(args []value.Value) value.Value {
 func negate(v value.Value) value.Value {
 	if v.Kind().IsFloat() {
 		return value.OfWord(v.Kind(), v.Word()^math.MinInt64)
+	} else if v.Kind() == value.Duration {
+		return value.OfDuration(v.Duration().Negated())
 	}
 	negated := calculate('-', value.OfInt(0), v)
 	if n, whole := negated.AsInt(); whole && n == math.MinInt64 { // a literal whose digits alone did not fit

@@ -24,8 +24,8 @@ type Env struct {
 	Spare func() int64
 	// Warn tells the user of something that succeeded, but perhaps not as was meant.
 	Warn func(format string, args ...any)
-	// Started is the statement's clock, which stands still.
-	Started time.Time
+	// Started is the statement's clock, which stands still, and TransactionStarted that of the transaction's first.
+	Started, TransactionStarted time.Time
 	// Host runs statements inside this one.
 	Host   Host
 	cursor table.Cursor

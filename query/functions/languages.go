@@ -111,9 +111,8 @@ var Cypher = &Language{
 		Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
 		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),
 		conversion("toBoolean", value.TypeBoolean, true), conversion("toString", value.TypeString, false),
-		conversion("date", value.TypeDate, false), conversion("datetime", value.TypeDateTime, false),
 		clock("timestamp", func(now time.Time) value.Value { return value.OfInt(now.UnixMilli()) }),
-	),
+	).with(temporalFunctions()...),
 	Aggregates: map[string]*Aggregate{
 		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": collect, "stdev": deviation,
 	},

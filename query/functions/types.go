@@ -60,7 +60,7 @@ func TypeOfKind(kind value.Kind) Type {
 	switch {
 	case kind <= value.Null:
 		return Any
-	case kind.IsTime():
+	case kind.IsTemporal():
 		return Temporal
 	case kind.IsRID():
 		return Entity

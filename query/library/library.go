@@ -10,5 +10,6 @@ import (
 
 // Builtin returns them. They are gathered on first use, which keeps loading the engine quick.
 var Builtin = sync.OnceValue(func() *functions.Library {
-	return functions.Library{}.WithFunctions().WithProcedures(slices.Concat(loadProcedures(), periodicProcedures(), controlProcedures())...)
+	return functions.Library{}.WithFunctions(dateFunctions()...).
+		WithProcedures(slices.Concat(loadProcedures(), periodicProcedures(), controlProcedures())...)
 })

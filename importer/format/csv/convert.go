@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
-	"time"
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
@@ -48,9 +47,9 @@ func (p *parser) read(content []byte, kind value.Kind) (value.Value, bool) {
 		if point := p.settings.Point; point != '.' {
 			return value.OfString(strings.Replace(text, string(point), ".", 1)), !strings.Contains(text, ".")
 		}
-	case kind.IsTime() && p.settings.TimeLayout != "":
-		if t, err := time.Parse(p.settings.TimeLayout, text); err == nil {
-			return value.OfWord(value.DateTime, t.UnixMicro()), true
+	case kind.IsTime() && p.settings.TimePattern != nil:
+		if m, err := p.settings.TimePattern.Parse(text); err == nil {
+			return value.OfCoarseMoment(m), true
 		}
 	case kind == value.List || kind == value.Map || kind == value.Bytes:
 		v, err := jsonvalue.Parse(content)
@@ -79,20 +78,3 @@ func (p *parser) offer(setting, otherwise string) string {
 }
 
 const commaAdvice = "a decimal comma needs the setting decimalSeparator = ',', and thousands may not be separated"
-
-var (
-	patternPart = regexp.MustCompile(`'[^']*'|y+|M+|d+|H+|h+|m+|s+|S+|[A-Za-z0-9_]`)
-	layoutParts = map[string]string{"yyyy": "2006", "yy": "06", "MMMM": "January", "MMM": "Jan", "MM": "01", "M": "1",
-		"dd": "02", "d": "2", "HH": "15", "H": "15", "hh": "03", "h": "3", "mm": "04", "ss": "05", "a": "PM",
-		"SSS": "000", "SSSSSS": "000000", "'T'": "T"}
-)
-
-// TimeLayout turns a date pattern as Java and spreadsheets write it into a layout of package time.
-func TimeLayout(pattern string) string {
-	return patternPart.ReplaceAllStringFunc(pattern, func(part string) string {
-		if layoutParts[part] == "" {
-			fault.Raise(fault.Argument, "dateFormat cannot contain %s; it is made of yyyy, MM, dd, HH, mm, ss and punctuation", part)
-		}
-		return layoutParts[part]
-	})
-}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
@@ -24,13 +25,13 @@ import (
 
 // Settings say how a file is written. Start from Defaults.
 type Settings struct {
-	Delimiter  string // or "" to detect it
-	Quote      byte
-	Point      byte   // the decimal separator
-	TimeLayout string // tried before ISO 8601
-	Header     string // the names, for a file that lacks them
-	Skip       int    // rows at the top to leave out, or -1 if not set
-	KeepSpaces bool
+	Delimiter   string // or "" to detect it
+	Quote       byte
+	Point       byte            // the decimal separator
+	TimePattern *chrono.Pattern // tried before ISO 8601
+	Header      string          // the names, for a file that lacks them
+	Skip        int             // rows at the top to leave out, or -1 if not set
+	KeepSpaces  bool
 	// Fixed says that the user has no settings for dates, numbers or lines to skip, so messages suggest none.
 	Fixed bool
 

@@ -12,12 +12,14 @@ package dump
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json/jsontext"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 )
@@ -78,8 +80,10 @@ func AppendValue(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.V
 		dst = AppendRID(dst, v.RID())
 	case value.Bytes:
 		dst = appendBytes(dst, v.Text())
-	case value.Date, value.DateTime, value.Zoned:
+	case value.Date, value.DateTime, value.Zoned, value.FineDateTime, value.FineZoned:
 		dst, plain = appendTime(dst, v, shape)
+	case value.LocalTime, value.ZonedTime, value.Duration:
+		dst = AppendString(dst, v.String())
 	default:
 		return append(dst, "null"...), hint
 	}
@@ -134,7 +138,8 @@ func appendTime(dst []byte, v value.Value, shape Shape) (_ []byte, plain bool) {
 	case shape.precise:
 		return AppendString(dst, value.OfWord(value.DateTime, micros).String()), plain
 	}
-	return strconv.AppendInt(dst, v.Time().UnixMilli(), 10), plain && micros%1000 == 0
+	millis, finer := chrono.FloorDivide(micros, 1000)
+	return strconv.AppendInt(dst, millis, 10), plain && finer == 0
 }
 
 func appendItems(dst []byte, v value.Value, shape Shape) (_ []byte, hint value.Value) {
@@ -180,8 +185,31 @@ func HintOf(v value.Value) string {
 		return "zoned:" + word + ":" + strconv.Itoa(int(v.Offset()))
 	case value.Bytes:
 		return "binary"
+	case value.Link, value.Record:
+		return "link"
 	}
-	return "link"
+	hint, parts := partedNames[v.Kind()], v.Parts()
+	for _, n := range parts.Numbers {
+		hint += ":" + strconv.FormatInt(n, 10)
+	}
+	return hint + ":" + parts.Zone
+}
+
+// partedNames start the hints that list a value's parts: each number and then the zone, after colons.
+var partedNames = [value.Kinds]string{value.FineDateTime: "finedatetime", value.FineZoned: "finezoned",
+	value.LocalTime: "localtime", value.ZonedTime: "time", value.Duration: "duration"}
+
+func ofParts(name, text string) (value.Value, bool) {
+	fields := strings.SplitN(text, ":", 5)
+	parts := value.Parts{Zone: fields[len(fields)-1]}
+	for _, field := range fields[:len(fields)-1] {
+		n, err := strconv.ParseInt(field, 10, 64)
+		if err != nil {
+			return value.Nil, false
+		}
+		parts.Numbers = append(parts.Numbers, n)
+	}
+	return value.OfParts(value.Kind(slices.Index(partedNames[:], name)), parts)
 }
 
 // applyHint returns the value that was written as v with a hint.
@@ -211,7 +239,7 @@ func applyHint(v value.Value, hint string) value.Value {
 	case "link":
 		v, ok = linkConverter.Convert(v)
 	default:
-		ok = false
+		v, ok = ofParts(name, text)
 	}
 	if !ok {
 		fault.Raise(fault.Import, "the hint %q under \"k\" is not valid for its value", hint)

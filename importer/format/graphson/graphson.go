@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/importer/format/jsonvalue"
@@ -155,9 +156,17 @@ func typed(name string, v value.Value) value.Value {
 		}
 	case "Date", "Timestamp":
 		return graph.OfMillis(v)
-	case "DateTime", "LocalDateTime", "OffsetDateTime", "Instant":
-		if t, ok := value.ParseTime(v.Text()); ok {
-			return t
+	case "DateTime", "LocalDateTime", "OffsetDateTime", "ZonedDateTime", "Instant":
+		if m, err := chrono.Parse(v.Text(), chrono.DateTime); err == nil {
+			return value.OfMoment(m)
+		}
+	case "LocalTime", "OffsetTime":
+		if m, err := chrono.Parse(v.Text(), chrono.Time); err == nil {
+			return value.OfMoment(m)
+		}
+	case "Duration", "Period":
+		if d, err := chrono.ParseDuration(v.Text()); err == nil {
+			return value.OfDuration(d)
 		}
 	case "ByteBuffer", "Binary":
 		return graph.OfBase64(v)

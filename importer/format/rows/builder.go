@@ -2,7 +2,6 @@ package rows
 
 import (
 	"strings"
-	"time"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
@@ -121,9 +120,9 @@ func (b *Builder) conform(f *field) {
 	if size := len(f.cell.Text()); size > b.settings.MaxCellBytes {
 		cause = fault.New(fault.Import, "the value has %d bytes, and maxPropertySize allows %d", size, b.settings.MaxCellBytes)
 	} else if f.Rule != nil {
-		if layout := b.settings.TimeLayout; layout != "" && f.Rule.Kind.IsTime() {
-			if t, err := time.Parse(layout, f.cell.Text()); err == nil {
-				f.cell = value.OfWord(value.DateTime, t.UnixMicro())
+		if pattern := b.settings.TimePattern; pattern != nil && f.Rule.Kind.IsTime() {
+			if m, err := pattern.Parse(f.cell.Text()); err == nil {
+				f.cell = value.OfCoarseMoment(m)
 			}
 		}
 		v, ok := f.Rule.Convert(f.cell)

@@ -7,6 +7,7 @@ package rows
 import (
 	"slices"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/value"
 	"arcadedb/importer/format"
 	"arcadedb/importer/format/scan"
@@ -15,7 +16,7 @@ import (
 
 // Settings hold for any format.
 type Settings struct {
-	TimeLayout               string // tried before ISO 8601
+	TimePattern              *chrono.Pattern // tried before ISO 8601
 	MaxCellBytes, MaxColumns int
 	// Skip is how many records at the top to leave out.
 	Skip int
