@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"arcadedb/core"
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
@@ -23,6 +24,7 @@ func edgeValues() [][]value.Value {
 		{value.OfBool(false), value.OfBool(true)},
 		{value.OfWord(value.Date, 1), value.OfWord(value.Date, -1)},
 		{value.OfWord(value.DateTime, 86_400_000_000), value.OfWord(value.DateTime, 1)},
+		{value.OfZoned(1, 3600), value.OfMoment(chrono.OfInstant(0, 1001, chrono.Zone{})), value.OfWord(value.Date, 365e9)},
 		{value.OfLink(value.NewRID(1, 0)), value.OfLink(value.NewRID(2, 5))},
 		{value.OfInt(2), value.Nil, value.OfInt(3)},
 	}

@@ -84,3 +84,8 @@ def test_text_formats_have_iso_8601(db, tmp_path):
         again.command("sql", f"IMPORT DATABASE 'file://{tmp_path}/out.graphson'")
         same = " AND ".join(f"t.{name} = {name}('{text}')" for name, text in texts.items())
         assert again.query("opencypher", f"MATCH (t:T) RETURN {same} AS same").one().get("same") is True
+
+
+def test_a_missing_part_warns(db):
+    with pytest.warns(arcadedb.ArcadeDBWarning, match='a date has no yaer; did you mean "year"'):
+        assert evaluate(db, "$v.yaer", v=date(2031, 5, 6)) is None

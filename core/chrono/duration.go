@@ -21,11 +21,17 @@ type Unit struct{ Months, Days, Nanos int64 }
 
 // The units of durations.
 var (
-	Years, Quarters, Months = Unit{Months: 12}, Unit{Months: 3}, Unit{Months: 1}
-	Weeks, Days             = Unit{Days: 7}, Unit{Days: 1}
-
-	Hours, Minutes, Seconds                 = Unit{Nanos: 3600e9}, Unit{Nanos: 60e9}, Unit{Nanos: 1e9}
-	Milliseconds, Microseconds, Nanoseconds = Unit{Nanos: 1e6}, Unit{Nanos: 1e3}, Unit{Nanos: 1}
+	Years        = Unit{Months: 12}
+	Quarters     = Unit{Months: 3}
+	Months       = Unit{Months: 1}
+	Weeks        = Unit{Days: 7}
+	Days         = Unit{Days: 1}
+	Hours        = Unit{Nanos: 3600e9}
+	Minutes      = Unit{Nanos: 60e9}
+	Seconds      = Unit{Nanos: 1e9}
+	Milliseconds = Unit{Nanos: 1e6}
+	Microseconds = Unit{Nanos: 1e3}
+	Nanoseconds  = Unit{Nanos: 1}
 )
 
 func tooLong() {

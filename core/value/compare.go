@@ -194,6 +194,8 @@ func Compare(a, b Value) (order int, ok bool) {
 func (v Value) RoundedFor(other Kind) Value {
 	if v.kind == Float && other == Float32 {
 		return OfFloat32(float32(v.Float()))
+	} else if other == DateTime && v.kind.IsTime() && v.FitsMicros() { // the same instant, which compares as a word
+		return OfWord(DateTime, v.Micros())
 	}
 	return v
 }

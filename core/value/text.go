@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -127,6 +128,17 @@ func ParseTime(text string) (Value, bool) {
 	if len(text) < dateLength || text[4] != '-' || text[5] > '9' || text[7] != '-' || text[9]-'0' > 9 ||
 		len(text) > dateLength && !strings.Contains(text[:min(len(text), len("2006-01-02T15:"))], ":") {
 		return Nil, false
+	}
+	if len(text) == dateLength { // imports are full of these two shapes, which package time reads twice as fast
+		t, err := time.Parse(time.DateOnly, text)
+		return OfWord(Date, t.Unix()/chrono.SecondsPerDay), err == nil
+	} else if layout := time.DateTime; len(text) >= len(layout) && text[len(text)-1] != 'Z' {
+		if text[dateLength] == 'T' {
+			layout = "2006-01-02T15:04:05"
+		}
+		if t, err := time.Parse(layout, text); err == nil {
+			return OfWord(DateTime, t.UnixMicro()), true
+		}
 	}
 	m, err := chrono.Parse(text, chrono.DateTime)
 	return OfCoarseMoment(m), err == nil

@@ -20,7 +20,7 @@ func Property(env *Env, v value.Value, name value.Name) value.Value {
 		return Mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
 	}
 	if v.Kind().IsTemporal() {
-		return componentOf(v, name.String())
+		return component(env, v, name.String())
 	}
 	return value.Value{}
 }

@@ -48,16 +48,19 @@ func componentNames(kind value.Kind) (names []string) {
 	return names
 }
 
-// Component returns a part of a temporal value, such as its year, or raises an error if it has no such part.
-func Component(v value.Value, name string) value.Value {
-	component := componentOf(v, name)
-	if component.IsNull() {
-		code.InvalidArgumentValue.Raise("the %s %s has no %s%s", v.Kind(), v, name, fault.Suggest(name, componentNames(v.Kind())))
+// component returns a part of a temporal value, such as its year. One that it lacks is absent, with a warning.
+func component(env *Env, v value.Value, name string) value.Value {
+	part := componentOf(v, name)
+	if part.IsNull() {
+		what := "duration"
+		if v.Kind() != value.Duration {
+			what = v.Kind().Form().String()
+		}
+		env.Warn("a %s has no %s%s", what, name, fault.Suggest(name, componentNames(v.Kind())))
 	}
-	return component
+	return part
 }
 
-// componentOf is Component, but absent where that raises an error.
 func componentOf(v value.Value, name string) value.Value {
 	if v.Kind() == value.Duration {
 		if unit, larger := durationPart(name); larger != noUnit {

@@ -47,7 +47,7 @@ func readKit(t *testing.T) *kit {
 	k, files, newID := &kit{graphs: map[string]string{}}, tar.NewReader(unpacked), (&messages.Incrementing{}).NewId
 	for {
 		header, err := files.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return k
 		}
 		must(t, err)
