@@ -33,6 +33,8 @@ var (
 		value.Absent: NullType, value.Null: NullType, value.Bool: "BOOLEAN", value.Int: "INTEGER", value.Float: "FLOAT",
 		value.Float32: "FLOAT", value.Decimal: "FLOAT", value.String: "STRING", value.Bytes: "BYTES", value.Date: "DATE",
 		value.DateTime: "LOCAL DATETIME", value.Zoned: "ZONED DATETIME", value.List: ListType, value.Map: "MAP", value.Path: "PATH",
+		value.FineDateTime: "LOCAL DATETIME", value.FineZoned: "ZONED DATETIME", value.LocalTime: "LOCAL TIME",
+		value.ZonedTime: "ZONED TIME", value.Duration: "DURATION",
 	}
 	integerWidths = map[string]int{"INTEGER8": 8, "INTEGER16": 16, "INTEGER32": 32}
 )

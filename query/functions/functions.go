@@ -37,6 +37,8 @@ type Function struct {
 	// Takes has the types of the first arguments and Gives that of the result, for Cypher to check before it runs.
 	Takes []Type
 	Gives Type
+	// Params, if not nil, describes the arguments to SHOW FUNCTIONS.
+	Params []Field
 	// Least and Most bound the number of arguments; a method's receiver is the first. Most is -1 for any number.
 	Least, Most int
 	// Call may not keep args.

@@ -14,7 +14,7 @@ import (
 // dateFunctions work on timestamps, which are integers, in UTC unless a last argument names a zone.
 // Where ArcadeDB and APOC order the arguments differently, both orders are taken.
 func dateFunctions() []*functions.Function {
-	return []*functions.Function{
+	all := []*functions.Function{
 		functions.Strict("date.add", 3, 4, addToTimestamp),
 		functions.Strict("date.convert", 3, 3, func(args []value.Value) value.Value {
 			return value.OfInt(rescaled(functions.IntOf(args[0]), timeUnitAt(args, 1), timeUnitAt(args, 2)))
@@ -45,6 +45,23 @@ func dateFunctions() []*functions.Function {
 		}),
 		functions.Strict("date.systemTimezone", 0, 0, func([]value.Value) value.Value { return value.OfString(systemZone()) }),
 	}
+	for _, f := range all {
+		f.Description = dateDescriptions[f.Name]
+	}
+	return all
+}
+
+var dateDescriptions = map[string]string{
+	"date.add":              "Adds an amount of some unit to a timestamp.",
+	"date.convert":          "Converts a timestamp from one unit to another.",
+	"date.currentTimestamp": "Gives the statement's start, in milliseconds since 1970.",
+	"date.field":            "Gives one field of a timestamp, such as its year.",
+	"date.fields":           "Gives the fields of a timestamp or a date's text, as a map.",
+	"date.format":           "Writes a timestamp by a pattern.",
+	"date.parse":            "Reads a date by a pattern, as a timestamp.",
+	"date.fromISO8601":      "Reads an ISO 8601 date, as milliseconds since 1970.",
+	"date.toISO8601":        "Writes a timestamp in ISO 8601.",
+	"date.systemTimezone":   "Names the machine's time zone.",
 }
 
 // timeUnits are in milliseconds.

@@ -10,6 +10,11 @@ import (
 
 // Builtin returns them. They are gathered on first use, which keeps loading the engine quick.
 var Builtin = sync.OnceValue(func() *functions.Library {
-	return functions.Library{}.WithFunctions(dateFunctions()...).
-		WithProcedures(slices.Concat(loadProcedures(), periodicProcedures(), controlProcedures())...)
+	return functions.Library{}.WithFunctions(slices.Concat(
+		textFunctions(), patternFunctions(), distanceFunctions(), collFunctions(), mapFunctions(), convertFunctions(),
+		mathFunctions(), utilFunctions(), aggFunctions(), elementFunctions(), pathFunctions(), dateFunctions(),
+	)...).WithAggregates(aggregates()...).WithProcedures(slices.Concat(
+		loadProcedures(), periodicProcedures(), controlProcedures(), collProcedures(), utilProcedures(), expandProcedures(),
+		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(),
+	)...)
 })

@@ -149,6 +149,9 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 	case syntax.Call:
 		return b.graphCall(e)
 	case syntax.Method:
+		if call := b.libraryCall(e); call != nil {
+			return b.Call(call)
+		}
 		return b.degree(e)
 	case syntax.Index:
 		if isCondition(e.Args[1]) {
@@ -250,6 +253,25 @@ func (b *binder) graphCall(e *syntax.Expr) *plan.Expr {
 		fault.RaiseAt(e.At, fault.Query, "expand() must be the only thing that is selected, and takes one argument")
 	}
 	return nil
+}
+
+// libraryCall returns text.slug(x), which parses as a method of text, as a call of the function with that name.
+// It returns nil if there is no such function.
+func (b *binder) libraryCall(e *syntax.Expr) *syntax.Expr {
+	call, of := *e, e.Args[0]
+	for ; of.Form == syntax.Property; of = of.Args[0] {
+		call.Name = of.Name + "." + call.Name
+	}
+	call.Form, call.Name, call.Args = syntax.Call, of.Name+"."+call.Name, e.Args[1:]
+	if of.Form != syntax.Name {
+		return nil
+	}
+	// A property may be named text, and then text.replace(a, b) is its method. The function takes one more argument.
+	method, f := b.Language.Methods[strings.ToLower(e.Name)], b.Library.Function(call.Name)
+	if f == nil && b.Library.Aggregate(call.Name) == nil || f != nil && method != nil && len(call.Args) < f.Least {
+		return nil
+	}
+	return &call
 }
 
 // degree binds out().size() so that it counts edges without listing them.
