@@ -45,10 +45,13 @@ func (tx *Tx) Append(t *catalog.Type) *Appender {
 
 // Add takes the rows of a batch and returns the RID of the first; the others follow it. Edges have their ends, as
 // links, in value.OutColumn and value.InColumn. The caller may reuse the vectors, but not the bytes of their strings.
-func (a *Appender) Add(batch *column.Batch) value.RID {
+func (a *Appender) Add(batch *column.Batch) value.RID { return a.AddNoting(batch, func(value.RID) {}) }
+
+// AddNoting is Add, but also passes the first RID to note before any row can fail.
+func (a *Appender) AddNoting(batch *column.Batch, note func(first value.RID)) value.RID {
 	fault.Check(a.tx.ctx.Err())
 	first := a.tx.takePositions(a.t.ID, batch.Rows)
-	if batch.Rows == 0 {
+	if note(first); batch.Rows == 0 {
 		return first
 	}
 	a.conform(batch, first)

@@ -41,6 +41,7 @@ type engine struct {
 	chunks    *store.Store
 	log       *redo.Log
 	ids       allocator
+	keyMaps   keyMaps
 	handles   int // guarded by opened.mu
 	noSync    atomic.Bool
 	closed    atomic.Bool

@@ -57,7 +57,8 @@ func (t *Tail) link(i int) {
 }
 
 // Find appends the entries in a range, oldest first. More than one key costs a pass over the tail.
-func (t *Tail) Find(dst []Hit, r *Range) []Hit {
+// It may stop once dst has more than most.
+func (t *Tail) Find(dst []Hit, r *Range, most int) []Hit {
 	if len(t.entries) == 0 || r.Hi.Word < t.lo || r.Lo.Word > t.hi {
 		return dst
 	}
@@ -70,7 +71,7 @@ func (t *Tail) Find(dst []Hit, r *Range) []Hit {
 		return dst
 	}
 	from := len(dst)
-	for at := *t.bucket(r.Lo); at != 0; at = t.entries[at-1].older {
+	for at := *t.bucket(r.Lo); at != 0 && len(dst) <= most; at = t.entries[at-1].older {
 		if t.entries[at-1].key == r.Lo {
 			dst = append(dst, t.entries[at-1].hit)
 		}

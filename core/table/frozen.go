@@ -23,6 +23,8 @@ type Frozen struct {
 
 	reversing sync.Mutex
 	reversed  []*index.Run // see Runs
+	surveying sync.Once
+	kinds     map[value.Name]value.Kind // see EachKind
 }
 
 type group struct {

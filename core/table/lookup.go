@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"slices"
 
 	"arcadedb/core/column"
@@ -23,13 +24,20 @@ type Cursor struct {
 }
 
 // Seek finds the entries of an index that are in a range, and returns how many there are at most.
-func (c *Cursor) Seek(spec *index.Spec, keys *index.Range) (entries int) {
+func (c *Cursor) Seek(spec *index.Spec, keys *index.Range) int {
+	return c.SeekUpTo(spec, keys, math.MaxInt)
+}
+
+// SeekUpTo is Seek, but gives up early if there are more than most. The cursor must then not be read.
+func (c *Cursor) SeekUpTo(spec *index.Spec, keys *index.Range, most int) (entries int) {
 	c.spans, c.hits, c.nextSpan, c.nextHit = c.spans[:0], c.hits[:0], 0, 0
 	c.exact, c.otherEnd = spec.IsAdjacency(), spec.OtherEnd()
 	for i := c.Rows.depth - 1; i >= 0; i-- {
 		l := &c.Rows.layers[i]
 		if l.tail != nil {
-			c.hits = l.tail.find(c.hits, spec, keys)
+			if c.hits = l.tail.find(c.hits, spec, keys, most); len(c.hits) > most {
+				return len(c.hits)
+			}
 			c.exact = c.exact && l.tail.shadows.Load() == 0
 			continue
 		}

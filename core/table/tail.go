@@ -31,9 +31,11 @@ type Tail struct {
 	bytes   int
 	slab    []Version
 
-	mu      sync.Mutex
-	log     []*Version
-	indexes map[index.ID]*tailIndex
+	mu       sync.Mutex
+	log      []*Version
+	indexes  map[index.ID]*tailIndex
+	kinds    map[value.Name]value.Kind // see EachKind
+	surveyed int                       // of the log
 }
 
 const pageRows = 64
@@ -163,7 +165,7 @@ func (t *Tail) Truncate(n int) {
 		_, slot := t.slot(t.log[i].Position)
 		slot.Store(t.log[i].older)
 	}
-	t.log = t.log[:n]
+	t.log, t.surveyed = t.log[:n], min(t.surveyed, n)
 	for _, ix := range t.indexes {
 		ix.covered = min(ix.covered, n)
 	}
@@ -198,8 +200,8 @@ func (t *Tail) each(number int, fn func(*Version)) {
 	}
 }
 
-// find appends the tail's candidates in an index, of any stamp.
-func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range) []index.Hit {
+// find appends the tail's candidates in an index, of any stamp, until dst has more than most.
+func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range, most int) []index.Hit {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	ix := t.indexes[spec.ID]
@@ -214,7 +216,7 @@ func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range) []inde
 		ix.add(spec, v)
 	}
 	ix.covered = len(t.log)
-	return ix.Find(dst, keys)
+	return ix.Find(dst, keys, most)
 }
 
 func (ix *tailIndex) add(spec *index.Spec, v *Version) {

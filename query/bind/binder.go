@@ -23,12 +23,15 @@ type Binder struct {
 	Library  *functions.Library
 	// Resolve binds the forms that depend on the language and its scopes, and returns nil for the others.
 	Resolve func(e *syntax.Expr) *plan.Expr
+	// Check, if not nil, sees each call of a function or an operator.
+	Check func(call *plan.Expr)
 	// Pinned holds the numbers of the literals whose values the plan depends on. The others are read when it runs.
 	Pinned map[int]bool
 
 	names        []string
 	pinning      bool
 	aggregates   bool
+	inAggregate  bool
 	depth, bound int // of the expression being bound, and the number bound so far
 }
 
@@ -73,6 +76,15 @@ func (b *Binder) Constant(e *syntax.Expr) value.Value {
 		fault.RaiseAt(e.At, fault.Query, "a literal value is needed here")
 	}
 	return e.Value
+}
+
+// Pin makes the plan depend on an expression's literals.
+func (b *Binder) Pin(e *syntax.Expr) {
+	e.Walk(func(part *syntax.Expr) {
+		if part.Form == syntax.Literal {
+			b.Constant(part)
+		}
+	})
 }
 
 // Selected binds an expression of a projection or its order, where aggregates may stand. Its literals are pinned,
@@ -154,10 +166,9 @@ var constructors = map[syntax.Form]*functions.Function{
 func (b *Binder) Operator(e *syntax.Expr, name string, args ...*plan.Expr) *plan.Expr {
 	switch name {
 	case "AND":
-		return &plan.Expr{Op: plan.And, Args: args, At: e.At}
+		return b.checked(&plan.Expr{Op: plan.And, Args: args, At: e.At})
 	case "OR":
-		return &plan.Expr{Op: plan.Or, Args: args, At: e.At}
-
+		return b.checked(&plan.Expr{Op: plan.Or, Args: args, At: e.At})
 	}
 	if f := b.Language.Operators[strings.ToLower(name)]; f != nil {
 		return b.Invoke(e, f, args...)
@@ -172,9 +183,16 @@ func (b *Binder) Invoke(e *syntax.Expr, f *functions.Function, args ...*plan.Exp
 		if len(args) > f.Least {
 			problem = "many"
 		}
-		fault.RaiseAt(e.At, fault.Query, "%s() is given too %s arguments", f.Name, problem)
+		code.InvalidNumberOfArguments.RaiseAt(e.At, "%s() is given too %s arguments", f.Name, problem)
 	}
-	return &plan.Expr{Op: plan.Call, Function: f, Args: args, At: e.At}
+	return b.checked(&plan.Expr{Op: plan.Call, Function: f, Args: args, At: e.At})
+}
+
+func (b *Binder) checked(call *plan.Expr) *plan.Expr {
+	if b.Check != nil {
+		b.Check(call)
+	}
+	return call
 }
 
 func (b *Binder) lookUp(registry functions.Registry, what string, e *syntax.Expr) *functions.Function {
@@ -193,14 +211,25 @@ func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
 	if scalar := cmp.Or(b.Language.Functions[name], b.Library.Function(name)); aggregate == nil || scalar != nil && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
 		return b.Invoke(e, b.lookUp(b.Language.Functions, "function", e), b.Exprs(e.Args)...)
 	}
-	if !b.aggregates {
-		fault.RaiseAt(e.At, fault.Query, "%s() is an aggregate, and can only be selected or ordered by, outside any other aggregate", e.Name)
-	} else if len(e.Args) != 1 {
-		fault.RaiseAt(e.At, fault.Query, "%s() takes one argument", e.Name)
+	const misplaced = "%s() is an aggregate, and can only be selected or ordered by, outside any other aggregate"
+	switch {
+	case !b.aggregates && b.inAggregate:
+		code.NestedAggregation.RaiseAt(e.At, misplaced, e.Name)
+	case !b.aggregates:
+		code.InvalidAggregation.RaiseAt(e.At, misplaced, e.Name)
+	case aggregate.Paired && len(e.Args) != 2:
+		code.InvalidNumberOfArguments.RaiseAt(e.At, "%s() takes two arguments", e.Name)
+	case !aggregate.Paired && len(e.Args) != 1:
+		code.InvalidNumberOfArguments.RaiseAt(e.At, "%s() takes one argument", e.Name)
 	}
 	reduce := &plan.Expr{Op: plan.Reduce, Aggregate: aggregate, Distinct: e.Distinct}
 	if e.Args[0].Form != syntax.Star || aggregate != functions.Count {
+		defer func(was bool) { b.inAggregate = was }(b.inAggregate)
+		b.inAggregate = true
 		b.Inner(func() { reduce.Args = b.Exprs(e.Args) })
+	}
+	if aggregate.Paired {
+		reduce.Args = []*plan.Expr{plan.Invoke(functions.Pair, reduce.Args...)}
 	}
 	return reduce
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core/fault"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -127,10 +128,12 @@ func (b *Binder) aggregate(rows plan.Node, p *Projection) plan.Node {
 	}
 	input := plan.Slots(nil).With(plan.Defines(rows)...)
 	isKey := func(e *plan.Expr) bool { return slices.ContainsFunc(p.Groups, e.Same) }
-	for _, e := range p.exprs() {
+	for i, e := range p.exprs() {
+		// Beside an aggregate, Cypher lets a key be written out again only if it is a variable or its property.
+		plainOnly := p.GroupByRest && (*e).Aggregates()
 		*e = (*e).Rewrite(func(part *plan.Expr) *plan.Expr {
 			switch {
-			case isKey(part):
+			case isKey(part) && (!plainOnly || isPlain(part) || slices.Contains(p.Groups, part)):
 				return slotOf(&node.Keys, part)
 			case part.Op == plan.Reduce:
 				return decompose(part, func(reduce *plan.Expr) *plan.Expr { return slotOf(&node.Aggregates, reduce) })
@@ -139,13 +142,33 @@ func (b *Binder) aggregate(rows plan.Node, p *Projection) plan.Node {
 			case part.Op != plan.Subquery && part.Op != plan.Column &&
 				(p.GroupByRest || part.Any(isKey) || part.Aggregates() || len(plan.Uses(part).Without(input...)) > 0):
 				return nil
-			case p.GroupByRest:
-				fault.RaiseAt(p.At, fault.Query, "beside an aggregate or DISTINCT, an expression can only use what is returned")
+			case !p.GroupByRest:
+				return slotOf(&node.Aggregates, &plan.Expr{Op: plan.Reduce, Aggregate: functions.First, Args: []*plan.Expr{part}})
 			}
-			return slotOf(&node.Aggregates, &plan.Expr{Op: plan.Reduce, Aggregate: functions.First, Args: []*plan.Expr{part}})
+			for _, slot := range plan.Uses(part) {
+				if input.Has(slot) && !isKey(plan.Ref(slot)) {
+					p.refuse(slot, i < len(p.Columns), plainOnly)
+				} else if input.Has(slot) {
+					part = part.With(slot, slotOf(&node.Keys, plan.Ref(slot)).Slot)
+				}
+			}
+			return part
 		})
 	}
 	return node
+}
+
+func isPlain(e *plan.Expr) bool {
+	return e.Op == plan.Column || e.Op == plan.Property && e.Args[0].Op == plan.Column
+}
+
+// refuse raises the error for a slot that a grouping leaves behind.
+func (p *Projection) refuse(slot plan.Slot, inColumn, besideAggregate bool) {
+	cause := code.UndefinedVariable
+	if inColumn || besideAggregate && plan.Uses(p.Groups...).Has(slot) {
+		cause = code.AmbiguousAggregationExpression
+	}
+	cause.RaiseAt(p.At, "beside an aggregate or DISTINCT, an expression can only use what is returned; name it in a WITH first")
 }
 
 // decompose returns an aggregate in terms of those whose partial results can be added up, each placed by slotOf.

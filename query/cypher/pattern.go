@@ -5,96 +5,220 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
 )
 
-func (b *binder) pattern(rows plan.Node, p *pattern) plan.Node {
-	m := &plan.Match{From: plan.From{Node: rows}, DistinctEdges: true}
-	var conditions []func() // bound last, since they may use any of the pattern's variables
-	vertex := func(n *node) plan.Slot {
-		slot := b.known(n.Variable)
-		at := slices.IndexFunc(m.Vertices, func(v *plan.PatternVertex) bool { return v.Slot == slot })
-		if at < 0 {
-			v := &plan.PatternVertex{Slot: slot, Bound: slot != 0}
-			if slices.ContainsFunc(m.Edges, func(e *plan.PatternEdge) bool { return e.Slot == slot }) {
-				fault.RaiseAt(n.Variable.At, fault.Query, "%s is a relationship, and cannot stand for a node", n.Variable.Text)
-			} else if !v.Bound {
-				v.Slot = b.declare(n.Variable)
-			}
-			at, m.Vertices = len(m.Vertices), append(m.Vertices, v)
-		}
-		v := m.Vertices[at]
-		v.Types = append(v.Types, syntax.Texts(n.Labels)...)
-		conditions = append(conditions, func() { m.Conditions = append(m.Conditions, b.hasProperties(v.Slot, n.Properties)...) })
-		return v.Slot
+// matching is one MATCH while it is bound.
+type matching struct {
+	*binder
+	plan.Match
+	group    int
+	defined  plan.Slots
+	later    []func() // which bind conditions, since those may use any of the pattern's variables
+	repeated []*repetition
+}
+
+// elements returns a path's nodes and relationships in turn.
+func (t *path) elements() []*element {
+	all := []*element{t.start}
+	for _, h := range t.hops {
+		all = append(all, &h.element, h.node)
 	}
-	for _, path := range p.Paths {
-		left := vertex(path.Start)
-		for _, h := range path.Hops {
-			edge := b.edge(m, h)
-			m.Edges = append(m.Edges, edge)
-			edge.Left, edge.Right = left, vertex(h.Node)
-			left = edge.Right
-			conditions = append(conditions, func() { m.Conditions = append(m.Conditions, b.edgeConditions(edge, h)...) })
-		}
+	return all
+}
+
+// match adds a pattern to the rows, and returns the slots of its last path's elements.
+func (b *binder) match(p *pattern) (walk []plan.Slot) {
+	m := &matching{binder: b, Match: plan.Match{VerticesOnly: true}}
+	if !p.Repeatable {
+		m.group = int(b.Slot(""))
 	}
-	for _, bind := range conditions {
+	for _, t := range p.Paths {
+		if p.Repeatable && t.mode == plan.Trail {
+			t.mode = plan.Walk
+		}
+		walk = m.path(t)
+	}
+	for _, bind := range m.later {
 		bind()
 	}
 	if p.Where != nil {
-		m.Conditions = append(m.Conditions, plan.Conjuncts(b.Expr(p.Where.Expr))...)
+		m.require(plan.Conjuncts(b.condition(p.Where.Expr))...)
 	}
-	return m
-}
-
-func (b *binder) edge(m *plan.Match, h *hop) *plan.PatternEdge {
-	edge := &plan.PatternEdge{Types: syntax.Texts(h.Types), Direction: h.direction(), LoopsOnce: true}
-	if known := b.known(h.Variable); known != 0 {
-		edge.Slot = b.Slot(h.Variable.Text)
-		m.Conditions = append(m.Conditions, plan.Invoke(functions.Equal, plan.Ref(edge.Slot), plan.Ref(known)))
-	} else {
-		edge.Slot = b.declare(h.Variable)
+	for _, r := range m.repeated {
+		m.narrow(r)
 	}
-	if !h.Repeated {
-		return edge
+	searches := m.searches()
+	m.join()
+	for _, search := range searches {
+		search()
 	}
-	edge.Hops = &plan.Hops{Least: 1, Most: -1}
-	if h.Least != nil {
-		if edge.Hops.Least = int(functions.IntOf(b.Constant(h.Least.Expr))); !h.Range {
-			edge.Hops.Most = edge.Hops.Least
+	for _, t := range p.Paths {
+		if t.name != nil {
+			b.known(t.name, functions.Path)
 		}
 	}
-	if h.Most != nil {
-		edge.Hops.Most = int(functions.IntOf(b.Constant(h.Most.Expr)))
+	return walk
+}
+
+func (m *matching) require(conditions ...*plan.Expr) {
+	m.Conditions = append(m.Conditions, conditions...)
+}
+
+// join makes the pattern part of one just before it, so that the optimizer orders both as one.
+func (m *matching) join() {
+	const small = 24 // the optimizer takes less care over large patterns
+	before, ok := m.rows.(*plan.Match)
+	if !ok || len(before.Vertices)+len(before.Edges)+len(m.Vertices)+len(m.Edges) > small {
+		m.Node = m.rows
+		m.rows = &m.Match
+		return
+	}
+	for _, v := range m.Vertices {
+		if known := vertexIn(before, v.Slot); known != nil {
+			known.Types = append(known.Types, v.Types...)
+		} else {
+			before.Vertices = append(before.Vertices, v)
+		}
+	}
+	before.Edges, before.Conditions = append(before.Edges, m.Edges...), append(before.Conditions, m.Conditions...)
+}
+
+func vertexIn(m *plan.Match, slot plan.Slot) *plan.PatternVertex {
+	if at := slices.IndexFunc(m.Vertices, func(v *plan.PatternVertex) bool { return v.Slot == slot }); at >= 0 {
+		return m.Vertices[at]
+	}
+	return nil
+}
+
+func (m *matching) path(t *path) []plan.Slot {
+	if t.shortest && len(t.hops) != 1 {
+		fault.RaiseAt(t.start.at, fault.Unsupported, "a shortest path is between two nodes, as in shortestPath((a)-[*]-(b))")
+	}
+	walk := []plan.Slot{m.vertex(t.start, len(t.hops) == 0 || t.hops[0].length != nil)}
+	for _, h := range t.hops {
+		edge := m.edge(t, h)
+		edge.Left, edge.Right = walk[len(walk)-1], m.vertex(h.node, false)
+		walk = append(walk, edge.Slot, edge.Right)
+	}
+	whole := pathOf(walk)
+	if (t.mode == plan.Acyclic || t.mode == plan.Simple) && !t.shortest {
+		m.require(plan.Invoke(functions.RepeatsNoNode, whole, plan.Constant(value.OfBool(t.mode == plan.Simple))))
+	}
+	if t.name != nil {
+		m.define(t.name, whole)
+	}
+	return walk
+}
+
+func pathOf(walk []plan.Slot) *plan.Expr {
+	whole := plan.Invoke(functions.MakePath)
+	for _, slot := range walk {
+		whole.Args = append(whole.Args, plan.Ref(slot))
+	}
+	return whole
+}
+
+func (m *matching) fresh(variable *name, info slotInfo) plan.Slot {
+	slot := m.declare(variable, info)
+	m.defined = m.defined.With(slot)
+	return slot
+}
+
+// vertex binds a node. alone says that it may be found other than over an edge.
+func (m *matching) vertex(n *element, alone bool) plan.Slot {
+	names, others := n.labels.split('&')
+	slot := m.known(n.variable, functions.Node)
+	v := vertexIn(&m.Match, slot)
+	if v == nil {
+		if v = (&plan.PatternVertex{Slot: slot, Bound: slot != 0}); !v.Bound {
+			v.Slot = m.fresh(n.variable, slotInfo{typ: functions.Node, labels: names})
+		}
+		m.Vertices = append(m.Vertices, v)
+	}
+	v.Types = append(v.Types, names...)
+	m.note(access{of: plan.Ref(v.Slot), what: existence, typ: functions.Node, labels: names, test: slot != 0 || !alone})
+	m.later = append(m.later, func() { m.require(m.conditionsOn(v.Slot, n, others)...) })
+	return v.Slot
+}
+
+func (m *matching) edge(t *path, h *hop) *plan.PatternEdge {
+	names, others := h.labels.split('|')
+	if len(others) > 0 {
+		names, others = nil, []*labels{h.labels}
+	}
+	edge, info := &plan.PatternEdge{Types: names, Direction: h.direction, LoopsOnce: true}, slotInfo{typ: functions.Relationship, labels: names}
+	if t.mode != plan.Walk {
+		edge.Group = m.group
+	}
+	if h.length != nil || t.shortest {
+		edge.Hops = m.hops(t, h, info)
+		if h.length != nil {
+			info = slotInfo{typ: functions.List, item: functions.Relationship}
+		}
+	}
+	if known := m.known(h.variable, info.typ); known == 0 {
+		edge.Slot = m.fresh(h.variable, info)
+	} else if m.defined.Has(known) {
+		code.RelationshipUniquenessViolation.RaiseAt(h.variable.At, "a pattern cannot use the relationship %s twice", h.variable.Text)
+	} else {
+		edge.Slot = m.fresh(nil, info)
+		m.later = append(m.later, func() { m.sameEdge(edge, plan.Ref(known)) })
+	}
+	m.note(access{of: plan.Ref(edge.Slot), what: existence, typ: functions.Relationship, labels: names})
+	if edge.Hops == nil {
+		m.later = append(m.later, func() { m.require(m.conditionsOn(edge.Slot, &h.element, others)...) })
+	} else {
+		m.repeat(&repetition{PatternEdge: edge, path: t}, h, others)
+	}
+	if !t.shortest {
+		m.Edges = append(m.Edges, edge)
 	}
 	return edge
 }
 
-func (b *binder) edgeConditions(edge *plan.PatternEdge, h *hop) []*plan.Expr {
-	if edge.Hops == nil || h.Properties == nil {
-		return b.hasProperties(edge.Slot, h.Properties)
+// sameEdge ties an edge to one that is known. Naming its end lets the search start there.
+func (m *matching) sameEdge(edge *plan.PatternEdge, known *plan.Expr) {
+	if m.require(plan.Invoke(functions.Equal, plan.Ref(edge.Slot), known)); edge.Hops == nil {
+		ends := plan.Invoke(functions.MakeList, plan.Invoke(functions.Source, known), plan.Invoke(functions.Target, known))
+		m.require(plan.Invoke(functions.CypherIn, plan.Ref(edge.Left), ends))
 	}
-	each := b.Slot("edge")
-	test := &plan.Expr{Op: plan.And, Args: b.hasProperties(each, h.Properties)}
-	results := &plan.Expr{Op: plan.Transform, Slot: each, Args: []*plan.Expr{plan.Ref(edge.Slot), plan.Constant(value.OfBool(true)), test}}
-	return []*plan.Expr{plan.Invoke(functions.Quantifiers["all"], results)}
 }
 
-func (b *binder) hasProperties(slot plan.Slot, p *properties) (conditions []*plan.Expr) {
-	for _, property := range b.assignments(p) {
-		if property.Name == "" {
-			fault.RaiseAt(p.At, fault.Query, "a pattern to match needs its properties written out, as in {id: $id}")
+func (m *matching) conditionsOn(slot plan.Slot, n *element, others []*labels) (conditions []*plan.Expr) {
+	for _, l := range others {
+		conditions = append(conditions, m.hasLabels(plan.Ref(slot), l))
+	}
+	for _, property := range m.writtenOut(n) {
+		// A key is worked out once, and not both to find the record and to check it.
+		wanted, uses := property.Value, plan.Uses(property.Value)
+		if wanted.Op == plan.Call && len(uses) > 0 && !slices.ContainsFunc(uses, m.defined.Has) {
+			wanted = plan.Ref(m.compute(property.Name, wanted))
 		}
-		conditions = append(conditions, plan.Invoke(functions.Equal, plan.Get(plan.Ref(slot), property.Name), property.Value))
+		conditions = append(conditions, plan.Invoke(functions.Equal, m.property(plan.Ref(slot), property.Name, n.at), wanted))
+	}
+	if n.where != nil {
+		conditions = append(conditions, plan.Conjuncts(m.condition(n.where))...)
 	}
 	return conditions
 }
 
-func (b *binder) assignments(p *properties) (all []plan.Assignment) {
-	if p != nil && p.Form != syntax.Map {
-		return []plan.Assignment{{Value: b.Expr(p.Expr)}}
+func (b *binder) writtenOut(n *element) []plan.Assignment {
+	if n.properties != nil && n.properties.Form != syntax.Map {
+		code.InvalidParameterUse.RaiseAt(n.properties.At, "a pattern to match needs its properties written out, as in {id: $id}")
+	}
+	return b.assignments(n)
+}
+
+func (b *binder) assignments(n *element) (all []plan.Assignment) {
+	p := n.properties
+	if n.keys != nil {
+		return slices.Clone(n.keys)
+	} else if p != nil && p.Form != syntax.Map {
+		return []plan.Assignment{{Value: b.Expr(p)}}
 	}
 	for i := 0; p != nil && i < len(p.Args); i += 2 {
 		all = append(all, plan.Assignment{Name: b.Constant(p.Args[i]).String(), Value: b.Expr(p.Args[i+1])})

@@ -3,10 +3,10 @@ package exec
 import (
 	"slices"
 
+	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/index"
-	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -70,11 +70,54 @@ func probe(v value.Value, hint *plan.Hint, stored value.Kind) (value.Value, bool
 	return v.RoundedFor(stored), value.Comparable(v.Kind(), stored) && (v.Kind() != value.Float32 || stored != value.Float)
 }
 
-func (o *scan) storedKind(position int) value.Kind {
-	if rule := o.view.Catalog().Type(o.access.index.Owner).Rule(o.access.index.Spec.Columns[position]); rule != nil {
-		return rule.Kind
+// storedKind returns the kind of the values that a hint's property has, or Absent if that is not known.
+func (o *scan) storedKind(hint int) value.Kind {
+	if known := &o.kinds[hint]; known.view != o.view {
+		known.view, known.kind = o.view, o.view.KindOf(o.buckets, o.names[hint])
+		if o.t != nil && o.t.Rule(o.names[hint]) != nil && o.t.Rule(o.names[hint]).Kind != value.Absent {
+			known.kind = o.t.Rule(o.names[hint]).Kind
+		} else if known.kind == column.Mixed {
+			known.kind = value.Absent
+		}
 	}
-	return value.Absent
+	return o.kinds[hint].kind
+}
+
+// storedKind is what a scan knows of the property in one of its hints.
+type storedKind struct {
+	view *core.View
+	kind value.Kind
+	// checked is the kind of key that was last found fit for it, or warned of in the execution of warnedIn.
+	checked  value.Kind
+	warnedIn uint64
+}
+
+// probe is the function of that name, for one of the scan's hints.
+func (o *scan) probe(v value.Value, hint int) (value.Value, bool) {
+	if !o.node.Hints[hint].Coerces && !v.Kind().IsFloat() && !v.Kind().IsTime() { // which only ever equals its like
+		return v, true
+	} else if o.t != nil {
+		if rule := o.t.Rule(o.names[hint]); rule != nil && rule.Kind != value.Absent {
+			return probe(v, &o.node.Hints[hint], rule.Kind)
+		}
+	}
+	return probe(v, &o.node.Hints[hint], o.storedKind(hint))
+}
+
+// checkKeys warns of a key that is of another kind than its property, since no row may come for the filter to notice.
+func (o *scan) checkKeys() {
+	for i := range o.node.Hints {
+		hint, known, given := &o.node.Hints[i], &o.kinds[i], o.hints[i].at(o.row).Kind()
+		if hint.AnyOf {
+			given = kindOfItems(o.hints[i].at(o.row))
+		}
+		if hint.Name == "" || given == known.checked && (known.warnedIn == 0 || known.warnedIn == o.f.epoch) {
+			continue
+		}
+		if known.checked, known.warnedIn = given, 0; !o.f.checkKinds(hint.Name, o.storedKind(i), given) {
+			known.warnedIn = o.f.epoch
+		}
+	}
 }
 
 // findByIndex lists the candidates for the current row. It reports false if a scan is needed, or would be faster.
@@ -84,12 +127,12 @@ func (o *scan) findByIndex() bool {
 		return o.findRange()
 	}
 	o.key = o.key[:0]
-	for position, at := range equal {
+	for _, at := range equal {
 		v, hint := o.hints[at].at(o.row), &o.node.Hints[at]
 		if hint.AnyOf {
-			return o.findEach(v, hint)
+			return o.findEach(v, at)
 		}
-		v, ok := probe(v, hint, o.storedKind(position))
+		v, ok := o.probe(v, at)
 		if !ok || v.IsNull() {
 			return ok // nothing equals null
 		}
@@ -99,10 +142,9 @@ func (o *scan) findByIndex() bool {
 	return o.findKeys(&keys, ix.Unique && len(equal) == len(ix.Properties))
 }
 
-func (o *scan) findEach(list value.Value, hint *plan.Hint) bool {
-	stored := o.storedKind(len(o.key))
+func (o *scan) findEach(list value.Value, hint int) bool {
 	for _, item := range functions.Members(list) {
-		v, ok := probe(item, hint, stored)
+		v, ok := o.probe(item, hint)
 		if !ok {
 			return false
 		} else if v.IsNull() {
@@ -125,8 +167,9 @@ func (o *scan) findRange() bool {
 	lo, hi := value.Nil, value.Nil
 	for i := range o.node.Hints {
 		hint := &o.node.Hints[i]
-		v, ok := probe(o.hints[i].at(o.row), hint, o.storedKind(0))
-		if hint.Name != o.access.index.Properties[0] || !ok {
+		if hint.Name != o.access.index.Properties[0] {
+			continue
+		} else if v, ok := o.probe(o.hints[i].at(o.row), i); !ok {
 			continue
 		} else if hint.Accepts.Has(1) {
 			lo = v
@@ -141,18 +184,22 @@ func (o *scan) findRange() bool {
 // findKeys adds a range's candidates, unless they are so many that reading the column in order is faster.
 func (o *scan) findKeys(keys *index.Range, few bool) bool {
 	if !few {
-		const alwaysFew, scanAdvantage = 256, 16
 		entries := len(o.listed)
 		for _, bucket := range o.t.Buckets {
 			o.view.Rows(&o.cursor.Rows, bucket)
 			entries += o.cursor.Seek(&o.access.index.Spec, keys)
 		}
-		if entries > alwaysFew && int64(entries) > o.view.Count(o.t)/scanAdvantage {
+		if entries > o.mostCandidates() {
 			return false
 		}
 	}
 	o.listed = o.view.Candidates(o.listed, &o.cursor, o.t, o.access.index, keys)
 	return true
+}
+
+func (o *scan) mostCandidates() int {
+	const alwaysFew, scanAdvantage = 256, 16
+	return int(max(alwaysFew, o.records/scanAdvantage))
 }
 
 func (o *scan) findByRID() {
@@ -174,56 +221,48 @@ func (o *scan) findByRID() {
 	o.sortListed()
 }
 
-// temporaryIndex stands in for one that the user did not create, once a scan has been asked for enough keys.
-type temporaryIndex struct {
-	probes int
-	rids   map[string][]int64
-	kind   value.Kind
-	key    []byte
-	memory reservation
+// impliedIndex stands in for one that the user did not create, once a scan has been asked for enough keys.
+type impliedIndex struct {
+	core.KeyIndex
+	view *core.View // that it is open on
+	hint int
+	// scans counts those in one execution, and ever those in all, less a penalty for each key that many records have.
+	scans, ever int
+	epoch       uint64
 }
 
-func (o *scan) findByTemporaryIndex() bool {
-	const worthwhile = 16 // scans, which together cost about what hashing does
-	at := slices.IndexFunc(o.node.Hints, func(hint plan.Hint) bool { return hint.Accepts == functions.Same })
-	ix := &o.temporary
-	if ix.probes++; at < 0 || o.t == nil || ix.probes < worthwhile {
+func (o *scan) findByImpliedIndex() bool {
+	// A few scans cost about what hashing does. One in each statement is not slow, so those must be many more.
+	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
+	ix := &o.implied
+	if ix.epoch != o.f.epoch {
+		ix.epoch, ix.scans = o.f.epoch, 0
+	}
+	ix.scans, ix.ever = ix.scans+1, ix.ever+1
+	keys := make([]int, 0, 4)
+	for i := range o.node.Hints {
+		if o.node.Hints[i].Accepts == functions.Same {
+			keys = append(keys, i)
+		}
+	}
+	if len(keys) == 0 || o.records < fewRecords || ix.scans < worthwhile && (ix.ever < worthwhileApart || o.t != nil && o.t.Kind == catalog.Edge) {
 		return false
 	}
-	if ix.probes == worthwhile {
-		o.buildTemporaryIndex(o.names[at])
+	at := keys[ix.hint%len(keys)]
+	v, ok := o.probe(o.hints[at].at(o.row), at)
+	if !ok || v.IsNull() {
+		return ok
 	}
-	v, ok := probe(o.hints[at].at(o.row), &o.node.Hints[at], ix.kind)
-	if ix.key = value.AppendKey(ix.key[:0], v); ok && ix.rids != nil {
-		o.listed = append(o.listed[:0], ix.rids[string(ix.key)]...)
-		return true
-	}
-	return false
-}
-
-func (o *scan) buildTemporaryIndex(name value.Name) {
-	const bytesPerRow = 96
-	ix, bytes := &o.temporary, bytesPerRow*o.view.Count(o.t)
-	if bytes > o.f.env.Spare()/2 {
-		return
-	}
-	o.f.cover(&ix.memory, int(bytes), "a join")
-	ix.rids = map[string][]int64{}
-	mixed := false
-	var values column.Vector
-	o.view.Each(o.t, func(rids []int64) {
-		o.f.checkInterrupt()
-		values.Clear()
-		o.view.Gather(&values, rids, table.Consecutive(rids), name)
-		for i, rid := range rids {
-			if v := values.At(i); !v.IsNull() {
-				mixed, ix.kind = mixed || ix.kind != value.Absent && ix.kind != v.Kind(), v.Kind()
-				key := string(value.AppendKey(ix.key[:0], v))
-				ix.rids[key] = append(ix.rids[key], rid)
-			}
+	if ix.view != o.view {
+		if !ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[at]) {
+			o.f.warn("%s is looked up without an index, and is too large for one in memory; CREATE INDEX makes that fast", o.names[at])
+			ix.scans, ix.ever = -worthwhileApart, 0
+			return false
 		}
-	})
-	if mixed {
-		ix.kind = value.Absent
+		ix.view = o.view
 	}
+	if o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates()); !ok { // another property may tell records apart better
+		ix.view, ix.hint, ix.scans, ix.ever = nil, ix.hint+1, 0, 0
+	}
+	return ok
 }

@@ -30,10 +30,10 @@ func (f *frame) newAggregation(n *plan.Aggregation, wanted plan.Slots) operator 
 	needs := plan.NeedsOfInput(n, nil)
 	o := &aggregation{node: n, pipeline: pipelineOf(n.Node, needs), outer: f.carry(wanted.Without(defined...))}
 	o.out = make([]column.Vector, len(defined))
-	if o.pipeline != nil {
+	if f.origin = 0; o.pipeline != nil {
 		o.addPartial(o.pipeline.newWorker(f))
 	} else {
-		o.addPartial(worker{f: f, rows: f.build(n.Node, needs)})
+		o.addPartial(worker{f: f, rows: f.inputOf(n, nil, f.build)})
 	}
 	return o
 }

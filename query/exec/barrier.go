@@ -6,17 +6,19 @@ import (
 	"arcadedb/query/plan"
 )
 
-// writer is what a writing node does to each batch, and once after the last.
+// writer is what a writing node does before its first batch, to each, and after the last. Any may be nil.
 type writer struct {
-	write  func(n int)
-	finish func()
+	begin, finish func()
+	write         func(n int)
 }
 
 // barrier writes for all its input before it gives a row, and then lets the rest of the plan see what it wrote.
 type barrier struct {
-	f       *frame
-	input   operator
-	writer  writer
+	f      *frame
+	input  operator
+	writer writer
+	// consume reads all the input, and calls keep with the rows to give.
+	consume func()
 	rows    buffer
 	window  window
 	done    bool
@@ -26,7 +28,9 @@ type barrier struct {
 }
 
 func (f *frame) newBarrier(input operator, wanted plan.Slots, w writer) *barrier {
-	return &barrier{f: f, input: input, writer: w, rows: newBuffer(wanted)}
+	o := &barrier{f: f, input: input, writer: w, rows: newBuffer(wanted)}
+	o.consume = o.writeAll
+	return o
 }
 
 func (o *barrier) open() {
@@ -37,18 +41,31 @@ func (o *barrier) open() {
 func (o *barrier) fill() {
 	o.rows.clear()
 	o.spilled = spool{}
+	o.consume()
+	o.f.view, o.done = o.f.Tx.View(), true
+}
+
+func (o *barrier) writeAll() {
+	if o.writer.begin != nil {
+		o.writer.begin()
+	}
 	for n := o.input.next(); n > 0; n = o.input.next() {
-		o.f.checkInterrupt()
-		o.writer.write(n)
-		o.rows.add(o.f, n)
-		if !o.f.tryCover(&o.memory, 2*o.rows.bytes) {
-			o.spill()
+		if o.writer.write != nil {
+			o.writer.write(n)
 		}
+		o.keep(n)
 	}
 	if o.writer.finish != nil {
 		o.writer.finish()
 	}
-	o.f.view, o.done = o.f.Tx.View(), true
+}
+
+// keep holds the frame's n rows.
+func (o *barrier) keep(n int) {
+	o.f.checkInterrupt()
+	if o.rows.add(o.f, n); !o.f.tryCover(&o.memory, 2*o.rows.bytes) {
+		o.spill()
+	}
 }
 
 func (o *barrier) spill() {
@@ -74,5 +91,10 @@ func (o *barrier) next() int {
 		}
 		return n
 	}
-	return o.window.next(o.f, &o.rows, sizes.Batch)
+	n := o.window.next(o.f, &o.rows, sizes.Batch)
+	if n == 0 && o.rows.rows > sizes.Batch { // the barriers after it have a use for the memory
+		o.rows, o.window.at = newBuffer(o.rows.slots), 0
+		o.f.uncover(&o.memory)
+	}
+	return n
 }

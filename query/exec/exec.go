@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"arcadedb/core"
+	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -43,20 +44,24 @@ type Program struct {
 	root  operator
 	ahead *barrier // holds root's rows, in a run that computes them all first
 	rows  operator // one of the two
+	// unknown has the statement's mentions that were not found under checkedIn.
+	unknown   []plan.Mention
+	checkedIn *catalog.Catalog
 }
 
 // run is the state that all threads of an execution share.
 type run struct {
 	Inputs
-	ctx      context.Context
-	view     *core.View
-	epoch    uint64 // tells a cached value of this execution from one of the last
-	slots    int
-	reserved atomic.Int64
-	shared   sync.Map // of *sharedResult, by *plan.Expr
-	scratch  scratchFile
-	started  time.Time
-	files    []string // those that rows have come from; see originIn
+	ctx       context.Context
+	view      *core.View
+	epoch     uint64 // tells a cached value of this execution from one of the last
+	statement *plan.Statement
+	tallies   sync.Map // of *tally, by plan.Node
+	reserved  atomic.Int64
+	shared    sync.Map // of *sharedResult, by *plan.Expr
+	scratch   scratchFile
+	started   time.Time
+	files     []string // those that rows have come from; see originIn
 	warnings
 	outside
 
@@ -70,6 +75,12 @@ type frame struct {
 	env     functions.Env
 	scans   map[*plan.Scan]*scan
 	encoder column.Encoder
+
+	// These are for building: the start that the next pipeline takes, the origin slots of the outer rows and of the
+	// input of the node that is being built, and the depth within an expression.
+	nextStart           *start
+	outerOrigin, origin plan.Slot
+	compiling           int
 }
 
 type operator interface {
@@ -81,17 +92,17 @@ type operator interface {
 
 // Compile builds a statement's operators.
 func Compile(s *plan.Statement) *Program {
-	p := &Program{run: run{slots: len(s.Names)}}
+	p := &Program{run: run{statement: s}}
 	p.frame = p.run.newFrame()
 	p.root = p.frame.build(s.Root, s.Output.Slots())
-	p.ahead = p.frame.newBarrier(p.root, s.Output.Slots(), writer{write: func(int) {}})
+	p.ahead = p.frame.newBarrier(p.root, s.Output.Slots(), writer{})
 	return p
 }
 
 func (r *run) newFrame() *frame {
-	f := &frame{run: r, vectors: make([]*column.Vector, r.slots), scans: map[*plan.Scan]*scan{}}
+	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)), scans: map[*plan.Scan]*scan{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
-	f.env.Warn = r.warn
+	f.env.Warn, f.env.Strict = r.warn, r.statement.Strict
 	return f
 }
 
@@ -101,6 +112,9 @@ func (p *Program) Start(inputs Inputs) {
 	p.run.epoch++
 	p.run.started, p.run.files, p.run.given, p.run.unread = time.Now(), nil, nil, nil
 	p.run.txStarted = inputs.Tx.Clock(p.run.started)
+	if len(p.run.statement.Mentions) > 0 {
+		p.checkMentions()
+	}
 	p.ahead.open()
 	p.rows = p.root
 }
@@ -148,7 +162,7 @@ func (f *frame) environment() *functions.Env {
 // build returns the operator of a node, of whose rows the given slots are read.
 func (f *frame) build(n plan.Node, wanted plan.Slots) operator {
 	if n == nil {
-		return &oneRow{}
+		return f.takeStart()
 	}
 	if splitsInOrder(n, wanted) {
 		return f.newSpread(n, wanted)
@@ -159,16 +173,40 @@ func (f *frame) build(n plan.Node, wanted plan.Slots) operator {
 // buildPipeline is build for one thread's copy of a pipeline, which must not be split further.
 func (f *frame) buildPipeline(n plan.Node, wanted plan.Slots) operator {
 	if n == nil {
-		return &oneRow{}
+		return f.takeStart()
 	}
 	return f.buildSerial(n, wanted, f.buildPipeline)
 }
 
-func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput func(plan.Node, plan.Slots) operator) operator {
-	if aggregation, ok := n.(*plan.Aggregation); ok {
-		return f.newAggregation(aggregation, wanted)
+func (f *frame) takeStart() *start {
+	taken := f.nextStart
+	if f.nextStart = nil; taken == nil {
+		return &start{rows: 1}
 	}
-	input := buildInput(*n.Input(), plan.NeedsOfInput(n, wanted))
+	return taken
+}
+
+type builder func(plan.Node, plan.Slots) operator
+
+func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput builder) operator {
+	switch n := n.(type) {
+	case *plan.Aggregation:
+		return f.profiled(n, f.newAggregation(n, wanted))
+	case *plan.Union:
+		return f.profiled(n, f.newUnion(n, wanted))
+	}
+	return f.profiled(n, f.newOperator(n, f.inputOf(n, wanted, buildInput), wanted))
+}
+
+// inputOf builds a node's input, which also gives the origins of its rows if they have any.
+func (f *frame) inputOf(n plan.Node, wanted plan.Slots, build builder) operator {
+	origin := f.originOf(*n.Input())
+	input := build(*n.Input(), plan.NeedsOfInput(n, wanted).With(origin))
+	f.origin = origin
+	return input
+}
+
+func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) operator {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return f.newScan(n, input, wanted)
@@ -186,11 +224,20 @@ func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput func(plan
 		return f.newSort(n, input, wanted)
 	case *plan.Limit:
 		return f.newLimit(n, input, wanted)
-	case *plan.Optional:
-		return f.newOptional(n, input, wanted)
+	case *plan.Shortest:
+		return f.newShortest(n, input, wanted)
+	case *plan.Apply:
+		return f.newApply(n, input, wanted)
+	case *plan.Batches:
+		return f.newBatches(n, input, wanted)
+	case *plan.Merge:
+		return f.newMerge(n, input, wanted)
 	case *plan.Command:
 		return f.newCommand(n, input, wanted)
 	case *plan.Yield:
+		if n.Procedure.Writes {
+			return f.newBarrier(f.newYield(n, input, wanted), wanted, writer{})
+		}
 		return f.newYield(n, input, wanted)
 	case *plan.LoadCSV:
 		return f.newLoadCSV(n, input, wanted)
@@ -202,19 +249,6 @@ func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput func(plan
 		return f.newBarrier(input, wanted, f.newDelete(n))
 	}
 	panic(fmt.Sprintf("no operator for %T", n))
-}
-
-// oneRow is where every pipeline starts. In a subquery the frame already holds the outer row.
-type oneRow struct{ done bool }
-
-func (o *oneRow) open() { o.done = false }
-
-func (o *oneRow) next() int {
-	if o.done {
-		return 0
-	}
-	o.done = true
-	return 1
 }
 
 // blame, when deferred, ties an error that has no place in the statement yet to the given one.

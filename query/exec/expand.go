@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"slices"
 
 	"arcadedb/core"
@@ -15,37 +16,63 @@ import (
 
 // neighbours reads a vertex's edges of some types and direction, which are a list for each bucket and side.
 type neighbours struct {
-	node    *plan.Expand
-	view    *core.View
-	cursors []table.Cursor
-	sides   []*index.Spec
-	keys    index.Range
-	current int
+	types     []string
+	direction functions.Direction
+	loopsOnce bool
+	view      *core.View
+	cursors   []table.Cursor
+	sides     []*index.Spec
+	keys      index.Range
+	current   int
 }
 
 func (a *neighbours) use(view *core.View) {
 	if a.view == view {
 		return
 	}
-	buckets, sides := functions.EdgeBuckets(view.Catalog(), a.node.Types), a.node.Direction.Sides()
+	buckets, sides := functions.EdgeBuckets(view.Catalog(), a.types), a.direction.Sides()
 	a.view, a.cursors, a.sides = view, resize(a.cursors, len(buckets)*len(sides)), a.sides[:0]
 	for side := range sides {
 		for _, bucket := range buckets {
-			view.Rows(&a.cursors[len(a.sides)].Rows, bucket)
-			a.sides = append(a.sides, &sides[side])
+			if _, edges := view.CountIn(bucket, nil); edges > 0 {
+				view.Rows(&a.cursors[len(a.sides)].Rows, bucket)
+				a.sides = append(a.sides, &sides[side])
+			}
 		}
 	}
+	a.cursors = a.cursors[:len(a.sides)]
 }
 
-func (a *neighbours) seek(vertex int64) {
+func (a *neighbours) seek(vertex int64) { a.seekUpTo(vertex, math.MaxInt) }
+
+// seekUpTo is seek, but reports false, and gives up, if the vertex has more than most edges.
+func (a *neighbours) seekUpTo(vertex int64, most int) bool {
 	a.keys, a.current = index.Exactly(index.Key{Word: vertex}), 0
-	for i := range a.cursors {
-		a.cursors[i].Seek(a.sides[i], &a.keys)
+	for i := 0; i < len(a.cursors) && most >= 0; i++ {
+		most -= a.cursors[i].SeekUpTo(a.sides[i], &a.keys, most)
 	}
+	return most >= 0
+}
+
+// all appends a vertex's edges and their far ends, but those that fail a test, which may be nil, for an input row.
+func (a *neighbours) all(vertex int64, test *rowTest, row int, edges, others *[]int64) {
+	from := len(*edges)
+	a.seek(vertex)
+	if a.next(math.MaxInt, edges, others) == 0 || test == nil {
+		return
+	}
+	var candidates [2]column.Vector
+	candidates[0].Adopt(value.Record, (*edges)[from:])
+	candidates[1].Adopt(value.Record, (*others)[from:])
+	kept := test.passing(row, &candidates[0], &candidates[1])
+	for i, at := range kept {
+		(*edges)[from+i], (*others)[from+i] = (*edges)[from+int(at)], (*others)[from+int(at)]
+	}
+	*edges, *others = (*edges)[:from+len(kept)], (*others)[:from+len(kept)]
 }
 
 // skipsLoops says that a loop would be met twice, and must not be. next then needs both of its slices.
-func (a *neighbours) skipsLoops() bool { return a.node.LoopsOnce && a.node.Direction == functions.Both }
+func (a *neighbours) skipsLoops() bool { return a.loopsOnce && a.direction == functions.Both }
 
 // next appends up to limit more edges and their far ends. Either slice may be nil. It returns 0 at the end.
 func (a *neighbours) next(limit int, edges, others *[]int64) (added int) {
@@ -53,7 +80,7 @@ func (a *neighbours) next(limit int, edges, others *[]int64) (added int) {
 		n := a.cursors[a.current].Next(limit-added, edges, others)
 		finished := n < limit-added
 		if a.skipsLoops() && a.sides[a.current].ID == index.Incoming {
-			n = dropLoops(edges, others, n, a.keys.Lo.Word)
+			n = keepEnds(edges, others, n, a.keys.Lo.Word, false)
 		}
 		if added += n; finished {
 			a.current++
@@ -62,10 +89,11 @@ func (a *neighbours) next(limit int, edges, others *[]int64) (added int) {
 	return added
 }
 
-func dropLoops(edges, others *[]int64, last int, vertex int64) (kept int) {
+// keepEnds keeps, of the last edges, only those that lead to a vertex, or only the others.
+func keepEnds(edges, others *[]int64, last int, vertex int64, to bool) (kept int) {
 	from := len(*others) - last
 	for i := from; i < from+last; i++ {
-		if (*others)[i] != vertex {
+		if (*others)[i] == vertex == to {
 			(*edges)[from+kept], (*others)[from+kept] = (*edges)[i], (*others)[i]
 			kept++
 		}
@@ -77,9 +105,12 @@ func dropLoops(edges, others *[]int64, last int, vertex int64) (kept int) {
 // expand gives a row for each edge of each input row's vertex. What it does with one vertex is its step.
 type expand struct {
 	fanOut
-	node       *plan.Expand
-	vertex     *expr
-	neighbours neighbours
+	node         *plan.Expand
+	vertex, into *expr
+	neighbours   neighbours
+	// backwards is the same edges from their other end, and nearer the one of the two that is being read.
+	backwards neighbours
+	nearer    *neighbours
 	// step adds some rows for the current vertex, and reports how many and whether there may be more.
 	step  func(vertex int64, room int) (added int, more bool)
 	begun bool
@@ -93,7 +124,9 @@ type expand struct {
 }
 
 func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) operator {
-	o := &expand{node: n, vertex: f.compile(n.Vertex), neighbours: neighbours{node: n}}
+	o := &expand{node: n, vertex: f.compile(n.Vertex), into: f.compile(n.Into),
+		neighbours: neighbours{types: n.Types, direction: n.Direction, loopsOnce: n.LoopsOnce},
+		backwards:  neighbours{types: n.Types, direction: n.Direction.Reversed(), loopsOnce: n.LoopsOnce}}
 	o.fanOut = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other, n.Degree)), input: input}
 	if wanted.Has(n.Edge) || o.neighbours.skipsLoops() {
 		o.wantEdges = &o.edges
@@ -106,7 +139,9 @@ func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) ope
 	}
 	switch o.step = o.stepEdges; {
 	case n.Hops != nil:
-		o.step = o.stepPaths
+		o.step, o.paths.test = o.stepPaths, f.newRowTest(n.Hops.Test, n.Hops.Edge, n.Hops.Vertex)
+	case n.Into != nil:
+		o.step = o.stepInto
 	case n.Degree != 0:
 		o.step = o.stepDegree
 	}
@@ -127,7 +162,10 @@ func (o *expand) next() int {
 		if !ok {
 			return 0
 		} else if fresh {
-			o.vertex.load(o.rows)
+			o.paths.test.save()
+			if o.vertex.load(o.rows); o.into != nil {
+				o.into.load(o.rows)
+			}
 		}
 		o.f.checkInterrupt()
 		o.neighbours.use(o.f.view)
@@ -166,6 +204,27 @@ func (o *expand) stepEdges(vertex int64, room int) (int, bool) {
 	}
 	added := o.neighbours.next(room, o.wantEdges, o.wantOthers)
 	return added, added == room
+}
+
+// stepInto looks from whichever end has fewer edges, and finds that out in the time that those take.
+func (o *expand) stepInto(vertex int64, room int) (added int, more bool) {
+	into := o.into.at(o.row)
+	if !into.Kind().IsRID() || len(o.neighbours.cursors) == 0 {
+		return 0, false
+	}
+	for most := 32; !o.begun; most *= 8 {
+		if o.nearer = &o.neighbours; o.nearer.seekUpTo(vertex, most) {
+			break
+		}
+		o.nearer = &o.backwards
+		if o.nearer.use(o.f.view); o.nearer.seekUpTo(into.Word(), most) {
+			break
+		}
+	}
+	read := o.nearer.next(room, &o.edges, &o.others)
+	added = keepEnds(&o.edges, &o.others, read, vertex+into.Word()-o.nearer.keys.Lo.Word, true)
+	column.FillSequence(o.others[len(o.others)-added:], into.Word(), 0)
+	return added, read == room
 }
 
 func (o *expand) stepDegree(vertex int64, _ int) (int, bool) {

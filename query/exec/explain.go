@@ -14,23 +14,30 @@ import (
 
 // Explain returns a plan as text: a line for each step, in the order that rows pass through them.
 func Explain(s *plan.Statement, c *catalog.Catalog, literals []value.Value) string {
-	return strings.Join((&explainer{s.Names, c, literals}).lines(s.Root), "\n")
+	return explain(s, c, literals, func(plan.Node) string { return "" })
+}
+
+func explain(s *plan.Statement, c *catalog.Catalog, literals []value.Value, remark func(plan.Node) string) string {
+	return strings.Join((&explainer{s.Names, c, literals, remark}).lines(s.Root), "\n")
 }
 
 type explainer struct {
 	names    []string
 	catalog  *catalog.Catalog
 	literals []value.Value
+	remark   func(plan.Node) string
 }
 
 func (x *explainer) lines(n plan.Node) []string {
 	if n == nil {
 		return nil
 	}
-	lines := append(x.lines(*n.Input()), "+ "+x.step(n))
+	lines := append(x.lines(*n.Input()), "+ "+x.step(n)+x.remark(n))
 	var inner []plan.Node
 	if nested, ok := n.(plan.Nested); ok {
-		inner = append(inner, *nested.Inner())
+		for _, each := range nested.Inner() {
+			inner = append(inner, *each)
+		}
 	}
 	exprs, _ := n.Parts()
 	for _, e := range exprs {
@@ -101,8 +108,23 @@ func (x *explainer) step(n plan.Node) string {
 		return "UPDATE " + x.expr(n.Record)
 	case *plan.Delete:
 		return "DELETE " + join(n.Records, ", ", x.expr)
+	case *plan.Merge:
+		return "MERGE " + strings.Join(n.Record.Types, ":") + " BY " + join(n.Keys, ", ", x.slot)
+	case *plan.Shortest:
+		return map[bool]string{true: "ALL "}[n.All] + fmt.Sprintf("SHORTEST FROM %s TO %s AS %s", x.expr(n.Source), x.expr(n.Target), x.slot(n.Edges))
+	case *plan.Yield:
+		return "CALL " + n.Procedure.Name + "(" + join(n.Args, ", ", x.expr) + ")"
+	case *plan.LoadCSV:
+		return "LOAD CSV AS " + x.slot(n.Row)
+	case *plan.Batches:
+		return "COMMIT AFTER EACH " + x.expr(n.Size) + " ROWS"
+	case *plan.Apply:
+		if n.Join == plan.Optional {
+			return "OPTIONAL"
+		}
+		return map[bool]string{true: "FOR MANY ROWS AT ONCE", false: "FOR EACH ROW"}[n.Row != 0]
 	}
-	return "OPTIONAL"
+	return "UNION"
 }
 
 func (x *explainer) clause(keyword string, e *plan.Expr) string {
@@ -134,6 +156,9 @@ func (x *explainer) expand(n *plan.Expand) string {
 	if n.Hops != nil {
 		types += strings.TrimSuffix(fmt.Sprintf("*%d..%d", n.Hops.Least, n.Hops.Most), "-1")
 	}
+	if n.Into != nil {
+		return fmt.Sprintf("FIND EDGES "+arrow, x.expr(n.Vertex), x.slot(n.Edge)+types, x.expr(n.Into))
+	}
 	return fmt.Sprintf("EXPAND "+arrow, x.expr(n.Vertex), x.slot(n.Edge)+types, x.slot(n.Other))
 }
 
@@ -157,6 +182,8 @@ func (x *explainer) expr(e *plan.Expr) string {
 		return x.expr(e.Args[0]) + ":" + strings.Join(e.Types, "|")
 	case plan.Transform:
 		return fmt.Sprintf("[%s IN %s WHERE %s | %s]", x.slot(e.Slot), x.expr(e.Args[0]), x.expr(e.Args[1]), x.expr(e.Args[2]))
+	case plan.Fold:
+		return fmt.Sprintf("reduce(%s = %s, %s IN %s | %s)", x.slot(e.Carried), x.expr(e.Args[0]), x.slot(e.Slot), x.expr(e.Args[1]), x.expr(e.Args[2]))
 	case plan.Subquery:
 		return "(subquery)"
 	case plan.Case:

@@ -7,6 +7,7 @@ import (
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -72,6 +73,15 @@ func (f *frame) compile(e *plan.Expr) *expr {
 	if e == nil {
 		return nil
 	}
+	f.compiling++
+	compiled := f.compileNode(e)
+	if f.compiling--; f.compiling == 0 && f.origin != 0 && compiled.vector != nil && e.Op != plan.Column {
+		compiled.vector = f.located(e, compiled.vector)
+	}
+	return compiled
+}
+
+func (f *frame) compileNode(e *plan.Expr) *expr {
 	compiled := &expr{f: f}
 	switch e.Op {
 	case plan.Const:
@@ -88,6 +98,8 @@ func (f *frame) compile(e *plan.Expr) *expr {
 		} else {
 			compiled.vector = f.compileScope(e)
 		}
+	case plan.Fold:
+		compiled.vector = f.compileFold(e)
 	case plan.Reduce: // an alias has carried it here
 		fault.Raise(fault.Query, "%s() is an aggregate, and cannot stand inside another or in a subquery", e.Aggregate.Name)
 	default:
@@ -113,13 +125,13 @@ func (f *frame) parameter(e *plan.Expr) func() value.Value {
 			}
 		}
 		if err == nil {
-			fault.RaiseAt(e.At, fault.Query, "no value is given for parameter number %d", position+1)
+			code.MissingParameter.RaiseAt(e.At, "no value is given for parameter number %d", position+1)
 		}
 		var given []string
 		for _, entry := range f.Named {
 			given = append(given, entry.Key)
 		}
-		fault.RaiseAt(e.At, fault.Query, "no value is given for the parameter %q%s", e.Name, fault.Suggest(e.Name, given))
+		code.MissingParameter.RaiseAt(e.At, "no value is given for the parameter %q%s", e.Name, fault.Suggest(e.Name, given))
 		return value.Nil
 	}
 }
@@ -127,7 +139,7 @@ func (f *frame) parameter(e *plan.Expr) func() value.Value {
 func (f *frame) compileOperation(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	switch e.Op {
 	case plan.Property:
-		return f.property(args[0], value.NameOf(e.Name))
+		return f.property(args[0], value.NameOf(e.Name), e.At)
 	case plan.HasType:
 		return f.hasType(args[0], e.Types)
 	case plan.And, plan.Or:
@@ -151,7 +163,7 @@ func (f *frame) gather(out, of *column.Vector, name value.Name) {
 	out.DropEmptyStates()
 }
 
-func (f *frame) property(of *expr, name value.Name) func(int) *column.Vector {
+func (f *frame) property(of *expr, name value.Name, at int) func(int) *column.Vector {
 	var out column.Vector
 	return func(n int) *column.Vector {
 		source := of.eval(n)
@@ -159,6 +171,7 @@ func (f *frame) property(of *expr, name value.Name) func(int) *column.Vector {
 			f.gather(&out, source, name)
 			return &out
 		}
+		defer blame(at)
 		out.Clear()
 		env := f.environment()
 		for i := range n {
@@ -179,12 +192,20 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	var preparedFor value.Value
 	var preparedIn uint64
 	var memory reservation
+	checkKinds := f.kindCheck(e, args)
 	return func(n int) *column.Vector {
 		if preparedIn != f.epoch { // the caller may have refilled a parameter's list
 			prepared, preparedIn = nil, f.epoch
 		}
 		for _, arg := range args {
 			arg.load(n)
+		}
+		if checkKinds != nil {
+			checkKinds()
+		} else if fn.Keeps != nil {
+			if v := args[0].loaded; v != nil && len(v.States) == 0 && fn.Keeps(f.environment(), v.Kind) {
+				return v
+			}
 		}
 		defer blame(e.At)
 		if kernel != nil && kernel(&out, n) {

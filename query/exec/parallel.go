@@ -20,8 +20,12 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 	for ; n != nil && p.source == nil; n = *n.Input() {
 		switch n := n.(type) {
 		case *plan.Filter, *plan.Project:
-		case *plan.Expand, *plan.Unwind, *plan.Optional:
+		case *plan.Expand, *plan.Unwind, *plan.Shortest:
 			p.heavy = true
+		case *plan.Apply:
+			if p.heavy = true; plan.AnyNode(n.Plan, hasEffects) {
+				return nil
+			}
 		case *plan.Scan:
 			if n.Node == nil {
 				p.source = n
@@ -36,6 +40,14 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 		return nil
 	}
 	return p
+}
+
+func hasEffects(n plan.Node) bool {
+	switch n.(type) {
+	case *plan.Yield, *plan.LoadCSV:
+		return true
+	}
+	return plan.WritesItself(n)
 }
 
 // worker is one thread's copy of a pipeline.

@@ -102,12 +102,28 @@ func (b *buffer) clear() {
 }
 
 // add appends the n rows that a frame holds.
-func (b *buffer) add(f *frame, n int) {
+func (b *buffer) add(f *frame, n int) { b.addRange(f, 0, n) }
+
+func (b *buffer) addRange(f *frame, lo, hi int) {
 	for i, slot := range b.slots {
-		b.vectors[i].AppendRange(f.vectors[slot], 0, n)
-		b.bytes += f.vectors[slot].Size(0, n)
+		b.vectors[i].AppendRange(f.vectors[slot], lo, hi)
+		b.bytes += f.vectors[slot].Size(lo, hi)
 	}
-	b.rows += n
+	b.rows += hi - lo
+}
+
+// dropFirst removes the first n rows.
+func (b *buffer) dropFirst(n int) {
+	if n == 0 {
+		return
+	}
+	rest := newBuffer(b.slots)
+	for i := range b.vectors {
+		rest.vectors[i].AppendRange(&b.vectors[i], n, b.rows)
+		rest.bytes += b.vectors[i].Size(n, b.rows)
+	}
+	rest.rows = b.rows - n
+	*b = rest
 }
 
 // window shows a buffer's rows a batch at a time.

@@ -21,12 +21,14 @@ type scan struct {
 	hints []*expr
 	names []value.Name
 
-	view      *core.View
-	catalog   *catalog.Catalog
-	t         *catalog.Type // nil for every vertex
-	buckets   []int32
-	access    access
-	temporary temporaryIndex
+	view    *core.View
+	catalog *catalog.Catalog
+	t       *catalog.Type // nil for every vertex
+	buckets []int32
+	access  access
+	records int64
+	kinds   []storedKind // for each hint
+	implied impliedIndex
 
 	work     work // what is left for the current row
 	begun    bool
@@ -50,7 +52,7 @@ type work struct {
 type ridRange struct{ lo, hi int64 }
 
 func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) operator {
-	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n}
+	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n, kinds: make([]storedKind, len(n.Hints))}
 	for _, hint := range n.Hints {
 		o.hints, o.names = append(o.hints, f.compile(hint.Value)), append(o.names, value.NameOf(hint.Name))
 	}
@@ -81,12 +83,23 @@ func (o *scan) resolve() {
 	if o.view == o.f.view {
 		return
 	}
-	o.view, o.temporary = o.f.view, temporaryIndex{}
-	if c := o.view.Catalog(); c != o.catalog {
-		o.view = nil // in case the type is unknown
+	if c := o.f.view.Catalog(); c != o.catalog {
 		o.t, o.buckets = scanned(c, o.node)
-		o.view, o.catalog, o.access = o.f.view, c, chooseAccess(o.t, o.node.Hints)
+		o.catalog, o.access = c, chooseAccess(o.t, o.node.Hints)
+		clear(o.kinds)
 	}
+	o.view, o.records = o.f.view, countIn(o.f.view, o.t, o.buckets)
+}
+
+// countIn returns how many records of a type, or with nil of any, some buckets have.
+func countIn(view *core.View, t *catalog.Type, buckets []int32) (total int64) {
+	for _, bucket := range buckets {
+		ofType, all := view.CountIn(bucket, t)
+		if total += ofType; t == nil {
+			total += all
+		}
+	}
+	return total
 }
 
 func (o *scan) open() {
@@ -98,12 +111,15 @@ func (o *scan) open() {
 func (o *scan) begin() {
 	o.resolve()
 	o.begun, o.listed, o.ranges, o.bounds = true, o.listed[:0], o.ranges[:0], o.bounds[:0]
+	if o.f.statement.Strict && o.records > 0 {
+		o.checkKeys()
+	}
 	switch {
-	case len(o.buckets) == 0:
+	case o.records == 0:
 	case o.access.byRID >= 0:
 		o.findByRID()
 	case o.access.index != nil && o.findByIndex():
-	case o.access.index == nil && o.findByTemporaryIndex():
+	case o.access.index == nil && o.findByImpliedIndex():
 	default:
 		o.listed = o.listed[:0]
 		o.findRanges()
@@ -254,14 +270,7 @@ func (f *frame) newCount(n *plan.Count, input operator, wanted plan.Slots) opera
 	o := f.unwinding(input, n.To[0], wanted.Without(n.To...))
 	o.begin = func() {
 		t, buckets := scanned(f.view.Catalog(), n.Of)
-		total := int64(0)
-		for _, bucket := range buckets {
-			ofType, all := f.view.CountIn(bucket, t)
-			if total += ofType; t == nil {
-				total += all
-			}
-		}
-		o.single[0], o.items = value.OfInt(total), o.single[:]
+		o.single[0], o.items = value.OfInt(countIn(f.view, t, buckets)), o.single[:]
 	}
 	copies := &plan.Project{}
 	for _, slot := range n.To[1:] {

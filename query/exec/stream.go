@@ -27,6 +27,7 @@ type filterStep struct {
 
 func (f *frame) newFilter(n *plan.Filter, input operator, wanted plan.Slots) operator {
 	o := &filter{operator: input, steps: make([]filterStep, len(n.Conditions))}
+	wanted = wanted.With(f.origin)
 	for i, c := range slices.Backward(n.Conditions) {
 		o.steps[i] = filterStep{f.compile(c), c.At, f.carry(wanted)}
 		wanted = wanted.With(plan.Uses(c)...)
@@ -116,8 +117,9 @@ func (o *project) next() int {
 // unwind gives a row for each item that begin finds for an input row.
 type unwind struct {
 	fanOut
-	slot plan.Slot
-	args []*expr
+	slot  plan.Slot
+	args  []*expr
+	tests []*rowTest
 	// begin sets items, or else first, step and count, for the current row.
 	begin       func()
 	begun       bool
@@ -190,6 +192,9 @@ func (o *unwind) next() int {
 		}
 		for i := 0; fresh && i < len(o.args); i++ {
 			o.args[i].load(o.rows)
+		}
+		for i := 0; fresh && i < len(o.tests); i++ {
+			o.tests[i].save()
 		}
 		for o.row < o.rows && o.out.Len() < sizes.Batch {
 			o.fill()
@@ -284,68 +289,4 @@ func (o *limit) next() int {
 		return int(kept)
 	}
 	return 0
-}
-
-// optional runs its inner plan for one input row at a time, and collects the rows into batches.
-type optional struct {
-	fanOut
-	outer   carrier
-	inner   operator
-	found   buffer
-	running bool
-	matched bool
-}
-
-func (f *frame) newOptional(n *plan.Optional, input operator, wanted plan.Slots) operator {
-	passed := wanted.Without(plan.Defines(n.Plan)...)
-	own := wanted.Without(passed...)
-	return &optional{fanOut: fanOut{carrier: f.carry(passed), input: input}, outer: f.carry(plan.Needs(n.Plan, own)),
-		inner: f.build(n.Plan, own), found: newBuffer(own)}
-}
-
-func (o *optional) open() {
-	o.fanOut.open()
-	o.running = false
-}
-
-func (o *optional) next() int {
-	for o.found.clear(); o.found.rows == 0; {
-		fresh, ok := o.advance()
-		if !ok {
-			return 0
-		} else if fresh {
-			o.outer.save()
-		}
-		for o.row < o.rows && o.found.rows < sizes.Batch {
-			o.step()
-		}
-	}
-	o.emit()
-	for i, slot := range o.found.slots {
-		o.f.vectors[slot] = &o.found.vectors[i]
-	}
-	return o.found.rows
-}
-
-func (o *optional) step() {
-	if !o.running {
-		o.outer.take([]int32{int32(o.row)})
-		o.inner.open()
-		o.running, o.matched = true, false
-	}
-	if n := o.inner.next(); n > 0 {
-		o.found.add(o.f, n)
-		o.repeat(n)
-		o.matched = true
-		return
-	}
-	if !o.matched {
-		for i := range o.found.vectors {
-			o.found.vectors[i].Append(value.Nil)
-		}
-		o.found.rows++
-		o.repeat(1)
-	}
-	o.running = false
-	o.row++
 }

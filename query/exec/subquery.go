@@ -1,11 +1,14 @@
 package exec
 
 import (
+	"slices"
 	"sync"
 
 	"arcadedb/core"
 	"arcadedb/core/column"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
+	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
@@ -26,6 +29,7 @@ func (f *frame) compileShared(e *plan.Expr) func() value.Value {
 		defer result.mu.Unlock()
 		if result.epoch != f.epoch {
 			if compute == nil {
+				f.origin = 0 // which was the last node's to be built
 				compute = f.compileScope(e)
 			}
 			result.value = compute(1).At(0)
@@ -79,7 +83,7 @@ func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
 		items := &plan.Unwind{Item: plan.Item{Slot: e.Slot, Expr: plan.Ref(listSlot)}}
 		rows = &plan.Filter{From: plan.From{Node: items}, Conditions: e.Args[1:2]}
 	}
-	outer, inner, each := f.carry(plan.Uses(e)), f.build(rows, plan.Uses(result)), f.compile(result)
+	outer, inner, each := f.carry(plan.Uses(e)), f.newInner(rows, plan.Uses(result), 0, 0), f.compile(result)
 	var out, oneList column.Vector
 	var memory reservation
 	var known memo
@@ -130,4 +134,97 @@ func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
 		outer.restore()
 		return &out
 	}
+}
+
+// compileFold compiles reduce(). It takes the same item of every row's list in one step.
+func (f *frame) compileFold(e *plan.Expr) func(int) *column.Vector {
+	initial, list, step, outer := f.compile(e.Args[0]), f.compile(e.Args[1]), f.compile(e.Args[2]), f.carry(plan.Uses(e))
+	var out, items, carried column.Vector
+	var results []value.Value
+	var open []int32
+	return func(n int) *column.Vector {
+		initial.load(n)
+		list.load(n)
+		defer blame(e.At)
+		results, open = resize(results, n), open[:0]
+		for row := range results {
+			if results[row] = initial.at(row); list.at(row).IsNull() {
+				results[row] = value.Nil
+			} else if len(functions.ListOf(list.at(row))) > 0 {
+				open = append(open, int32(row))
+			}
+		}
+		outer.save()
+		for i := 0; len(open) > 0; i++ {
+			f.checkInterrupt()
+			items.Clear()
+			carried.Clear()
+			for _, row := range open {
+				items.Append(list.at(int(row)).List()[i])
+				carried.Append(results[row])
+			}
+			outer.take(open)
+			f.vectors[e.Slot], f.vectors[e.Carried] = &items, &carried
+			step.load(len(open))
+			for j, row := range open {
+				if results[row] = step.at(j); i%sizes.MaxNesting == 0 { // a step can wrap the value once more, without end
+					checkNesting(results[row], 0)
+				}
+			}
+			open = slices.DeleteFunc(open, func(row int32) bool { return len(list.at(int(row)).List()) == i+1 })
+		}
+		outer.restore()
+		out.Clear()
+		for _, result := range results {
+			out.Append(result)
+		}
+		return &out
+	}
+}
+
+func checkNesting(v value.Value, depth int) {
+	value.CheckDepth(depth)
+	for _, item := range v.List() {
+		checkNesting(item, depth+1)
+	}
+	for _, entry := range v.Map() {
+		checkNesting(entry.Value, depth+1)
+	}
+}
+
+// rowTest is a condition on an input row and some candidates for it, such as the edges that a search might follow.
+type rowTest struct {
+	condition *expr
+	at        int
+	outer     carrier
+	slots     []plan.Slot
+	rows      []int32
+}
+
+// newRowTest returns nil for a nil condition. The candidates are in the given slots.
+func (f *frame) newRowTest(condition *plan.Expr, slots ...plan.Slot) *rowTest {
+	if condition == nil {
+		return nil
+	}
+	f.compiling++ // its rows are not the input's, so they have no origin
+	defer func() { f.compiling-- }()
+	return &rowTest{condition: f.compile(condition), at: condition.At, outer: f.carry(plan.Uses(condition).Without(slots...)), slots: slots}
+}
+
+// save remembers the input rows that the frame holds.
+func (t *rowTest) save() {
+	if t != nil {
+		t.outer.save()
+	}
+}
+
+// passing returns the numbers of the candidates that pass for one input row.
+func (t *rowTest) passing(row int, candidates ...*column.Vector) []int32 {
+	t.rows = extended(t.rows[:0], candidates[0].Len(), int32(row))
+	t.outer.take(t.rows)
+	for i, slot := range t.slots {
+		t.outer.f.vectors[slot] = candidates[i]
+	}
+	t.rows = trueRows(t.rows, truths(t.condition.eval(len(t.rows)), t.at))
+	return t.rows
 }

@@ -1,15 +1,15 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/column"
-	"arcadedb/core/fault"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -43,8 +43,18 @@ func (a *assignments) load(n int) {
 func (a *assignments) set(name value.Name, v value.Value) {
 	if v = v.OrNull(); v.IsNull() && a.nullRemoves {
 		v = value.Value{}
+	} else if a.nullRemoves {
+		checkProperty(name, v)
 	}
 	a.cells = append(a.cells, value.Field{Name: name, Value: v})
+}
+
+// checkProperty refuses what openCypher does not let a property hold.
+func checkProperty(name value.Name, v value.Value) {
+	if slices.ContainsFunc(v.List(), func(item value.Value) bool { return item.Kind() == value.Map }) {
+		code.InvalidPropertyType.Raise("Cypher cannot store a list of maps, as in the property %s; make nodes of them, "+
+			"or store the text of apoc.convert.toJson()", name)
+	}
 }
 
 // at returns a row's changes to a record, which is 0 if it is new. They are valid until the next call.
@@ -80,99 +90,38 @@ func (a *assignments) setAll(source value.Value, replace bool, record value.RID)
 	}
 }
 
-// creation makes one record of a Create for each row.
-type creation struct {
-	f              *frame
-	record         *plan.NewRecord
-	source, target *expr
-	properties     *assignments
-	catalog        *catalog.Catalog
-	t              *catalog.Type
-	out            column.Vector
-}
-
-func (f *frame) newCreate(n *plan.Create) writer {
-	creations := make([]creation, len(n.Records))
-	for i := range n.Records {
-		r := &n.Records[i]
-		creations[i] = creation{f: f, record: r, source: f.compile(r.Source), target: f.compile(r.Target), properties: f.newAssignments(r.Properties, r.Labels)}
-	}
-	return writer{write: func(rows int) {
-		before := f.view
-		for i := range creations {
-			if i > 0 && creations[i].readsProperties() { // perhaps of a record made just now
-				f.view = f.Tx.View()
-			}
-			creations[i].create(rows)
-		}
-		f.view = before
-	}}
-}
-
-func (c *creation) readsProperties() bool {
-	return slices.ContainsFunc(c.properties.exprs, func(e *expr) bool { return e.scalar == nil })
-}
-
-func (c *creation) create(n int) {
-	defer blame(c.record.At)
-	tx := c.f.Tx
-	if c.catalog != tx.Catalog() {
-		c.t = c.resolveType()
-		c.catalog = tx.Catalog()
-	}
-	c.properties.load(n)
-	if c.source != nil {
-		c.source.load(n)
-		c.target.load(n)
-	}
-	rids := c.out.Reset(value.Record, n)
-	for row := range rids {
-		if cells := c.properties.at(row, 0); c.source == nil {
-			rids[row] = int64(tx.Insert(c.t, cells))
-		} else {
-			rids[row] = int64(tx.InsertEdge(c.t, functions.RIDOf(c.source.at(row)), functions.RIDOf(c.target.at(row)), cells))
-		}
-	}
-	c.f.vectors[c.record.Slot] = &c.out
-}
-
-func (c *creation) resolveType() *catalog.Type {
-	switch r := c.record; {
-	case r.Labels && r.Source != nil:
-		return c.f.Tx.EnsureType(r.Types[0], catalog.Edge)
-	case r.Labels:
-		return c.f.Tx.TypeOfLabels(r.Types)
-	}
-	t := c.f.Tx.Catalog().Named(c.record.Types[0])
-	if c.record.VertexOnly {
-		core.RequireKind(t, catalog.Vertex)
-	}
-	return t
-}
-
 func (f *frame) newUpdate(n *plan.Update) writer {
 	record, changes := f.compile(n.Record), f.newAssignments(n.Properties, n.NullRemoves)
 	// A record that comes again is evaluated again, alone, on what has been written since.
-	again, single := f.newAssignments(n.Properties, n.NullRemoves), f.carry(plan.NeedsOfInput(n, nil))
+	again, single := f.newAssignments(n.Properties, n.NullRemoves), f.carry(plan.NeedsOfInput(n, nil).With(f.origin))
+	labels, origin := f.compile(cmp.Or(n.AddLabels, n.RemoveLabels)), f.origin
+	// What reads no record is the same whatever has been written.
+	readsRecords := slices.ContainsFunc(n.Properties, func(p plan.Assignment) bool { return !n.Blind && p.Value != nil })
 	return writer{write: func(rows int) {
 		record.load(rows)
-		changes.load(rows)
-		for row := range rows {
+		if changes.load(rows); labels != nil {
+			labels.load(rows)
+		}
+		row := 0
+		defer f.blameRow(origin, &row)
+		for ; row < rows; row++ {
 			if record.at(row).IsNull() {
 				continue
 			}
 			rid := functions.RIDOf(record.at(row))
 			switch {
-			case len(n.Properties) == 0:
-				relabel(f.Tx, rid, n.AddLabels, n.RemoveLabels)
-			case f.Tx.WrittenSince(f.view, rid):
+			case n.AddLabels != nil:
+				relabel(f.Tx, rid, labelsOf(labels.at(row)), nil)
+			case n.RemoveLabels != nil:
+				relabel(f.Tx, rid, nil, labelsOf(labels.at(row)))
+			case readsRecords && f.Tx.WrittenSince(f.view, rid):
 				before := f.view
 				single.save()
 				single.take([]int32{int32(row)})
 				f.view = f.Tx.View()
 				again.load(1)
-				f.Tx.Update(rid, again.at(0, rid))
 				single.restore()
+				f.Tx.Update(rid, again.at(0, rid))
 				f.view = before
 			default:
 				f.Tx.Update(rid, changes.at(row, rid))
@@ -198,30 +147,34 @@ func (f *frame) newDelete(n *plan.Delete) writer {
 	var vertices, edges []int64 // the vertices wait until the edges that the same clause deletes are gone
 	var cursor table.Cursor
 	var memory reservation
-	var epoch uint64
-	return writer{write: func(rows int) {
-		if epoch != f.epoch {
-			vertices, epoch = nil, f.epoch
+	var remove func(v value.Value)
+	remove = func(v value.Value) {
+		switch {
+		case v.Kind() == value.List || v.Kind() == value.Path:
+			for _, item := range v.Elements() {
+				remove(item)
+			}
+		case v.IsNull():
+		case n.Detach || f.view.Catalog().KindOf(functions.RIDOf(v).Bucket()) != catalog.Vertex:
+			f.Tx.Delete(functions.RIDOf(v))
+		default:
+			vertices = append(vertices, int64(functions.RIDOf(v)))
 		}
+	}
+	return writer{begin: func() { vertices = nil }, write: func(rows int) {
 		for _, e := range records {
 			e.load(rows)
 			for row := range rows {
-				for _, item := range functions.Items(e.at(row)) {
-					if rid := functions.RIDOf(item); n.Detach || f.view.Catalog().KindOf(rid.Bucket()) != catalog.Vertex {
-						f.Tx.Delete(rid)
-					} else {
-						vertices = append(vertices, int64(rid))
-					}
-				}
+				remove(e.at(row))
 			}
 		}
 		f.cover(&memory, 16*len(vertices), "deleting")
 	}, finish: func() {
-		for i := 0; epoch == f.epoch && i < len(vertices); i++ {
+		for _, vertex := range vertices {
 			f.checkInterrupt()
-			rid := value.RID(vertices[i])
+			rid := value.RID(vertex)
 			if edges = f.Tx.Live().Edges(edges[:0], &cursor, rid); len(edges) > 0 {
-				fault.Raise(fault.Validation, "node %s still has relationships; delete them too, or use DETACH DELETE", rid)
+				code.DeleteConnectedNode.Raise("node %s still has relationships; delete them too, or use DETACH DELETE", rid)
 			}
 			f.Tx.Delete(rid)
 		}

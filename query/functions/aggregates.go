@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // Aggregate is a function of a group's values, nulls left out.
@@ -12,38 +13,67 @@ type Aggregate struct {
 	Name string
 	// Reduce is the definition. The executor calls it only for aggregates that it has no running form of.
 	Reduce func(values []value.Value) value.Value
+	// Paired says that it takes a second argument, so that each of the values is a list of the two.
+	Paired bool
 }
 
 // The aggregates that the executor computes as rows arrive.
 var (
-	Count = &Aggregate{"count", func(values []value.Value) value.Value { return value.OfInt(len(values)) }}
-	Sum   = &Aggregate{"sum", func(values []value.Value) value.Value { return fold(value.OfInt(0), values) }}
+	Count = &Aggregate{Name: "count", Reduce: func(values []value.Value) value.Value { return value.OfInt(len(values)) }}
+	Sum   = &Aggregate{Name: "sum", Reduce: func(values []value.Value) value.Value { return fold(value.OfInt(0), values) }}
 	// Total is a Sum that starts from a float, and so cannot overflow. Averages are made of it.
-	Total = &Aggregate{"total", func(values []value.Value) value.Value { return fold(value.OfFloat(0), values) }}
-	Min   = &Aggregate{"min", nonEmpty(func(values []value.Value) value.Value { return slices.MinFunc(values, value.Order) })}
-	Max   = &Aggregate{"max", nonEmpty(func(values []value.Value) value.Value { return slices.MaxFunc(values, value.Order) })}
-	First = &Aggregate{"first", nonEmpty(func(values []value.Value) value.Value { return values[0] })}
+	Total = &Aggregate{Name: "total", Reduce: func(values []value.Value) value.Value { return fold(value.OfFloat(0), values) }}
+	Min   = &Aggregate{Name: "min", Reduce: nonEmpty(func(values []value.Value) value.Value { return slices.MinFunc(values, value.Order) })}
+	Max   = &Aggregate{Name: "max", Reduce: nonEmpty(func(values []value.Value) value.Value { return slices.MaxFunc(values, value.Order) })}
+	First = &Aggregate{Name: "first", Reduce: nonEmpty(func(values []value.Value) value.Value { return values[0] })}
 	// Average is planned as a Total over a Count.
-	Average = &Aggregate{"avg", nonEmpty(func(values []value.Value) value.Value {
+	Average = &Aggregate{Name: "avg", Reduce: nonEmpty(func(values []value.Value) value.Value {
 		return calculate('/', Total.Reduce(values), value.OfInt(len(values)))
 	})}
 )
 
 // Aggregates that keep their group's values.
 var (
-	collect = &Aggregate{"collect", value.OfList}
-	median  = &Aggregate{"median", nonEmpty(func(values []value.Value) value.Value {
+	Collect = &Aggregate{Name: "collect", Reduce: value.OfList}
+	median  = &Aggregate{Name: "median", Reduce: nonEmpty(func(values []value.Value) value.Value {
 		sorted := slices.SortedFunc(slices.Values(values), value.Order)
 		return value.OfFloat((FloatOf(sorted[(len(sorted)-1)/2]) + FloatOf(sorted[len(sorted)/2])) / 2)
 	})}
-	deviation = &Aggregate{"stdev", func(values []value.Value) value.Value {
+)
+
+// deviation defines the standard deviation: of a sample if lost is 1, and of the whole if it is 0.
+func deviation(lost int) *Aggregate {
+	return &Aggregate{Name: "stdev", Reduce: func(values []value.Value) value.Value {
 		mean, squares := Average.Reduce(values).Float(), 0.0
 		for _, v := range values {
 			squares += (v.Float() - mean) * (v.Float() - mean)
 		}
-		return value.OfFloat(math.Sqrt(squares / float64(max(len(values)-1, 1))))
+		return value.OfFloat(math.Sqrt(squares / float64(max(len(values)-lost, 1))))
 	}}
-)
+}
+
+// Pair joins the arguments of a Paired aggregate. It is null where the first is.
+var Pair = NullAware("pair", 2, 2, func(args []value.Value) value.Value {
+	if args[0].IsNull() {
+		return value.Nil
+	}
+	return MakeList.Call(nil, args)
+})
+
+func percentile(name string, interpolates bool) *Aggregate {
+	return &Aggregate{Name: name, Paired: true, Reduce: nonEmpty(func(pairs []value.Value) value.Value {
+		share, sorted := FloatOf(pairs[0].List()[1]), Mapped(pairs, firstItem).List()
+		if !(share >= 0 && share <= 1) {
+			code.NumberOutOfRange.Raise("%s() takes a percentile from 0.0 to 1.0, not %s", name, pairs[0].List()[1])
+		}
+		if slices.SortFunc(sorted, value.Order); !interpolates {
+			return sorted[max(int(math.Ceil(share*float64(len(sorted))))-1, 0)]
+		}
+		at := share * float64(len(sorted)-1)
+		below, above := FloatOf(sorted[int(at)]), FloatOf(sorted[int(math.Ceil(at))])
+		return value.OfFloat(below + (above-below)*(at-math.Floor(at)))
+	})}
+}
 
 func fold(sum value.Value, values []value.Value) value.Value {
 	if len(values) == 0 {

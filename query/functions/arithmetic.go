@@ -194,13 +194,7 @@ func mathFunctions() []*Function {
 		Unary("sign", func(v value.Value) value.Value {
 			return value.OfInt(value.Order(value.OfFloat(FloatOf(v)), value.OfInt(0)))
 		}),
-		Strict("round", 1, 2, func(args []value.Value) value.Value {
-			if len(args) == 1 || !args[0].IsFinite() {
-				return value.OfFloat(math.Floor(FloatOf(args[0]) + 0.5))
-			}
-			const mostDigits = 400 // beyond those of any float
-			return value.OfFloat(args[0].Decimal().Round(int32(max(-mostDigits, min(IntOf(args[1]), mostDigits)))).InexactFloat64())
-		}),
+		Strict("round", 1, 2, round),
 		{Name: "rand", Volatile: true, Call: func(*Env, []value.Value) value.Value { return value.OfFloat(rand.Float64()) }},
 	}
 }

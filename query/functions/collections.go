@@ -6,11 +6,12 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // The functions that list and map literals and subscripts stand for.
 var (
-	MakeList = NullAware("list", 0, -1, func(args []value.Value) value.Value { return Mapped(args, value.Value.OrNull) })
+	MakeList = NullAware("list", 0, -1, func(args []value.Value) value.Value { return Mapped(args, value.Value.OrNull) }).typed(List)
 	MakeMap  = NullAware("map", 0, -1, func(args []value.Value) value.Value {
 		if len(args)%2 != 0 {
 			fault.Raise(fault.Query, "a map needs a value for each key")
@@ -26,10 +27,13 @@ var (
 			}
 		}
 		return value.OfMap(entries)
-	})
+	}).typed(Map)
 	Subscript = Reading("[]", 2, 2, func(env *Env, args []value.Value) value.Value {
-		if args[1].Kind() == value.String {
+		switch hasKeys := args[0].Kind() == value.Map || args[0].Kind().IsRID(); {
+		case args[1].Kind() == value.String && (hasKeys || !env.Strict):
 			return Property(env, args[0], value.NameOf(args[1].Text()))
+		case hasKeys:
+			code.MapElementAccessByNonString.Raise("a key must be a string, but got the %s %s", args[1].Kind(), args[1].Quoted())
 		}
 		return itemAt(ListOf(args[0]), IntOf(args[1]))
 	})
@@ -47,7 +51,7 @@ var (
 		return value.OfList(items[bounds[0]:max(bounds[0], bounds[1])])
 	})
 	// Size is the number of items, entries or characters.
-	Size = Unary("size", size)
+	Size = Unary("size", size).typed(Integer, List|String|Map|Other)
 )
 
 func fromEnd(i int64, items []value.Value) int64 {
@@ -107,7 +111,8 @@ var Coalesce = NullAware("coalesce", 1, -1, func(args []value.Value) value.Value
 	return value.Nil
 })
 
-var keys = Reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value {
+// Keys lists the names in a map or a record.
+var Keys = Reading("keys", 1, 1, func(env *Env, args []value.Value) value.Value {
 	var names []value.Value
 	for _, entry := range Entries(env, args[0]) {
 		names = append(names, value.OfString(entry.Key))
@@ -130,13 +135,18 @@ var Range = Reading("range", 2, 3, func(env *Env, args []value.Value) value.Valu
 
 // RangeOf returns what the arguments of Range describe, so that it can be streamed.
 func RangeOf(args []value.Value) (first, step int64, count uint64) {
-	first, last, step := IntOf(args[0]), IntOf(args[1]), 1
+	for _, arg := range args {
+		if arg.Kind() != value.Int {
+			code.InvalidRangeBound.Raise("range() takes integers, but got the %s %s", arg.Kind(), arg.Quoted())
+		}
+	}
+	first, last, step := args[0].Word(), args[1].Word(), 1
 	if len(args) == 3 {
-		step = IntOf(args[2])
+		step = args[2].Word()
 	}
 	switch {
 	case step == 0:
-		fault.Raise(fault.Query, "the step of a range cannot be 0")
+		code.NumberOutOfRange.Raise("the step of a range cannot be 0")
 	case step > 0 && first <= last:
 		count = min(uint64(last-first)/uint64(step), 1<<63) + 1
 	case step < 0 && first >= last:

@@ -56,15 +56,28 @@ func comparison(name string, accepts Outcomes, coerces bool) *Function {
 		case Less | Greater:
 			return not(equals(a, b, !coerces))
 		}
-		if order, ok := value.Compare(a, b); ok {
-			return value.OfBool(accepts.Has(order))
-		} else if a.Kind().IsNumber() && b.Kind().IsNumber() { // NaN
-			return value.OfBool(false)
-		}
-		return value.Nil
+		return ordered(a, b, accepts, !coerces)
 	})
 	f.Accepts, f.Coerces = accepts, coerces
 	return f
+}
+
+// ordered is null for values that have no order. With deepNulls, so it is for lists whose first difference is such.
+func ordered(a, b value.Value, accepts Outcomes, deepNulls bool) value.Value {
+	if deepNulls && a.Kind() == value.List && b.Kind() == value.List {
+		for i := range min(a.Word(), b.Word()) {
+			if x, y := a.List()[i], b.List()[i]; !equals(x, y, true).IsTrue() {
+				return ordered(x, y, accepts, true)
+			}
+		}
+		a, b = value.OfInt(a.Word()), value.OfInt(b.Word())
+	}
+	if order, ok := value.Compare(a, b); ok {
+		return value.OfBool(accepts.Has(order))
+	} else if a.Kind().IsNumber() && b.Kind().IsNumber() { // NaN
+		return value.OfBool(false)
+	}
+	return value.Nil
 }
 
 func comparisons(coerces bool) []*Function {
@@ -119,12 +132,12 @@ func not(v value.Value) value.Value {
 
 // The operators that planners look for.
 var (
-	Not       = Unary("NOT", not)
+	Not       = Unary("NOT", not).typed(Boolean, Boolean)
 	IsNull    = NullAware("IS NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].IsNull()) })
 	IsNotNull = NullAware("IS NOT NULL", 1, 1, func(args []value.Value) value.Value { return value.OfBool(!args[0].IsNull()) })
 	Equal     = comparison("=", Same, false)
 	NotEqual  = comparison("<>", Less|Greater, false)
-	CypherIn  = membership(false)
+	CypherIn  = membership(false).typed(Boolean, Any, List)
 	SQLIn     = membership(true)
 )
 

@@ -26,6 +26,8 @@ type Env struct {
 	Warn func(format string, args ...any)
 	// Started is the statement's clock, which stands still, and TransactionStarted that of the transaction's first.
 	Started, TransactionStarted time.Time
+	// Strict is the statement's.
+	Strict bool
 	// Host runs statements inside this one.
 	Host   Host
 	cursor table.Cursor
@@ -47,6 +49,8 @@ type Function struct {
 	Batch func(env *Env, args []*column.Vector, rows int, out *column.Vector)
 	// Prepare, for a function of two arguments, does once the work that depends only on the second.
 	Prepare func(second value.Value) func(first value.Value) value.Value
+	// Keeps, if not nil, reports whether the function leaves all values of a kind as they are.
+	Keeps func(env *Env, kind value.Kind) bool
 	// Volatile says that two calls with the same arguments may differ.
 	Volatile bool
 	// Grows says that it makes lists that may be far larger than its arguments.
@@ -81,6 +85,16 @@ func (r Registry) Names() (names []string) {
 
 func (f *Function) growing() *Function {
 	f.Grows = true
+	return f
+}
+
+func (f *Function) keeping(keeps func(env *Env, kind value.Kind) bool) *Function {
+	f.Keeps = keeps
+	return f
+}
+
+func (f *Function) typed(gives Type, takes ...Type) *Function {
+	f.Gives, f.Takes = gives, takes
 	return f
 }
 

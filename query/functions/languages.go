@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"arcadedb/core/catalog"
 	"arcadedb/core/value"
 )
 
@@ -21,7 +20,7 @@ func sharedOperators() Registry {
 }
 
 func sharedFunctions() Registry {
-	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, keys, Unary("last", lastItem))
+	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, Keys, Unary("last", lastItem))
 }
 
 func clock(name string, at func(time.Time) value.Value) *Function {
@@ -64,7 +63,7 @@ var SQL = &Language{
 		clock("sysdate", func(now time.Time) value.Value { return value.OfWord(value.DateTime, now.UnixMicro()) }),
 	),
 	Methods: Registry{}.with(textFunctions()...).with(graphFunctions()...).with(
-		keys, upper.as("toUpperCase"), lower.as("toLowerCase"), substring(false), Size.as("length"),
+		Keys, upper.as("toUpperCase"), lower.as("toLowerCase"), substring(false), Size.as("length"),
 		Unary("first", firstItem), Unary("last", lastItem),
 		NullAware("size", 1, 1, func(args []value.Value) value.Value {
 			if kind := args[0].Kind(); kind == value.String || kind == value.Map {
@@ -84,8 +83,8 @@ var SQL = &Language{
 		conversion("asDate", value.TypeDate, false), conversion("asDateTime", value.TypeDateTime, false),
 	),
 	Aggregates: map[string]*Aggregate{
-		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation, "list": collect,
-		"set": {"set", func(values []value.Value) value.Value {
+		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation(1), "list": Collect,
+		"set": {Name: "set", Reduce: func(values []value.Value) value.Value {
 			return value.OfList(slices.SortedFunc(slices.Values(Unique(flattened(values))), value.Order))
 		}},
 	},
@@ -100,20 +99,17 @@ var Cypher = &Language{
 		textTest("CONTAINS", by(strings.Contains)), textTest("=~", wholeMatch),
 		Strict("XOR", 2, 2, func(args []value.Value) value.Value {
 			return value.OfBool(Truth(args[0]).IsTrue() != Truth(args[1]).IsTrue())
-		}),
+		}).typed(Boolean, Boolean, Boolean),
 	),
 	Functions: sharedFunctions().with(
-		Size, Range, upper, lower, substring(true), TypeName.as("type"), Source.as("startNode"), Target.as("endNode"),
+		Size, Range, upper, lower, substring(true), Source.as("startNode").typed(Node, Relationship), Target.as("endNode").typed(Node, Relationship),
 		Unary("head", firstItem),
 		Unary("tail", func(v value.Value) value.Value { return value.OfList(ListOf(v)[min(1, len(v.List())):]) }),
 		ID, ElementID, ValueType,
-		ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) }),
-		Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value { return value.OfMap(Entries(env, args[0])) }),
-		conversion("toInteger", value.TypeLong, true), conversion("toFloat", value.TypeDouble, true),
-		conversion("toBoolean", value.TypeBoolean, true), conversion("toString", value.TypeString, false),
 		clock("timestamp", func(now time.Time) value.Value { return value.OfInt(now.UnixMilli()) }),
-	).with(temporalFunctions()...),
+	).with(temporalFunctions()...).with(cypherFunctions()...),
 	Aggregates: map[string]*Aggregate{
-		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": collect, "stdev": deviation,
+		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": Collect, "stdev": deviation(1),
+		"stdevp": deviation(0), "percentilecont": percentile("percentileCont", true), "percentiledisc": percentile("percentileDisc", false),
 	},
 }

@@ -5,6 +5,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // Procedure is what CALL runs, once for each row.
@@ -81,3 +82,29 @@ func (r *listedRows) Next(context.Context) (row value.Value, ok bool) {
 }
 
 func (*listedRows) Close() {}
+
+// AsProcedure returns the procedure that yields the function's result as "value".
+func (f *Function) AsProcedure() *Procedure {
+	return &Procedure{Name: f.Name, AnyParams: true, Outputs: []Field{{Name: "value"}}, Run: func(call *Call, args []value.Value) Rows {
+		if len(args) < f.Least || f.Most >= 0 && len(args) > f.Most {
+			code.InvalidNumberOfArguments.Raise("%s() cannot take %d arguments", f.Name, len(args))
+		}
+		return RowsOf(value.OfMap([]value.Entry{{Key: "value", Value: f.Call(call.Env, args)}}))
+	}}
+}
+
+// Filtered returns the procedure that yields only some of this one's rows, which must be few.
+func (p Procedure) Filtered(keep func(row value.Value) bool) *Procedure {
+	run := p.Run
+	p.Run = func(call *Call, args []value.Value) Rows {
+		all, kept := run(call, args), &listedRows{}
+		defer all.Close()
+		for row, ok := all.Next(call.Context); ok; row, ok = all.Next(call.Context) {
+			if keep(row) {
+				kept.left = append(kept.left, row)
+			}
+		}
+		return kept
+	}
+	return &p
+}

@@ -17,7 +17,12 @@ func Property(env *Env, v value.Value, name value.Name) value.Value {
 	case value.Map:
 		return v.Get(name.String())
 	case value.List:
-		return Mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
+		if !env.Strict {
+			return Mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
+		}
+	}
+	if env.Strict && !v.IsNull() {
+		Mismatch("a map, node or relationship to read "+name.String()+" of", v)
 	}
 	if v.Kind().IsTemporal() {
 		return component(env, v, name.String())

@@ -133,8 +133,12 @@ func textFunctions() []*Function {
 // conversion defines a function that converts to a data type, dropping a number's fraction for an integer.
 // What does not convert is null if lenient, as in Cypher, and otherwise an error.
 func conversion(name string, to value.DataType, lenient bool) *Function {
+	return Unary(name, converting(to, lenient))
+}
+
+func converting(to value.DataType, lenient bool) func(value.Value) value.Value {
 	converter := to.Converter("")
-	return Unary(name, func(v value.Value) value.Value {
+	return func(v value.Value) value.Value {
 		source := v
 		if converter.Kind == value.Int {
 			if source = Coerce(v, value.Int); source.Kind().IsFloat() {
@@ -152,5 +156,5 @@ func conversion(name string, to value.DataType, lenient bool) *Function {
 			return value.Nil
 		}
 		return converted
-	})
+	}
 }

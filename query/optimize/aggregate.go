@@ -56,7 +56,7 @@ func countsRows(a *plan.Aggregation, notNull ...plan.Slot) bool {
 
 // onlyCounts reports whether an aggregation needs nothing of an expansion but how many rows it gives.
 func onlyCounts(a *plan.Aggregation, e *plan.Expand) bool {
-	return e.Hops == nil && countsRows(a, e.Edge, e.Other, e.Vertex.Slot) && !slices.ContainsFunc(a.Keys, func(key plan.Item) bool {
+	return e.Hops == nil && e.Into == nil && countsRows(a, e.Edge, e.Other, e.Vertex.Slot) && !slices.ContainsFunc(a.Keys, func(key plan.Item) bool {
 		used := plan.Uses(key.Expr)
 		return used.Has(e.Edge) || used.Has(e.Other) || key.Expr.Volatile()
 	})

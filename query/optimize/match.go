@@ -125,7 +125,7 @@ func (o *optimizer) study(m *plan.Match, wanted plan.Slots, above plan.Node) *pa
 	for i, e := range m.Edges {
 		p.edges[e] = o.countAll(e.Types, catalog.Edge)
 		for _, other := range m.Edges[:i] {
-			if m.DistinctEdges && p.mayCoincide(e, other) {
+			if e.Group != 0 && e.Group == other.Group && p.mayCoincide(e, other) {
 				checks = append(checks, distinct(e, other))
 			}
 		}
@@ -262,7 +262,7 @@ func (r *route) scan(scan *plan.Scan, count float64) {
 }
 
 func (r *route) scanVertex(v *vertexInfo) {
-	r.scan(&plan.Scan{Slot: v.Slot, Type: v.scanType, At: v.At, VerticesOnly: r.DistinctEdges}, v.count)
+	r.scan(&plan.Scan{Slot: v.Slot, Type: v.scanType, At: v.At, VerticesOnly: r.VerticesOnly}, v.count)
 }
 
 // scanEdge reads an edge table from end to end, which for a whole-graph question beats going vertex by vertex.
@@ -335,13 +335,18 @@ func (r *route) expand(e *plan.PatternEdge, from plan.Slot) {
 		Direction: e.Direction, LoopsOnce: e.LoopsOnce, Hops: e.Hops}
 	if from != e.Left {
 		if node.Direction = e.Direction.Reversed(); e.Hops != nil {
-			node.Hops = &plan.Hops{Least: e.Hops.Least, Most: e.Hops.Most, Backwards: true}
+			backwards := *e.Hops
+			backwards.Backwards, node.Hops = true, &backwards
 		}
 	}
 	checks := typeChecks(r.vertices[to].PatternVertex, "")
 	if !r.unbound.Has(to) {
 		node.Other = r.slot(r.statement.Names[to] + "'")
-		checks = []*plan.Expr{plan.Invoke(functions.Equal, plan.Ref(node.Other), plan.Ref(to))}
+		if checks = nil; e.Hops == nil {
+			node.Into = plan.Ref(to)
+		} else {
+			checks = []*plan.Expr{plan.Invoke(functions.Equal, plan.Ref(node.Other), plan.Ref(to))}
+		}
 	}
 	perEdge := float64(expandCost)
 	switch {
@@ -351,6 +356,9 @@ func (r *route) expand(e *plan.PatternEdge, from plan.Slot) {
 		perEdge += randomReading
 	}
 	r.cost += r.size * (seekCost + r.degree(e, from)*perEdge)
+	if e.Hops != nil {
+		r.unbound = r.unbound.Without(e.Hops.Edge, e.Hops.Vertex)
+	}
 	r.rows, r.size, r.unbound = node, r.size*r.growth(e, from), r.unbound.Without(e.Slot, to)
 	r.remaining = slices.DeleteFunc(r.remaining, func(other *plan.PatternEdge) bool { return other == e })
 	r.filter(checks, randomReading)

@@ -50,7 +50,9 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		}
 	}
 	if nested, ok := node.(plan.Nested); ok {
-		o.rewrite(nested.Inner(), wanted, nil)
+		for _, inner := range nested.Inner() {
+			o.rewrite(inner, wanted, nil)
+		}
 	}
 	o.rewrite(node.Input(), plan.NeedsOfInput(node, wanted), node)
 	switch node := node.(type) {
@@ -62,6 +64,10 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		*n = o.planMatch(node, wanted, above)
 	case *plan.Aggregation:
 		*n = o.planAggregation(node)
+	case *plan.Apply:
+		if node.Row == 0 && !plan.Writes(node.Plan) && plan.IsRowWise(node.Plan) {
+			node.Row = o.slot("row")
+		}
 	}
 }
 

@@ -32,6 +32,7 @@ const (
 	HasType             // Args[0] is a record of any of Types
 	Transform           // the list of Args[2] for each item of Args[0], held in Slot, for which Args[1] holds
 	Subquery            // made by Rows: the list of Args[0] for each row of Plan; Number, if not 0, bounds its length
+	Fold                // Args[2] for each item of Args[1], held in Slot, with its last value, at first Args[0], in Carried
 	Reduce              // Aggregate(Args[0]), or count(*) without Args; binders move these to an Aggregation
 )
 
@@ -43,6 +44,7 @@ type Expr struct {
 	Number    int
 	Name      string
 	Slot      Slot
+	Carried   Slot
 	Types     []string
 	Function  *functions.Function
 	Aggregate *functions.Aggregate
@@ -122,6 +124,20 @@ func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
 	return &rewritten
 }
 
+// With returns the expression as it is with another slot's value in one.
+func (e *Expr) With(slot, other Slot) *Expr {
+	if e.Any(func(part *Expr) bool { return part.Op == Subquery }) { // whose plan cannot be rewritten
+		list := Invoke(functions.MakeList, Ref(other))
+		return Invoke(functions.Only, &Expr{Op: Transform, Slot: slot, Args: []*Expr{list, Constant(value.OfBool(true)), e}})
+	}
+	return e.Rewrite(func(part *Expr) *Expr {
+		if part.Reads(slot) {
+			return Ref(other)
+		}
+		return nil
+	})
+}
+
 // Conjuncts returns the conditions that must all hold for e to.
 func Conjuncts(e *Expr) []*Expr {
 	if e.Op != And {
@@ -166,8 +182,8 @@ func appendUses(used []Slot, exprs []*Expr) []Slot {
 			used = append(used, e.Slot)
 		case e.Op == Subquery:
 			used = append(used, e.outer...)
-		case e.Op == Transform:
-			used = append(used, Uses(e.Args...).Without(e.Slot)...)
+		case e.Op == Transform || e.Op == Fold:
+			used = append(used, Uses(e.Args...).Without(e.Slot, e.Carried)...)
 		default:
 			used = appendUses(used, e.Args)
 		}

@@ -25,12 +25,6 @@ type From struct{ Node Node }
 // Input implements Node.
 func (f *From) Input() *Node { return &f.Node }
 
-// Nested is a node that runs another plan for each row.
-type Nested interface {
-	// Inner returns where the node keeps that plan.
-	Inner() *Node
-}
-
 // Needs returns the slots that a plan reads from outside itself, if those in wanted are read from its rows.
 func Needs(n Node, wanted Slots) Slots {
 	for ; n != nil; n = *n.Input() {
@@ -53,8 +47,8 @@ func NeedsOfInput(n Node, wanted Slots) Slots {
 		}
 	}
 	needs := wanted.With(Uses(read...)...)
-	if nested, ok := n.(Nested); ok {
-		needs = needs.With(Needs(*nested.Inner(), needs)...).Without(Defines(*nested.Inner())...)
+	for _, inner := range innerOf(n) {
+		needs, defines = needs.With(Needs(*inner, wanted)...), append(defines, Defines(*inner)...)
 	}
 	return needs.Without(defines...)
 }
@@ -64,8 +58,8 @@ func Defines(n Node) (slots []Slot) {
 	for ; n != nil; n = *n.Input() {
 		_, defines := n.Parts()
 		slots = append(slots, defines...)
-		if nested, ok := n.(Nested); ok {
-			slots = append(slots, Defines(*nested.Inner())...)
+		for _, inner := range innerOf(n) {
+			slots = append(slots, Defines(*inner)...)
 		}
 	}
 	return slots
@@ -73,14 +67,10 @@ func Defines(n Node) (slots []Slot) {
 
 // anyExpr reports whether test holds for any of a plan's expressions.
 func anyExpr(n Node, test func(*Expr) bool) bool {
-	for ; n != nil; n = *n.Input() {
-		exprs, _ := n.Parts()
-		nested, isNested := n.(Nested)
-		if slices.ContainsFunc(exprs, func(e **Expr) bool { return *e != nil && test(*e) }) || isNested && anyExpr(*nested.Inner(), test) {
-			return true
-		}
-	}
-	return false
+	return AnyNode(n, func(each Node) bool {
+		exprs, _ := each.Parts()
+		return slices.ContainsFunc(exprs, func(e **Expr) bool { return *e != nil && test(*e) })
+	})
 }
 
 func pointers(exprs []*Expr) (all []**Expr) {
@@ -145,7 +135,9 @@ type Expand struct {
 	Direction   functions.Direction
 	// LoopsOnce says that, in both directions, an edge from a vertex to itself counts once and not twice.
 	LoopsOnce bool
-	// Hops, if not nil, makes it follow paths that use no edge twice. Edge then holds the list of a path's edges.
+	// Into, if not nil, is the only far end that is wanted. The edges are then sought from the end that has fewer.
+	Into *Expr
+	// Hops, if not nil, makes it follow paths. Edge then holds the list of a path's edges.
 	Hops *Hops
 	// Degree, if not 0, makes it give each row that has edges once, with their number there, and no Edge or Other.
 	// OtherTypes are then the types that the far end must all have.
@@ -153,16 +145,9 @@ type Expand struct {
 	OtherTypes []string
 }
 
-// Hops bounds the length of a path. Most is -1 for no bound.
-type Hops struct {
-	Least, Most int
-	// Backwards says that the path is walked from its end, so that its list of edges must be reversed.
-	Backwards bool
-}
-
 // Parts implements Node.
 func (n *Expand) Parts() ([]**Expr, []Slot) {
-	return []**Expr{&n.Vertex}, []Slot{n.Edge, n.Other, n.Degree}
+	return n.Hops.parts([]**Expr{&n.Vertex, &n.Into}, []Slot{n.Edge, n.Other, n.Degree})
 }
 
 // Match gives each input row once for each way to fit a pattern. The optimizer turns it into scans and expansions.
@@ -171,8 +156,8 @@ type Match struct {
 	Vertices   []*PatternVertex
 	Edges      []*PatternEdge
 	Conditions []*Expr
-	// DistinctEdges says that no edge may be used twice, as in Cypher.
-	DistinctEdges bool
+	// VerticesOnly is as in a Scan.
+	VerticesOnly bool
 }
 
 // PatternVertex is a vertex of a pattern, which must have all of Types. If it is Bound, the input has it already.
@@ -191,6 +176,8 @@ type PatternEdge struct {
 	Direction functions.Direction
 	LoopsOnce bool
 	Hops      *Hops
+	// Group, if not 0, numbers the edges of which no two may be the same, as those of one Cypher clause.
+	Group int
 }
 
 // Parts implements Node.
@@ -204,7 +191,7 @@ func (n *Match) Parts() (exprs []**Expr, defines []Slot) {
 		}
 	}
 	for _, e := range n.Edges {
-		defines = append(defines, e.Slot)
+		exprs, defines = e.Hops.parts(exprs, append(defines, e.Slot))
 	}
 	return exprs, defines
 }
@@ -298,18 +285,6 @@ type Limit struct {
 
 // Parts implements Node.
 func (n *Limit) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Skip, &n.Count}, nil }
-
-// Optional gives, for each input row, the rows of Plan, or if it has none one row with its slots null.
-type Optional struct {
-	From
-	Plan Node
-}
-
-// Parts implements Node.
-func (*Optional) Parts() ([]**Expr, []Slot) { return nil, nil }
-
-// Inner implements Nested.
-func (n *Optional) Inner() *Node { return &n.Plan }
 
 // Command runs a function once, and gives what it returns as rows. It is how schema statements and imports run.
 type Command struct {

@@ -7,6 +7,8 @@ type Control uint8
 const (
 	Run Control = iota
 	Explain
+	// Profile runs the plan, and counts the rows and the time of each step.
+	Profile
 	Begin
 	Commit
 	Rollback
@@ -24,8 +26,20 @@ type Statement struct {
 	Writes bool
 	// Calls says that it runs a procedure, reads a file or commits batches, so that a run cannot simply be repeated.
 	Calls bool
+	// Strict says that only maps, records and times have properties, as in Cypher.
+	Strict bool
+	// Mentions are the names that it reads, and that it is worth a warning if the database lacks.
+	Mentions []Mention
 	// Names has a name for each slot, for EXPLAIN; its length is the number of slots.
 	Names []string
+}
+
+// Mention is a label or a relationship's type or, with Property, that property of the records of Type.
+type Mention struct {
+	// Type is "" for the records of any.
+	Type, Property string
+	// Edge says that it is of relationships and not of nodes, and Either that it may be of both.
+	Edge, Either bool
 }
 
 // Output says what a row of the result is: the properties of Element, if there is one, and then Columns.

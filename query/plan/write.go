@@ -30,7 +30,9 @@ type NewRecord struct {
 	Slot Slot
 	// Types is one name or, with Labels, any number of them.
 	Types []string
-	At    int
+	// Dynamic, if not nil, gives more of them for each row, as a list.
+	Dynamic *Expr
+	At      int
 	// Labels asks for Cypher's habits: types appear on first use, and null is not stored.
 	Labels         bool
 	VertexOnly     bool
@@ -41,11 +43,41 @@ type NewRecord struct {
 // Parts implements Node.
 func (n *Create) Parts() (exprs []**Expr, defines []Slot) {
 	for i := range n.Records {
-		r := &n.Records[i]
-		exprs, defines = assignmentParts(append(exprs, &r.Source, &r.Target), r.Properties), append(defines, r.Slot)
+		exprs, defines = n.Records[i].parts(exprs), append(defines, n.Records[i].Slot)
 	}
 	return exprs, defines
 }
+
+func (r *NewRecord) parts(exprs []**Expr) []**Expr {
+	return assignmentParts(append(exprs, &r.Source, &r.Target, &r.Dynamic), r.Properties)
+}
+
+// Merge gives each input row once for each record that Plan finds, or else with one that it makes. Rows with equal Keys
+// find the same records, so Plan runs only for the first of them, and never has to see what the node has made.
+type Merge struct {
+	From
+	Keys []Slot
+	// Unordered says that the first two keys may be swapped, as the ends of an edge without a direction.
+	Unordered bool
+	// Plan, which IsRowWise, gives the records in Found. Row is as in an Apply.
+	Plan       Node
+	Found, Row Slot
+	// Record's slot holds the one that is found or made, and Created whether it was made for this row.
+	Record  NewRecord
+	Created Slot
+}
+
+// Parts implements Node.
+func (n *Merge) Parts() (exprs []**Expr, _ []Slot) {
+	for _, key := range n.Keys {
+		ref := Ref(key)
+		exprs = append(exprs, &ref)
+	}
+	return n.Record.parts(exprs), []Slot{n.Record.Slot, n.Created}
+}
+
+// Inner implements Nested.
+func (n *Merge) Inner() []*Node { return []*Node{&n.Plan} }
 
 // Update changes a record for each row. A row sees what earlier rows did to its record.
 type Update struct {
@@ -53,13 +85,16 @@ type Update struct {
 	Record     *Expr
 	Properties []Assignment
 	// NullRemoves asks for Cypher's habit of not storing null.
-	NullRemoves             bool
-	AddLabels, RemoveLabels []string
+	NullRemoves bool
+	// Blind promises that no value reads a record.
+	Blind bool
+	// AddLabels and RemoveLabels are lists. An update has one of them, or Properties.
+	AddLabels, RemoveLabels *Expr
 }
 
 // Parts implements Node.
 func (n *Update) Parts() ([]**Expr, []Slot) {
-	return assignmentParts([]**Expr{&n.Record}, n.Properties), nil
+	return assignmentParts([]**Expr{&n.Record, &n.AddLabels, &n.RemoveLabels}, n.Properties), nil
 }
 
 // Delete removes records for each row. Unless Detach, it refuses a vertex that would still have edges.

@@ -175,7 +175,7 @@ func (p *patternBinder) path(path *matchPath) {
 		inner := &patternBinder{binder: p.binder}
 		at = inner.step(at, step, o, nil)
 		inner.flush()
-		p.rows, p.aliases = &plan.Optional{From: plan.From{Node: p.rows}, Plan: inner.rows}, append(p.aliases, inner.aliases...)
+		p.rows, p.aliases = &plan.Apply{From: plan.From{Node: p.rows}, Plan: inner.rows, Join: plan.Optional}, append(p.aliases, inner.aliases...)
 	}
 }
 

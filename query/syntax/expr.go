@@ -7,24 +7,23 @@ type Form uint8
 
 // The forms, with the fields that each uses.
 const (
-	Constant      Form = iota // Value: true, false or null
-	Literal                   // Number, among the source's literals
-	Parameter                 // Name; a ? has its number as its name
-	Variable                  // $Name
-	Name                      // Name
-	Star                      // the * of count(*)
-	Property                  // Args[0].Name
-	Call                      // Name(Args), perhaps Distinct
-	Method                    // Args[0].Name(Args[1:])
-	Operator                  // Name, in upper case, on Args
-	Index                     // Args[0][Args[1]]
-	Slice                     // Args[0][Args[1]..Args[2]]; a missing end is absent
-	List                      // Args
-	Map                       // Args: keys, each a Constant or Literal, and values in turn
-	Case                      // Args: conditions and results in turn, then the result for no condition
-	Subquery                  // Query, as the language's grammar gave it; Name is the word before it, if any
-	Comprehension             // Name([Keys[0] IN Args[0] WHERE Args[1] | Args[2]]); Name is "" or a quantifier
-	Labels                    // Args[0]:Keys[0]:Keys[1]
+	Constant  Form = iota // Value: true, false or null
+	Literal               // Number, among the source's literals
+	Parameter             // Name; a ? has its number as its name
+	Variable              // $Name
+	Name                  // Name
+	Star                  // the * of count(*)
+	Property              // Args[0].Name
+	Call                  // Name(Args), perhaps Distinct
+	Method                // Args[0].Name(Args[1:])
+	Operator              // Name, in upper case, on Args
+	Index                 // Args[0][Args[1]]
+	Slice                 // Args[0][Args[1]..Args[2]]; a missing end is absent
+	List                  // Args
+	Map                   // Args: keys, each a Constant or Literal, and values in turn
+	Case                  // Args: conditions and results in turn, then the result for no condition
+	Subquery              // Query, as the language's grammar gave it; Name is the word before it, if any
+	Extension             // Query, which only its language knows, on Args
 )
 
 // Expr is an expression as it was written.
@@ -32,7 +31,6 @@ type Expr struct {
 	Form     Form
 	Name     string
 	Args     []*Expr
-	Keys     []string
 	Value    value.Value
 	Number   int
 	Distinct bool

@@ -7,11 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"arcadedb/core/fault"
+	"arcadedb/query/code"
 )
 
 // Grammar is a participle parser over our tokens. It is built on first use, which keeps loading the library quick.
@@ -85,7 +87,7 @@ func (g *Grammar[G]) check(err error, tokens *lexer.PeekingLexer) {
 	if !token.EOF() { // participle backs out of a clause that fails at its second token, and blames the first
 		next := &tokens.Range(lexer.RawCursor(token.Pos.Line), lexer.RawCursor(token.Pos.Line+1))[0]
 		if refuse(next, g.Absent); next.EOF() && expected == "" && strings.Contains(g.get().String(), strconv.Quote(strings.ToUpper(token.Value))) {
-			fault.RaiseAt(token.Pos.Line, fault.Syntax, "the statement cannot end with %s", token.Value)
+			code.UnexpectedSyntax.RaiseAt(token.Pos.Line, "the statement cannot end with %s", token.Value)
 		}
 	}
 	var keywords []string
@@ -110,7 +112,11 @@ func unexpected(token *lexer.Token, expected string, keywords []string) {
 	if token.Type == wordToken {
 		message += fault.Suggest(token.Value, keywords)
 	}
-	fault.RaiseAt(token.Pos.Line, fault.Syntax, "%s", strings.ToValidUTF8(message, ""))
+	cause := code.UnexpectedSyntax
+	if token.Type == symbolToken && token.Value[0] >= utf8.RuneSelf {
+		cause = code.InvalidUnicodeCharacter
+	}
+	cause.RaiseAt(token.Pos.Line, "%s", strings.ToValidUTF8(message, ""))
 }
 
 // Identifier is a name in a grammar: a word, or anything in backticks.

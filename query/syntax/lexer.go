@@ -17,6 +17,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 )
 
 // The types of token. A token's Value is its text as written, so a string never passes for a keyword.
@@ -72,9 +73,11 @@ func (s *scanner) emitLiteral(length int, v value.Value) {
 	s.Literals = append(s.Literals, v)
 }
 
-func (s *scanner) fail(format string, args ...any) {
+func (s *scanner) fail(format string, args ...any) { s.failAs(code.UnexpectedSyntax, format, args...) }
+
+func (s *scanner) failAs(cause code.Code, format string, args ...any) {
 	s.emit(symbolToken, 0, 0)
-	fault.RaiseAt(len(s.Tokens), fault.Syntax, format, args...)
+	cause.RaiseAt(len(s.Tokens), format, args...)
 }
 
 func (s *scanner) skipBlanks() {
@@ -103,13 +106,6 @@ func wordLength(text string) int {
 }
 
 func isDigit(text string, i int) bool { return i < len(text) && '0' <= text[i] && text[i] <= '9' }
-
-func skipDigits(text string, i int) int {
-	for isDigit(text, i) {
-		i++
-	}
-	return i
-}
 
 var longSymbols = []string{"<=>", "<=", ">=", "<>", "!=", "==", "=~", "..", "+=", "-=", "*=", "/=", "||"}
 
@@ -181,41 +177,6 @@ func (s *scanner) scanSymbol(rest string) {
 	s.emit(symbolToken, length, 0)
 }
 
-func (s *scanner) scanNumber(rest string) {
-	end := skipDigits(rest, 0)
-	whole := end
-	if end < len(rest) && rest[end] == '.' && isDigit(rest, end+1) {
-		end = skipDigits(rest, end+1)
-	}
-	if end+1 < len(rest) && rest[end]|0x20 == 'e' {
-		if digits := end + 1 + strings.Count(rest[end+1:end+2], "-") + strings.Count(rest[end+1:end+2], "+"); isDigit(rest, digits) {
-			end = skipDigits(rest, digits)
-		}
-	}
-	length := end + wordLength(rest[end:])
-	v, ok := value.ParseNumber(rest[:end])
-	switch suffix := strings.ToLower(rest[end:length]); {
-	case rest[:end] == "0" && (strings.HasPrefix(suffix, "x") || strings.HasPrefix(suffix, "o")):
-		n, err := strconv.ParseInt(rest[:length], 0, 64)
-		v, ok = value.OfInt(n), err == nil
-	case suffix == "f" || suffix == "d":
-		v = value.OfFloat(v.Float())
-	case suffix != "" && (suffix != "l" || end != whole):
-		ok = false
-	case v.Kind() != value.Int && (end == whole || significantDigits(rest[:end]) > 17): // a float would lose digits
-		v, ok = value.ParseDecimal(rest[:end])
-	}
-	if !ok {
-		s.fail("%s is not a number that can be represented", value.OfString(rest[:length]).Quoted())
-	}
-	s.emitLiteral(length, v)
-}
-
-func significantDigits(number string) int {
-	mantissa, _, _ := strings.Cut(strings.ToLower(number), "e")
-	return len(strings.Trim(strings.Replace(mantissa, ".", "", 1), "0"))
-}
-
 func (s *scanner) scanQuoted(rest string) {
 	for end := 1; end < len(rest); end++ {
 		if strings.HasPrefix(rest[end:], "``") {
@@ -239,6 +200,9 @@ func (s *scanner) scanString(rest string) {
 			s.emitLiteral(i+1, value.OfString(text.String()))
 			return
 		case c == '\\' && i+1 < len(rest):
+			if _, ok := codeUnit(rest[i+1:]); rest[i+1] == 'u' && !ok && s.dialect.Cypher {
+				s.failAs(code.InvalidUnicodeLiteral, `\u must be followed by four hexadecimal digits; write \\ for a backslash`)
+			}
 			i += unescape(&text, rest[i+1:])
 		default:
 			text.WriteByte(c)

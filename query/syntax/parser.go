@@ -43,8 +43,12 @@ type Dialect struct {
 	Special func(p *Parser) *Expr
 	// Methods says that x.name(…) is a call on x; otherwise a.b(…) calls a function with a dot in its name.
 	Methods bool
-	// Labels says that x:Name tests a label; otherwise :name is a parameter.
-	Labels bool
+	// Suffix parses what only this language lets follow an operand, and Predicate what it has at that level of
+	// precedence. Either may be nil, or return nil.
+	Suffix, Predicate func(p *Parser, left *Expr) *Expr
+	// Cypher asks for openCypher's habits: comparisons chain, :name is no parameter, numbers are integers or floats,
+	// and \u must begin a character.
+	Cypher bool
 }
 
 // Parser parses one expression by precedence climbing, which, unlike a grammar's alternatives, never backtracks.
@@ -52,11 +56,18 @@ type Parser struct {
 	Tokens  *lexer.PeekingLexer
 	dialect *Dialect
 	nesting int
+	// BarEnds says that a | is likely to end the expression, as it does a comprehension's condition.
+	BarEnds bool
+}
+
+// Parser returns a parser at the next of some tokens.
+func (d *Dialect) Parser(tokens *lexer.PeekingLexer) *Parser {
+	return &Parser{Tokens: tokens, dialect: d}
 }
 
 // Parse parses an expression for a grammar. It returns participle.NextMatch if none starts here.
 func (d *Dialect) Parse(tokens *lexer.PeekingLexer, loosest Precedence) (*Expr, error) {
-	p := &Parser{Tokens: tokens, dialect: d}
+	p := d.Parser(tokens)
 	if !p.atOperand() {
 		return nil, participle.NextMatch
 	}
@@ -79,6 +90,19 @@ func (p *Parser) Sees(n int, text string) bool { return strings.EqualFold(p.Ahea
 func (p *Parser) SeesName(n int) bool {
 	return p.Ahead(n).Type == wordToken || p.Ahead(n).Type == quotedToken
 }
+
+// SeesLiteral reports whether the token n after the next is a number, a string or a RID.
+func (p *Parser) SeesLiteral(n int) bool { return p.Ahead(n).Type == literalToken }
+
+// Literal takes the next token if it is a literal, and otherwise returns nil.
+func (p *Parser) Literal() *Expr {
+	var token Token
+	_ = token.Parse(p.Tokens) // which leaves it nil
+	return token.Expr
+}
+
+// Unexpected raises the error for the next token.
+func (p *Parser) Unexpected(expected string) { unexpected(p.Tokens.Peek(), expected, nil) }
 
 // Accept takes the next token if it is the given word or symbol.
 func (p *Parser) Accept(text string) bool {
@@ -107,9 +131,8 @@ func (p *Parser) Name() string {
 // Place returns the place of the next token.
 func (p *Parser) Place() int { return p.Tokens.Peek().Pos.Line }
 
-// finish notes that a node spans from first to the last token taken.
-func (p *Parser) finish(e *Expr, first int) *Expr {
-
+// Finish notes that a node spans from first to the last token taken.
+func (p *Parser) Finish(e *Expr, first int) *Expr {
 	if e.First, e.Last = first, p.Place()-1; e.At == 0 {
 		e.At = first
 	}
@@ -149,7 +172,8 @@ func (p *Parser) phrase(n int) string {
 func (p *Parser) atOperand() bool {
 	token := p.Tokens.Peek()
 	if token.Type == symbolToken {
-		return len(token.Value) == 1 && strings.Contains("([{-+", token.Value) || token.Value == ":" && !p.dialect.Labels
+		return len(token.Value) == 1 && strings.Contains("([{-+", token.Value) || token.Value == ":" && !p.dialect.Cypher ||
+			token.Value == "$" && p.dialect.Cypher
 	}
 	return !token.EOF() && !p.dialect.Reserved[p.phrase(1)] && !p.dialect.Reserved[p.phrase(2)]
 }
@@ -183,14 +207,21 @@ func (p *Parser) Expression(loosest Precedence) *Expr {
 		fault.RaiseAt(first, fault.Syntax, "the expression is nested more than %d levels deep", sizes.MaxNesting)
 	}
 	defer func() { p.nesting-- }()
-	left := p.prefixed()
+	return p.operators(p.prefixed(), first, loosest)
+}
+
+func (p *Parser) operators(left *Expr, first int, loosest Precedence) *Expr {
 	for chained := (*Expr)(nil); ; {
 		at := p.Place()
 		name, level, postfix := p.operator(loosest)
 		e := &Expr{Form: Operator, Name: name, At: at, Args: []*Expr{left}}
 		switch {
 		case level == 0:
-			return left
+			if loosest > Predicate || p.dialect.Predicate == nil {
+				return left
+			} else if e = p.dialect.Predicate(p, left); e == nil {
+				return left
+			}
 		case postfix:
 		case (level == And || level == Or) && left == chained && left.Name == name: // long lists stay flat
 			right := p.Expression(level + 1)
@@ -200,7 +231,7 @@ func (p *Parser) Expression(loosest Precedence) *Expr {
 			e.Args = append(e.Args, p.Expression(level+1))
 			p.Expect("AND")
 			e.Args = append(e.Args, p.Expression(level+1))
-		case level == Comparison && left == chained && p.dialect.Labels: // in Cypher, a < b < c is a < b AND b < c
+		case level == Comparison && left == chained && p.dialect.Cypher: // in Cypher, a < b < c is a < b AND b < c
 			last := left
 			for last.Name == "AND" {
 				last = last.Args[len(last.Args)-1]
@@ -210,11 +241,11 @@ func (p *Parser) Expression(loosest Precedence) *Expr {
 				e.Args[0] = left
 				break
 			}
-			e = &Expr{Form: Operator, Name: "AND", At: at, Args: []*Expr{left, p.finish(e, first)}}
+			e = &Expr{Form: Operator, Name: "AND", At: at, Args: []*Expr{left, p.Finish(e, first)}}
 		default:
 			e.Args = append(e.Args, p.Expression(level+1))
 		}
-		left = p.finish(e, first)
+		left = p.Finish(e, first)
 		chained = left
 	}
 }
@@ -223,15 +254,15 @@ func (p *Parser) prefixed() *Expr {
 	first := p.Place()
 	switch {
 	case p.Accept("NOT"):
-		return p.finish(&Expr{Form: Operator, Name: "NOT", Args: []*Expr{p.Expression(Not)}}, first)
+		return p.Finish(&Expr{Form: Operator, Name: "NOT", Args: []*Expr{p.Expression(Not)}}, first)
 	case p.Accept("-"):
-		return p.finish(&Expr{Form: Operator, Name: "NEGATE", Args: []*Expr{p.Expression(Unary)}}, first)
+		return p.Finish(&Expr{Form: Operator, Name: "NEGATE", Args: []*Expr{p.Expression(Unary)}}, first)
 	case p.Accept("+"):
 		return p.Expression(Unary)
 	}
-	e := p.finish(p.operand(), first)
+	e := p.Finish(p.operand(), first)
 	for next := p.suffix(e); next != nil; next = p.suffix(e) {
-		e = p.finish(next, first)
+		e = p.Finish(next, first)
 	}
 	return e
 }
@@ -244,7 +275,7 @@ func (p *Parser) suffix(e *Expr) *Expr {
 	case p.Accept("."):
 		next := &Expr{Form: Property, At: p.Place(), Name: p.Name(), Args: []*Expr{e}}
 		if p.dialect.Methods && p.Accept("(") {
-			next.Form, next.Args = Method, append(next.Args, p.list(")")...)
+			next.Form, next.Args = Method, append(next.Args, p.List(")")...)
 		}
 		return next
 	case p.Accept("["):
@@ -254,12 +285,8 @@ func (p *Parser) suffix(e *Expr) *Expr {
 		}
 		p.Expect("]")
 		return next
-	case p.dialect.Labels && p.Sees(0, ":"):
-		next := &Expr{Form: Labels, Args: []*Expr{e}}
-		for p.Accept(":") {
-			next.Keys = append(next.Keys, p.Name())
-		}
-		return next
+	case p.dialect.Suffix != nil:
+		return p.dialect.Suffix(p, e)
 	}
 	return nil
 }
@@ -271,7 +298,8 @@ func (p *Parser) optionalBefore(end string) *Expr {
 	return p.Expression(Or)
 }
 
-func (p *Parser) list(end string) (items []*Expr) {
+// List parses expressions separated by commas, and the symbol that ends them.
+func (p *Parser) List(end string) (items []*Expr) {
 	for !p.Accept(end) {
 		if len(items) > 0 && !p.Accept(",") {
 			unexpected(p.Tokens.Peek(), "a comma or "+end, nil)
@@ -302,7 +330,7 @@ func (p *Parser) operand() *Expr {
 		p.Expect(")")
 		return &e
 	case p.Accept("["):
-		return &Expr{Form: List, Args: p.list("]")}
+		return &Expr{Form: List, Args: p.List("]")}
 	case p.Accept("{"):
 		return p.mapLiteral()
 	case p.Accept("CASE"):
@@ -332,7 +360,7 @@ func (p *Parser) nameOrCall() *Expr {
 		e.Args = []*Expr{{Form: Star, At: p.Place() - 1}}
 		p.Expect(")")
 	} else {
-		e.Args = p.list(")")
+		e.Args = p.List(")")
 	}
 	return e
 }
@@ -363,10 +391,7 @@ func (p *Parser) caseExpression() *Expr {
 	}
 	for len(e.Args) == 0 || p.Sees(0, "WHEN") {
 		p.Expect("WHEN")
-		condition := p.Expression(Or)
-		if subject != nil {
-			condition = p.finish(&Expr{Form: Operator, Name: "=", Args: []*Expr{subject, condition}}, condition.First)
-		}
+		condition := p.when(subject)
 		p.Expect("THEN")
 		e.Args = append(e.Args, condition, p.Expression(Or))
 	}
@@ -377,6 +402,30 @@ func (p *Parser) caseExpression() *Expr {
 	p.Expect("END")
 	e.Args = append(e.Args, otherwise)
 	return e
+}
+
+// when parses a condition of a CASE. After a subject it lists values, or tests that lack their left side.
+func (p *Parser) when(subject *Expr) *Expr {
+	if subject == nil {
+		return p.Expression(Or)
+	}
+	first, either := p.Place(), &Expr{Form: Operator, Name: "OR"}
+	for len(either.Args) == 0 || p.Accept(",") {
+		test := subject
+		if p.dialect.Cypher {
+			if level := p.dialect.Infix[p.phrase(1)]; level == Comparison || p.Sees(0, "IS") || p.Sees(0, "=~") || p.Sees(1, "WITH") {
+				test = p.operators(subject, first, Comparison)
+			}
+		}
+		if test == subject {
+			test = p.Finish(&Expr{Form: Operator, Name: "=", Args: []*Expr{subject, p.Expression(Or)}}, first)
+		}
+		either.Args = append(either.Args, test)
+	}
+	if len(either.Args) == 1 {
+		return either.Args[0]
+	}
+	return p.Finish(either, first)
 }
 
 // Levels builds a Dialect's table of operators from lists separated by commas.

@@ -1,0 +1,145 @@
+package table
+
+import (
+	"math/bits"
+	"slices"
+	"sync"
+	"weak"
+
+	"arcadedb/core/column"
+	"arcadedb/core/index"
+	"arcadedb/core/sizes"
+	"arcadedb/core/store"
+	"arcadedb/core/value"
+)
+
+// KeyMap stands in for a hash index on one property that nobody created. It is in memory, and shared by all snapshots:
+// it takes in each chunk that a reader brings and forgets nothing, so that like any index it gives only candidates.
+// Rows that are not yet in chunks are indexed by their tail.
+type KeyMap struct {
+	spec index.Spec
+
+	mu      sync.RWMutex
+	entries []keyEntry
+	newest  []int32 // for each bucket of the hash table: an entry's number, from 1
+	shift   uint
+	chunks  map[weak.Pointer[store.Ref]]bool
+	layers  map[weak.Pointer[Frozen]]bool
+}
+
+type keyEntry struct {
+	position int64
+	hash     uint32
+	older    int32
+}
+
+// KeyBytes is the most memory that a KeyMap takes for each entry.
+const KeyBytes = 40
+
+// NewKeyMap returns an empty map. No index may have its ID.
+func NewKeyMap(id index.ID, name value.Name) *KeyMap {
+	return &KeyMap{spec: index.Spec{ID: id, Columns: []value.Name{name}, Hashed: true},
+		chunks: map[weak.Pointer[store.Ref]]bool{}, layers: map[weak.Pointer[Frozen]]bool{}}
+}
+
+// Len returns the number of entries.
+func (m *KeyMap) Len() int {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return len(m.entries)
+}
+
+// Cover takes in what the map lacks of some rows. It calls pause between chunks.
+func (m *KeyMap) Cover(rows *Rows, pause func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var values column.Vector
+	for _, l := range rows.layers[:rows.depth] {
+		if l.frozen == nil || m.layers[weak.Make(l.frozen)] {
+			continue
+		}
+		for number, g := range l.frozen.groups {
+			for _, s := range g.segments {
+				if c := s.column(m.spec.Columns[0]); c != nil && !m.chunks[weak.Make(c.ref)] {
+					pause()
+					values.Clear()
+					c.ref.Chunk().AppendRange(&values, 0, s.rows)
+					m.addSegment(number, s, &values)
+					m.chunks[weak.Make(c.ref)] = true
+				}
+			}
+		}
+		const mostLayers = 1 << 10 // each checkpoint makes one
+		if len(m.layers) > mostLayers {
+			clear(m.layers)
+		}
+		m.layers[weak.Make(l.frozen)] = true
+	}
+}
+
+// addSegment also takes the dead rows, which an older snapshot may see in the same chunk.
+func (m *KeyMap) addSegment(number int, s *segment, values *column.Vector) {
+	m.makeRoom(len(m.entries) + s.rows)
+	row := 0
+	for offset := s.lo; offset < s.hi; offset++ {
+		if s.stored != nil && !s.stored.has(offset) {
+			continue
+		}
+		if key, indexed := m.spec.KeyOf([]value.Value{values.At(row)}); indexed {
+			m.add(hashOf(key), int64(number)<<sizes.GroupShift|int64(offset))
+		}
+		row++
+	}
+}
+
+func hashOf(key index.Key) uint32 {
+	return uint32(uint64(key.Word^key.Word>>32) * column.Fibonacci >> 32)
+}
+
+func (m *KeyMap) makeRoom(n int) {
+	if n <= len(m.newest) {
+		return
+	}
+	size := bits.Len(uint(n))
+	m.newest, m.shift, m.entries = make([]int32, 1<<size), uint(32-size), slices.Grow(m.entries, 1<<size-len(m.entries))
+	for i := range m.entries {
+		newest := &m.newest[m.entries[i].hash>>m.shift]
+		m.entries[i].older, *newest = *newest, int32(i+1)
+	}
+}
+
+// add leaves out an entry that a quick look finds already, as it does for most rows of a segment that was rewritten.
+func (m *KeyMap) add(hash uint32, position int64) {
+	const look = 8
+	newest := &m.newest[hash>>m.shift]
+	for at, i := *newest, 0; at != 0 && i < look; at, i = m.entries[at-1].older, i+1 {
+		if e := &m.entries[at-1]; e.position == position && e.hash == hash {
+			return
+		}
+	}
+	m.entries = append(m.entries, keyEntry{position, hash, *newest})
+	*newest = int32(len(m.entries))
+}
+
+// Find appends, in order, the RIDs of the cursor's rows that may have a value. The map must cover them.
+// It reports false, and gives up, if they are more than most.
+func (m *KeyMap) Find(dst []int64, c *Cursor, v value.Value, most int) ([]int64, bool) {
+	key, _ := m.spec.KeyOf([]value.Value{v})
+	keys, hash := index.Exactly(key), hashOf(key)
+	if c.SeekUpTo(&m.spec, &keys, most) > most {
+		return dst, false
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if len(m.entries) == 0 {
+		return c.Candidates(dst), true
+	}
+	for at := m.newest[hash>>m.shift]; at != 0; at = m.entries[at-1].older {
+		if e := &m.entries[at-1]; e.hash == hash && c.Rows.Exists(c.Rows.origin+e.position) {
+			if c.hits = append(c.hits, index.Hit{Position: e.position}); len(c.hits) > most {
+				return dst, false
+			}
+		}
+	}
+	return c.Candidates(dst), true
+}
