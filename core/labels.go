@@ -12,7 +12,7 @@ import (
 func (tx *Tx) TypeOfLabels(labels []string) *catalog.Type {
 	var types []*catalog.Type
 	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
-		types = append(types, tx.EnsureType(label, catalog.Vertex))
+		types = append(types, tx.EnsureLabel(label, catalog.Vertex))
 	}
 	var names []string
 	var parents []catalog.TypeID
@@ -26,4 +26,9 @@ func (tx *Tx) TypeOfLabels(labels []string) *catalog.Type {
 		return tx.CreateType(name, catalog.Vertex, parents...)
 	}
 	return tx.EnsureType(name, catalog.Vertex)
+}
+
+// EnsureLabel is EnsureType for a label or a relationship's type.
+func (tx *Tx) EnsureLabel(name string, kind catalog.Kind) *catalog.Type {
+	return tx.EnsureType(tx.Catalog().StoredName(name, kind), kind)
 }

@@ -258,9 +258,10 @@ func (g *generator) aggregate() aggregate {
 	if g.oneIn(3) {
 		return aggregate{"count(*)", func(rows []binding) value.Value { return value.OfInt(len(rows)) }}
 	}
-	name, distinct := pick(g.model, slices.Sorted(maps.Keys(g.language.Aggregates))...), pick(g.model, "", "", "DISTINCT ")
+	ofOneArgument := slices.DeleteFunc(slices.Sorted(maps.Keys(g.language.Aggregates)), func(name string) bool { return g.language.Aggregates[name].Paired })
+	name, distinct := pick(g.model, ofOneArgument...), pick(g.model, "", "", "DISTINCT ")
 	argument := g.scalar()
-	if slices.Contains([]string{"sum", "avg", "median", "stdev", "stddev"}, name) {
+	if slices.Contains([]string{"sum", "avg", "median", "stdev", "stdevp", "stddev"}, name) {
 		argument = g.number()
 	}
 	return aggregate{name + "(" + distinct + argument.text + ")", func(rows []binding) value.Value {

@@ -209,8 +209,11 @@ func (s *Session) runSteps(ctx context.Context, result *Result, inputs *exec.Inp
 			result.start(step, inputs)
 			last := i == len(steps)-1 || step.Control == plan.Return
 			// Whatever can fail after a write must do so before the commit.
-			if result.statement.writes || !last || step.Assign != "" || result.run.program.CallsProcedure() {
+			if result.statement.writes || !last || step.Assign != "" || result.run.program.CallsProcedure() || step.Control == plan.Profile {
 				result.drain(ctx)
+			}
+			if step.Control == plan.Profile {
+				result.profile = result.run.program.Profile()
 			}
 			if step.Assign != "" {
 				inputs.Named = value.Put(slices.Clone(inputs.Named), step.Assign, result.assigned())

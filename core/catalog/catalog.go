@@ -145,7 +145,7 @@ func (c *Catalog) resolve(d *Definition) *Type {
 	for _, id := range t.Lineage {
 		owner := c.definitions[id]
 		if d.Kind == Vertex && c.isLabel(owner) {
-			t.Labels = append(t.Labels, owner.Name)
+			t.Labels = append(t.Labels, owner.Label())
 		}
 		for _, rule := range owner.rules {
 			if t.rules[rule.Column] == nil {

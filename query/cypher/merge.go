@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"arcadedb/core/catalog"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
@@ -47,12 +48,12 @@ func (b *binder) merge(m *merge) {
 
 // bindKeys works out a path's properties, and returns their slots.
 func (b *binder) bindKeys(t *path) (keys []plan.Slot) {
-	for _, n := range t.elements() {
+	for at, n := range t.elements() {
 		names, _ := n.labels.split('&')
 		n.keys = nil
 		properties := b.writtenOut(n)
 		for i, p := range properties {
-			key := plan.Invoke(functions.MergeKey(names, p.Name), p.Value)
+			key := plan.Invoke(functions.MergeKey([...]catalog.Kind{catalog.Vertex, catalog.Edge}[at%2], names, p.Name), p.Value)
 			key.At = n.at
 			properties[i].Value = plan.Ref(b.compute(p.Name, key))
 			keys = append(keys, properties[i].Value.Slot)

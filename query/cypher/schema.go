@@ -142,7 +142,7 @@ func (c *indexCommand) action() schemaAction {
 	}
 	return func(tx *core.Tx, name string) {
 		equal := ""
-		if t := tx.Catalog().Find(target.labels[0]); t != nil {
+		if t := tx.Catalog().FindAs(target.labels[0], target.kind); t != nil {
 			for _, known := range t.Indexes {
 				if known.Unique = false; known.Same(&def) { // a constraint's index serves as well
 					equal = known.Name
@@ -153,7 +153,7 @@ func (c *indexCommand) action() schemaAction {
 		if isNew(tx.Catalog(), name, equal, c.IfNew || c.Older != nil && name == "") {
 			named := def
 			named.Name = cmp.Or(name, target.freeName(tx.Catalog(), suffix))
-			tx.CreateIndex(tx.EnsureType(target.labels[0], target.kind), named)
+			tx.CreateIndex(tx.EnsureLabel(target.labels[0], target.kind), named)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func (d *indexDrop) run(tx *core.Tx, name string) {
 
 // find returns the name of the index, by choice one that is not unique, or "".
 func (o *olderIndex) find(c *catalog.Catalog) (name string) {
-	if t := c.Find(o.Label.Text); t != nil {
+	if t := c.FindAs(o.Label.Text, catalog.Vertex); t != nil {
 		for _, ix := range t.Indexes {
 			if ix.Kind != catalog.FullText && slices.Equal(ix.Properties, syntax.Texts(o.Properties)) && (name == "" || !ix.Unique) {
 				name = ix.Name
@@ -208,7 +208,7 @@ func (r *constraintRule) constraint() (schemaTarget, catalog.Constraint) {
 
 // findConstraint returns the name of a constraint on the target's type that passes a test, or "".
 func (t schemaTarget) findConstraint(c *catalog.Catalog, test func(*catalog.Constraint) bool) string {
-	if owner := c.Find(t.labels[0]); owner != nil && owner.Kind == t.kind {
+	if owner := c.FindAs(t.labels[0], t.kind); owner != nil && owner.Kind == t.kind {
 		for _, known := range owner.AllConstraints() {
 			if test(&known) {
 				return known.Name
@@ -235,7 +235,7 @@ func (c *constraintCommand) action() schemaAction {
 		}
 		named := wanted
 		named.Name = cmp.Or(name, target.freeName(tx.Catalog(), suffix))
-		tx.CreateConstraint(tx.EnsureType(target.labels[0], target.kind), named)
+		tx.CreateConstraint(tx.EnsureLabel(target.labels[0], target.kind), named)
 	}
 }
 

@@ -104,7 +104,10 @@ func (t *together) can(in *inner, n int) bool {
 func overlap(c *catalog.Catalog, a, b []string) bool {
 	family := func(names []string) (ids []catalog.TypeID) {
 		for _, name := range names {
-			if t := c.Find(name); t != nil {
+			if t := c.FindAs(name, catalog.Vertex); t != nil {
+				ids = append(ids, t.Family...)
+			}
+			if t := c.FindAs(name, catalog.Edge); t != nil {
 				ids = append(ids, t.Family...)
 			}
 		}

@@ -140,7 +140,7 @@ func (c *creation) resolveType(names []string) *catalog.Type {
 	case r.Labels && r.Source != nil && len(names) != 1:
 		fault.Raise(fault.Query, "a relationship to create needs exactly one type, but is given %q", names)
 	case r.Labels && r.Source != nil:
-		return c.f.Tx.EnsureType(names[0], catalog.Edge)
+		return c.f.Tx.EnsureLabel(names[0], catalog.Edge)
 	case r.Labels:
 		return c.f.Tx.TypeOfLabels(names)
 	}

@@ -90,7 +90,7 @@ func comparisonKernel(fn *functions.Function, left, right *expr) kernel {
 		return func(out *column.Vector, n int) bool {
 			a, b := left.loaded, right.loaded
 			switch {
-			case a.Kind != b.Kind:
+			case a.Kind != b.Kind || a.Kind == value.Record && accepts.Has(-1) != accepts.Has(1):
 				return false
 			case a.Kind.IsFloat():
 				comparePairs(out.Reset(value.Bool, n), a.Floats(), b.Floats(), accepts)
@@ -226,8 +226,10 @@ func (t *typeTest) use(view *core.View, bucket int32) {
 	if t.view != view {
 		t.view, t.types, t.bucket = view, t.types[:0], -1
 		for _, name := range t.names {
-			if found := view.Catalog().Find(name); found != nil {
-				t.types = append(t.types, found)
+			for _, kind := range [...]catalog.Kind{catalog.Vertex, catalog.Edge} {
+				if found := view.Catalog().FindAs(name, kind); found != nil {
+					t.types = append(t.types, found)
+				}
 			}
 		}
 	}

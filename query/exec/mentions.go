@@ -37,10 +37,10 @@ func kindOf(m plan.Mention) (_ catalog.Kind, record, name string) {
 
 func (r *run) checkType(c *catalog.Catalog, m plan.Mention) (known bool) {
 	kind, record, name := kindOf(m)
-	if t := c.Find(m.Type); t != nil && t.Kind == catalog.Document {
+	if t := c.FindAs(m.Type, kind); t != nil && t.Kind == catalog.Document {
 		r.warn("%s is a type of documents, which Cypher does not match; query it in SQL, or import it as vertices", m.Type)
 		return false
-	} else if t != nil && (t.Kind == kind || m.Either) {
+	} else if t != nil && t.Kind == kind || m.Either && c.Find(m.Type) != nil {
 		return true
 	}
 	var names []string
@@ -58,7 +58,7 @@ func (r *run) checkProperty(view *core.View, m plan.Mention) (known bool) {
 	var names []string
 	records := int64(0)
 	for t := range view.Catalog().Types() {
-		if t.Kind != kind || m.Type != "" && t.Name != m.Type {
+		if t.Kind != kind || m.Type != "" && t.Label() != m.Type {
 			continue
 		}
 		for _, member := range t.Family {

@@ -71,7 +71,10 @@ func scanned(c *catalog.Catalog, n *plan.Scan) (t *catalog.Type, buckets []int32
 		slices.Sort(buckets)
 		return nil, slices.Compact(buckets)
 	}
-	if t = c.Find(n.Type); t == nil && n.At != 0 {
+	if t = c.Find(n.Type); n.VerticesOnly {
+		t = c.FindAs(n.Type, catalog.Vertex)
+	}
+	if t == nil && n.At != 0 {
 		fault.RaiseAt(n.At, fault.Schema, "%v", c.Unknown(n.Type))
 	} else if t == nil || n.VerticesOnly && t.Kind != catalog.Vertex {
 		return nil, nil

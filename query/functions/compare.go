@@ -45,7 +45,8 @@ func Coerce(v value.Value, other value.Kind) value.Value {
 }
 
 func comparison(name string, accepts Outcomes, coerces bool) *Function {
-	f := NullAware(name, 2, 2, func(args []value.Value) value.Value {
+	f := &Function{Name: name, Least: 2, Most: 2, Accepts: accepts, Coerces: coerces}
+	f.Call = func(env *Env, args []value.Value) value.Value {
 		a, b := args[0], args[1]
 		if coerces && a.Kind() != b.Kind() {
 			a, b = Coerce(a, b.Kind()), Coerce(b, a.Kind())
@@ -56,9 +57,11 @@ func comparison(name string, accepts Outcomes, coerces bool) *Function {
 		case Less | Greater:
 			return not(equals(a, b, !coerces))
 		}
+		if !coerces && a.Kind() == value.Record && TypeOf(env, a) != TypeOf(env, b) {
+			return value.Nil
+		}
 		return ordered(a, b, accepts, !coerces)
-	})
-	f.Accepts, f.Coerces = accepts, coerces
+	}
 	return f
 }
 

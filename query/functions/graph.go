@@ -15,7 +15,7 @@ var (
 	Labels = checked(Node, ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) })).typed(List, Node)
 	// relationshipType goes by the bucket, which an edge never leaves, so it also knows one that is deleted.
 	relationshipType = checked(Relationship, Reading("type", 1, 1, func(env *Env, args []value.Value) value.Value {
-		return value.OfString(env.View.Catalog().Type(args[0].RID().Bucket()).Name)
+		return value.OfString(env.View.Catalog().Type(args[0].RID().Bucket()).Label())
 	})).typed(String, Relationship)
 	Properties = Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value {
 		return value.OfMap(Entries(env, args[0]))
@@ -64,7 +64,7 @@ var (
 	HasLabels = Reading("hasLabels", 3, 3, func(env *Env, args []value.Value) value.Value {
 		t, all := env.View.TypeOf(RIDOf(args[0])), args[2].IsTrue()
 		return value.OfBool(all != slices.ContainsFunc(args[1].List(), func(label value.Value) bool {
-			wanted := env.View.Catalog().Find(label.Text())
+			wanted := env.View.Catalog().FindAs(label.Text(), env.View.Catalog().KindOf(args[0].RID().Bucket()))
 			return all != (t != nil && wanted != nil && t.Is(wanted.ID))
 		}))
 	})
@@ -85,11 +85,11 @@ var (
 )
 
 // MergeKey returns the function that gives a MERGE's value for a property as the records of some types would store it.
-func MergeKey(types []string, property string) *Function {
+func MergeKey(kind catalog.Kind, types []string, property string) *Function {
 	name := value.NameOf(property)
 	ruleIn := func(env *Env) *catalog.Rule {
 		for _, each := range types {
-			if t := env.View.Catalog().Find(each); t != nil && t.Rule(name) != nil {
+			if t := env.View.Catalog().FindAs(each, kind); t != nil && t.Rule(name) != nil {
 				return t.Rule(name)
 			}
 		}

@@ -21,11 +21,10 @@ func Property(env *Env, v value.Value, name value.Name) value.Value {
 			return Mapped(v.List(), func(item value.Value) value.Value { return Property(env, item, name).OrNull() })
 		}
 	}
-	if env.Strict && !v.IsNull() {
-		Mismatch("a map, node or relationship to read "+name.String()+" of", v)
-	}
 	if v.Kind().IsTemporal() {
-		return component(env, v, name.String())
+		return componentOf(v, name.String())
+	} else if env.Strict && !v.IsNull() {
+		Mismatch("a map, node or relationship to read "+name.String()+" of", v)
 	}
 	return value.Value{}
 }
@@ -160,7 +159,7 @@ func EdgeBuckets(c *catalog.Catalog, names []string) []int32 {
 	}
 	var buckets []int32
 	for _, name := range names {
-		if t := c.Find(name); t != nil && t.Kind == catalog.Edge && len(names) == 1 {
+		if t := c.FindAs(name, catalog.Edge); t != nil && t.Kind == catalog.Edge && len(names) == 1 {
 			return t.Buckets
 		} else if t != nil && t.Kind == catalog.Edge {
 			buckets = append(buckets, t.Buckets...)

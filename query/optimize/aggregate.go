@@ -3,6 +3,7 @@ package optimize
 import (
 	"slices"
 
+	"arcadedb/core/catalog"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -152,7 +153,7 @@ func (o *optimizer) groupByRecordFirst(a *plan.Aggregation) {
 
 // noteUniqueKey looks for a key that tells apart rows which each have another vertex of a type.
 func (o *optimizer) noteUniqueKey(a *plan.Aggregation, vertex plan.Slot, typeName string) {
-	t := o.view.Catalog().Find(typeName)
+	t := o.view.Catalog().FindAs(typeName, catalog.Vertex)
 	for i := 0; t != nil && i < len(t.AllIndexes); i++ {
 		ix := t.AllIndexes[i]
 		at := slices.IndexFunc(a.Keys, func(key plan.Item) bool { return key.Expr.Same(plan.Get(plan.Ref(vertex), ix.Properties[0])) })

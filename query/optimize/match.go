@@ -111,7 +111,7 @@ func (o *optimizer) study(m *plan.Match, wanted plan.Slots, above plan.Node) *pa
 	for _, v := range m.Vertices {
 		info := &vertexInfo{PatternVertex: v, count: math.Inf(1)}
 		for _, name := range v.Types {
-			if count := o.count(o.view.Catalog().Find(name)); count < info.count {
+			if count := o.count(o.view.Catalog().FindAs(name, catalog.Vertex)); count < info.count {
 				info.scanType, info.count = name, count
 			}
 		}
@@ -154,7 +154,7 @@ func distinct(a, b *plan.PatternEdge) *plan.Expr {
 // mayCoincide is false only for types that exist and are unrelated; a script may yet create the others.
 func (p *pattern) mayCoincide(a, b *plan.PatternEdge) bool {
 	c := p.view.Catalog()
-	if slices.ContainsFunc(slices.Concat(a.Types, b.Types), func(name string) bool { return c.Find(name) == nil }) ||
+	if slices.ContainsFunc(slices.Concat(a.Types, b.Types), func(name string) bool { return c.FindAs(name, catalog.Edge) == nil }) ||
 		len(a.Types) == 0 || len(b.Types) == 0 {
 		return true
 	}

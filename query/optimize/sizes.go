@@ -45,7 +45,7 @@ func (o *optimizer) count(t *catalog.Type) float64 {
 // countAll returns the records of the named types or, with none named, of every type of a kind.
 func (o *optimizer) countAll(names []string, kind catalog.Kind) (total float64) {
 	for _, name := range names {
-		total += o.count(o.view.Catalog().Find(name))
+		total += o.count(o.view.Catalog().FindAs(name, kind))
 	}
 	if len(names) > 0 {
 		return total
