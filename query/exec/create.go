@@ -195,7 +195,8 @@ func (c *creation) fillBatch(n int) {
 	}
 	for i := 0; c.source != nil && i < 2; i++ {
 		v := &c.columns[len(c.properties.exprs)+i]
-		for v.Reset(value.Link, n); row < n; row++ {
+		v.Reset(value.Link, n)
+		for row = 0; row < n; row++ {
 			v.Words[row] = int64(endAt([...]*expr{c.source, c.target}[i], row))
 		}
 		c.batch.Names, c.batch.Columns = append(c.batch.Names, [...]value.Name{value.OutColumn, value.InColumn}[i]), append(c.batch.Columns, v)

@@ -22,7 +22,7 @@ func Property(env *Env, v value.Value, name value.Name) value.Value {
 		}
 	}
 	if v.Kind().IsTemporal() {
-		return componentOf(v, name.String())
+		return component(env, v, name.String())
 	} else if env.Strict && !v.IsNull() {
 		Mismatch("a map, node or relationship to read "+name.String()+" of", v)
 	}

@@ -40,10 +40,16 @@ type Expr struct {
 	depth           int
 }
 
-// Walk calls fn with the expression and each of its parts, but not those of a subquery.
-func (e *Expr) Walk(fn func(*Expr)) {
-	fn(e)
+// Walk calls fn with the expression and each of its parts, but not those of a subquery. A part that stands in several
+// places, as a CASE's subject does, is entered once.
+func (e *Expr) Walk(fn func(*Expr)) { e.walk(fn, map[*Expr]bool{}) }
+
+func (e *Expr) walk(fn func(*Expr), entered map[*Expr]bool) {
+	if fn(e); len(e.Args) == 0 || entered[e] {
+		return
+	}
+	entered[e] = true
 	for _, arg := range e.Args {
-		arg.Walk(fn)
+		arg.walk(fn, entered)
 	}
 }
