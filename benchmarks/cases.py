@@ -6,11 +6,12 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
+from merging import ONE, SEVERAL, WAYS, right_sums
 from movielens import answers
 from movielens.checking import Answer, mismatch
 from movielens.datasets import synthetic_set
@@ -18,11 +19,14 @@ from movielens.files import read_rows
 from movielens.queries import GRAPH_QUERIES
 from process import watch
 from report import Line
+from stackexchange.files import write_questions
+from stackexchange.synthetic import questions
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / ".build"
 MIB = 1 << 20
 SMALL_RATINGS = 100_836
+PEER_ROWS, HUB_EDGES = 25_000, 200_000
 
 
 class Bench:
@@ -55,6 +59,12 @@ class Bench:
         folder.mkdir(exist_ok=True)
         return folder
 
+    def empty_folder(self, engine: str, name: str) -> Path:
+        folder = self.folder(engine) / name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        return folder
+
     def script(self, engine: str, script: str, *arguments: object) -> tuple[float, int]:
         python = interpreter(engine, self.args.peers, BUILD)
         print(f"{engine}: {script} {' '.join(map(str, arguments))}")
@@ -68,9 +78,7 @@ class Bench:
 
     def load(self, engine: str, kind: str) -> dict[str, Any]:
         """Load `kind` (graph or documents) into a new database of that name."""
-        database = self.folder(engine) / kind
-        shutil.rmtree(database, ignore_errors=True)
-        database.mkdir()
+        database = self.empty_folder(engine, kind)
         result = self.task(engine, "load", kind, self.data)
         # Blocks, not lengths: a preallocated file may be mostly hole.
         return result | {"disk": sum(512 * file.stat().st_blocks for file in database.rglob("*"))}
@@ -184,4 +192,66 @@ def bulk(bench: Bench) -> Iterator[Line]:
         yield Line(f"{name}, time per byte over MovieLens's", {OURS: result["seconds"] / size / yardstick}, ceiling=2)
 
 
-CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk)}
+def merge(bench: Bench) -> Iterator[Line]:
+    """Ladybug gets a smaller file of the same shape, so that it finishes in seconds."""
+    rows, peer = bench.args.rows, {}
+    if not bench.args.only_ours:
+        few = min(rows, PEER_ROWS)
+        peer[LADYBUG] = few / _merge(bench, LADYBUG, few, SEVERAL, "declare")["seconds"]
+    name = f"Merge {rows:,} questions"
+
+    def rate(variant: str, runs: list[dict[str, Any]]) -> Line:
+        ours = rows / min(run["seconds"] for run in runs)
+        return Line(f"{name}, {variant}, rows/s", {OURS: ours} | peer, factor=25, rate=True)
+
+    def repeat(way: str, keys: str, again: bool = False) -> list[dict[str, Any]]:
+        return [_merge(bench, OURS, rows, way, keys, again=again) for _ in range(bench.args.runs)]
+
+    for way in WAYS:
+        yield rate(way, repeat(way, "declare"))
+    yield rate("a second time (all match)", repeat(ONE, "leave", again=True))
+    for way in (ONE, SEVERAL):
+        yield rate(f"{way}, no index", repeat(way, "leave"))
+    limited, variant = _merge(bench, OURS, rows, ONE, "declare", "512MB"), f"{ONE}, `memory_limit='512MB'`"
+    yield rate(variant, [limited])
+    yield Line(f"{name}, {variant}, peak RssAnon, MiB", {OURS: limited["peak"] / MIB}, ceiling=768)
+
+
+def _merge(bench: Bench, engine: str, rows: int, *arguments: str, again: bool = False) -> dict[str, Any]:
+    file, right = _questions(rows, bench.args.seed)
+    if not again:
+        bench.empty_folder(engine, "merge")
+    result = bench.task(engine, "merge", file, *arguments)
+    print(f"  {result['seconds']:.2f} s, {result['peak'] / MIB:.0f} MiB")
+    if (found := bench.task(engine, "merge_sums")["sums"]) != right:
+        raise SystemExit(f"{engine} merged to {found}, not {right}")
+    return result
+
+
+@cache
+def _questions(rows: int, seed: int) -> tuple[Path, list[list[int]]]:
+    file = BUILD / "data" / f"questions-{rows}-{seed}.csv"
+    if not file.exists():
+        print(f"Generating {file}")
+        file.parent.mkdir(exist_ok=True)
+        write_questions(file.with_suffix(".partial"), questions(rows, seed))
+        file.with_suffix(".partial").rename(file)
+    return file, right_sums(file)
+
+
+def hub(bench: Bench) -> Iterator[Line]:
+    """Twice the edges should take twice as long. A search among the hub's edges would take four times."""
+    for direction, edge in (("out of", "-[:E]->"), ("into", "<-[:E]-")):
+        for manner, batch in (("one statement", None), ("batches of 1,000", 1000)):
+            seconds = []
+            for size in (HUB_EDGES // 2, HUB_EDGES):
+                runs = [bench.task(OURS, "hub", edge, size, batch or size) for _ in range(bench.args.runs)]
+                if any(run["sums"] != [size, size * (size + 1) // 2] for run in runs):
+                    raise SystemExit(f"Merging {size} edges {direction} a hub gave {runs}")
+                seconds.append(min(run["seconds"] for run in runs))
+            name = f"Merge {HUB_EDGES:,} edges {direction} one vertex, {manner}"
+            yield Line(f"{name}, s", {OURS: seconds[1]})
+            yield Line(f"{name}, time over that of half", {OURS: seconds[1] / seconds[0]}, ceiling=2.5)
+
+
+CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub)}

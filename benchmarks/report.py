@@ -10,12 +10,13 @@ ENGINES = (OURS, JVM, KUZU, LADYBUG, DUCKDB)
 
 
 class Line(NamedTuple):
-    """One measure, by engine; less is better. The goal is a `factor` over the best peer, or a `ceiling`."""
+    """One measure, by engine. The goal is a `factor` over the best peer, or a `ceiling`."""
 
     work: str
     values: dict[str, float]
     factor: float | None = None
     ceiling: float | None = None
+    rate: bool = False  # more is better
 
 
 def table(lines: list[Line], ratings: int, seed: int) -> str:
@@ -28,8 +29,9 @@ def table(lines: list[Line], ratings: int, seed: int) -> str:
 
 
 def _verdict(line: Line) -> tuple[str, str, str]:
-    ours = line.values[OURS]
-    best = min((value for engine, value in line.values.items() if engine != OURS), default=None)
+    costs = {engine: 1 / value if line.rate else value for engine, value in line.values.items()}
+    ours = costs.pop(OURS)
+    best = min(costs.values(), default=None)
     ratio = f"{best / ours:.2f}x" if best and ours else ""
     if line.ceiling:
         return ratio, f"under {line.ceiling:,}", "met" if ours < line.ceiling else "**missed**"

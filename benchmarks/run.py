@@ -1,7 +1,8 @@
 """Measure this package beside its peers in one run, check every answer, and print a Markdown table.
 
 Cases: example (example 05, SQL, with export), graph and documents (CSV loads), queries (the ten of example 05), calls
-(one INSERT, one lookup), memory (under a limit), growth (ten times the work) and bulk (import_graph).
+(one INSERT, one lookup), memory (under a limit), growth (ten times the work), bulk (import_graph), merge (LOAD CSV
+with MERGE), hub (edges merged onto one vertex) and lsqb (LDBC's nine queries).
 
 The table goes to standard output and progress to standard error. A wrong answer ends the run
 with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
@@ -27,6 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     add("cases", nargs="*", metavar="case", help=f"any of {', '.join(CASES)} (default: all)")
     add("--ratings", type=positive, default=LARGE_RATINGS, help="size of the generated data (default: %(default)s)")
     add("--nodes", type=positive, default=30_000_000, help="size of the bulk case's graph (default: %(default)s)")
+    add("--rows", type=positive, default=1_000_000, help="size of the merge case's file (default: %(default)s)")
     add("--seed", type=int, default=DEFAULT_SEED, help="seed of the generated data (default: %(default)s)")
     add("--data-dir", type=Path, help="GroupLens's small set, for the example case (default: generated, equally big)")
     add("--runs", type=positive, default=2, help="runs of each load, example and call loop; the best counts (2)")

@@ -13,6 +13,7 @@ from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
 
+import merging
 from engines import Engine, engine_class
 from movielens.checking import Answer, summarize
 from movielens.queries import GRAPH_QUERIES, Query
@@ -25,9 +26,7 @@ WARM_RUNS, WARM_SECONDS = 20, 2.0
 
 def load(engine: type[Engine], kind: str, data: str) -> Result:
     """Timed from opening to closing, and a graph is walked each way, so that no work can be put off until later."""
-    with tempfile.TemporaryDirectory(dir=".") as folder:
-        # Some engines load their library on first use, which is not the work being measured.
-        engine(Path(folder)).close()
+    _warm_up(engine)
     start = perf_counter()
     with closing(engine(Path(kind))) as db:
         if kind == "documents":
@@ -126,6 +125,47 @@ def bulk_sums(engine: type[Engine]) -> Result:
     return {"vertices": vertices, "edges": edges, "sums": sums}
 
 
+def merge(engine: type[Engine], file: str, way: str, keys: str, limit: str = "") -> Result:
+    """Timed from opening to closing. `keys` is "declare" or "leave"."""
+    if limit:
+        from arcadedb_embedded.jvm import start_jvm
+
+        start_jvm(heap_size=limit)
+    _warm_up(engine)
+    start = perf_counter()
+    with closing(engine(Path("merge"))) as db:
+        if keys == "declare":
+            db.declare_questions()
+        db.merge_questions(way, Path(file))
+    return {"seconds": perf_counter() - start}
+
+
+def merge_sums(engine: type[Engine]) -> Result:
+    with closing(engine(Path("merge"))) as db:
+        return {"sums": [list(map(int, db.cypher(text)[0])) for text in merging.SUMS]}
+
+
+def hub(engine: type[Engine], edge: str, size: str, batch: str) -> Result:
+    """Only the merging of the edges is timed. Merging them all again must add none."""
+    count, step = int(size), int(batch)
+    merge = f"MATCH (h:Hub) UNWIND range($first, $last) AS i MATCH (l:Leaf {{id: i}}) MERGE (h){edge}(l)"
+    with tempfile.TemporaryDirectory(dir=".") as folder, closing(engine(Path(folder))) as db:
+        db.cypher("CREATE CONSTRAINT FOR (l:Leaf) REQUIRE l.id IS UNIQUE")
+        db.cypher("CREATE (:Hub) WITH 1 AS one UNWIND range(1, $n) AS i CREATE (:Leaf {id: i})", {"n": count})
+        start = perf_counter()
+        for first in range(1, count + 1, step):
+            db.cypher(merge, {"first": first, "last": first + step - 1})
+        seconds = perf_counter() - start
+        db.cypher(merge, {"first": 1, "last": count})
+        return {"seconds": seconds, "sums": db.cypher(f"MATCH (:Hub){edge}(l) RETURN count(*), sum(l.id)")[0]}
+
+
+def _warm_up(engine: type[Engine]) -> None:
+    """Some engines load their library on first use, which is not the work being measured."""
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        engine(Path(folder)).close()
+
+
 def _time(db: Engine, query: Query, text: str) -> tuple[float, float, Answer]:
     times: list[float] = []
     while True:
@@ -143,7 +183,11 @@ def _answer(query: Query, rows: list[dict[str, Any]]) -> Answer:
 
 
 TASKS: dict[str, Any] = {
-    task.__name__: task for task in (load, load_tags, distribution, queries, calls, limited, growth, bulk, bulk_sums)
+    task.__name__: task
+    for task in (
+        *(load, load_tags, distribution, queries, calls, limited, growth, bulk, bulk_sums),
+        *(merge, merge_sums, hub),
+    )
 }
 
 if __name__ == "__main__":

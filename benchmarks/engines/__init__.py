@@ -47,6 +47,17 @@ class Engine:
     def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
         raise NotImplementedError
 
+    def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+        raise NotImplementedError
+
+    def declare_questions(self) -> None:
+        """Give questions, users and tags their unique keys."""
+        raise NotImplementedError
+
+    def merge_questions(self, way: str, file: Path) -> None:
+        """`way` is one of merging.WAYS."""
+        raise NotImplementedError
+
     def close(self) -> None:
         """Return once everything is on disk."""
         raise NotImplementedError

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 import arcadedb_embedded as arcadedb
+import merging
 from movielens.databases import declare
 from movielens.files import TABLES, csv_path
 from movielens.queries import Query
@@ -50,6 +51,17 @@ class Arcade(Engine):
 
     def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
         return self.db.query(query.language, text).to_list()
+
+    def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+        result = self.db.command("opencypher", text, parameters or {})
+        return [list(row.to_dict().values()) for row in result or ()]
+
+    def declare_questions(self) -> None:
+        for statement in merging.CONSTRAINTS:
+            self.cypher(statement)
+
+    def merge_questions(self, way: str, file: Path) -> None:
+        merging.merge(self.cypher, way, file)
 
     def close(self) -> None:
         self.db.close()

@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from merging import SEVERAL
 from movielens.files import csv_path
 from movielens.queries import Query
 
@@ -44,6 +45,26 @@ QUERIES = {
     "Q10": [f"{SHARED} {PER_USER}"],
 }
 
+QUESTION_TABLES = [
+    "NODE TABLE Question (id INT64 PRIMARY KEY, title STRING, score INT64, created INT64)",
+    "NODE TABLE User (id INT64 PRIMARY KEY, name STRING)",
+    "NODE TABLE Tag (name STRING PRIMARY KEY)",
+    "REL TABLE ASKED (FROM User TO Question)",
+    "REL TABLE TAGGED (FROM Question TO Tag)",
+]
+COLUMNS = "question_id INT64, title STRING, score INT64, made INT64, owner_id INT64, owner_name STRING, tags STRING"
+EACH_TAG = "UNWIND list_distinct(string_split(tags, ';')) AS name"
+# What follows LOAD FROM. As one statement, Ladybug fails with "Cannot evaluate expression with type VARIABLE".
+MERGES = {
+    SEVERAL: [
+        "MERGE (q:Question {id: question_id}) ON CREATE SET q.title = title, q.score = score, q.created = made",
+        "WHERE owner_id IS NOT NULL MERGE (u:User {id: owner_id}) ON CREATE SET u.name = owner_name",
+        f"{EACH_TAG} WITH DISTINCT name MERGE (:Tag {{name: name}})",
+        "MATCH (q:Question {id: question_id}), (u:User {id: owner_id}) MERGE (u)-[:ASKED]->(q)",
+        f"{EACH_TAG} MATCH (q:Question {{id: question_id}}), (t:Tag {{name: name}}) MERGE (q)-[:TAGGED]->(t)",
+    ],
+}
+
 
 class Kuzu(Engine):
     package = "kuzu"
@@ -76,6 +97,19 @@ class Kuzu(Engine):
     def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
         result = self.connection.execute(text)
         return as_dicts(query, result.get_all, result.get_as_arrow)
+
+    def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+        return self.connection.execute(text, parameters).get_all()
+
+    def declare_questions(self) -> None:
+        for table in QUESTION_TABLES:
+            self.cypher(f"CREATE {table}")
+
+    def merge_questions(self, way: str, file: Path) -> None:
+        # The parallel reader refuses line breaks in quotes.
+        options = "header = true, auto_detect = false, parallel = false, escape = '\"'"
+        for rest in MERGES[way]:
+            self.cypher(f"LOAD WITH HEADERS ({COLUMNS}) FROM {str(file)!r} ({options}) {rest}")
 
     def close(self) -> None:
         self.connection.close()

@@ -1,0 +1,1 @@
+"""Generated Stack Overflow data: synthetic (the posts) and files (the forms in which they are published)."""
