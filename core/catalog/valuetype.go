@@ -53,7 +53,7 @@ func (c *Catalog) TypeNameOf(v value.Value) string {
 func (t *ValueType) Matches(c *Catalog, v value.Value) bool {
 	switch {
 	case t.Name == UnionType:
-		return !(t.NotNull && v.IsNull()) && slices.ContainsFunc(t.Of, func(member ValueType) bool { return member.Matches(c, v) })
+		return (!t.NotNull || !v.IsNull()) && slices.ContainsFunc(t.Of, func(member ValueType) bool { return member.Matches(c, v) })
 	case v.IsNull():
 		return !t.NotNull && t.Name != NothingType
 	case t.Name == AnyType:

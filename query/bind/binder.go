@@ -208,7 +208,7 @@ func (b *Binder) lookUp(registry functions.Registry, what string, e *syntax.Expr
 func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
 	name := strings.ToLower(e.Name)
 	aggregate := cmp.Or(b.Language.Aggregates[name], b.Library.Aggregate(name))
-	if scalar := cmp.Or(b.Language.Functions[name], b.Library.Function(name)); aggregate == nil || scalar != nil && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
+	if scalar := cmp.Or(b.Language.Functions[name], b.Library.Function(name)); aggregate == nil || scalar != nil && !aggregate.Paired && (len(e.Args) != 1 || !b.aggregates && scalar.Least <= 1) {
 		return b.Invoke(e, b.lookUp(b.Language.Functions, "function", e), b.Exprs(e.Args)...)
 	}
 	const misplaced = "%s() is an aggregate, and can only be selected or ordered by, outside any other aggregate"

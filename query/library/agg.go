@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 )
@@ -12,6 +13,10 @@ import (
 
 func aggFunctions() []*functions.Function {
 	return []*functions.Function{
+		{Name: "apoc.agg.slice", Description: "Is not supported; use collect(x)[from..to].", Most: -1, Call: func(*env, []val) val {
+			fault.Raise(fault.Unsupported, "apoc.agg.slice() is not supported; use collect(x)[from..to]")
+			return value.Nil
+		}}, // which would otherwise be taken for the function of a list
 		onList("agg.first", "ANY", "Gives the first item that is not null.", func(items []val) val { return itemAt(present(items), 0) }),
 		onList("agg.last", "ANY", "Gives the last item that is not null.", last),
 		onList("agg.median", "FLOAT", "Gives the middle of the numbers.", median),
@@ -31,18 +36,27 @@ func aggFunctions() []*functions.Function {
 			return functions.Slice.Call(e, a)
 		}),
 		function("agg.percentiles(list LIST, shares LIST=[0.5,0.75,0.9,0.95,0.99]) LIST", "Gives the value below which each share of the numbers lies.",
-			func(_ *env, a []val) val {
-				numbers := slices.Sorted(slices.Values(floats(a[0].List())))
-				return functions.Mapped(a[1].List(), func(share val) val { return percentile(numbers, functions.FloatOf(share)) })
-			}),
-		function("agg.maxItems(values LIST, items LIST) MAP", "Gives the greatest value, and the items at its places.", extremeItems(functions.Max)),
-		function("agg.minItems(values LIST, items LIST) MAP", "Gives the least value, and the items at its places.", extremeItems(functions.Min)),
+			func(_ *env, a []val) val { return percentiles(a[0], a[1]) }),
+		function("agg.maxItems(values LIST, items LIST) MAP", "Gives the greatest value, and the items at its places.",
+			func(_ *env, a []val) val { return extremeItems(functions.Max, a[0], a[1]) }),
+		function("agg.minItems(values LIST, items LIST) MAP", "Gives the least value, and the items at its places.",
+			func(_ *env, a []val) val { return extremeItems(functions.Min, a[0], a[1]) }),
 	}
 }
 
 func aggregates() []*functions.Aggregate {
 	return []*functions.Aggregate{
 		{Name: "apoc.agg.first", Reduce: functions.First.Reduce},
+		paired("apoc.agg.nth", func(values, indexes val) val {
+			at := functions.IntOf(indexes.List()[0])
+			if at < 0 {
+				at += int64(len(values.List()))
+			}
+			return itemAt(values.List(), at)
+		}),
+		paired("apoc.agg.percentiles", func(values, shares val) val { return percentiles(values, shares.List()[0]) }),
+		paired("apoc.agg.maxItems", func(items, values val) val { return extremeItems(functions.Max, values, items) }),
+		paired("apoc.agg.minItems", func(items, values val) val { return extremeItems(functions.Min, values, items) }),
 		{Name: "apoc.agg.last", Reduce: last},
 		{Name: "apoc.agg.median", Reduce: median},
 		{Name: "apoc.agg.product", Reduce: func(values []val) val {
@@ -56,6 +70,22 @@ func aggregates() []*functions.Aggregate {
 			return object().putAll(summarize(values).Map()).put("total", value.OfInt(len(values))).done()
 		}},
 	}
+}
+
+// paired defines an aggregate of two arguments, by a function of the list of each.
+func paired(name string, reduce func(firsts, seconds val) val) *functions.Aggregate {
+	return &functions.Aggregate{Name: name, Paired: true, Reduce: func(pairs []val) val {
+		if len(pairs) == 0 {
+			return value.Nil
+		}
+		side := func(i int) val { return functions.Mapped(pairs, func(pair val) val { return pair.List()[i] }) }
+		return reduce(side(0), side(1))
+	}}
+}
+
+func percentiles(values, shares val) val {
+	numbers := slices.Sorted(slices.Values(floats(values.List())))
+	return functions.Mapped(functions.ListOf(shares), func(share val) val { return percentile(numbers, functions.FloatOf(share)) })
 }
 
 func floats(items []val) (numbers []float64) {
@@ -115,15 +145,13 @@ func summarize(items []val) val {
 		put("sum", value.OfFloat(sum(numbers))).put("mean", average).put("stdev", deviation).put("median", percentile(numbers, 0.5)).done()
 }
 
-func extremeItems(extreme *functions.Aggregate) func(*env, []val) val {
-	return func(_ *env, a []val) val {
-		best := extreme.Reduce(present(a[0].List()))
-		var items []val
-		for i, v := range a[0].List() {
-			if !v.IsNull() && value.Equal(v, best) {
-				items = append(items, itemAt(a[1].List(), i))
-			}
+func extremeItems(extreme *functions.Aggregate, values, items val) val {
+	best := extreme.Reduce(present(values.List()))
+	var chosen []val
+	for i, v := range values.List() {
+		if !v.IsNull() && value.Equal(v, best) {
+			chosen = append(chosen, itemAt(items.List(), i))
 		}
-		return object().put("value", best).put("items", list(items...)).done()
 	}
+	return object().put("value", best).put("items", list(chosen...)).done()
 }

@@ -115,7 +115,7 @@ func describeRecord(e *env, record val) val {
 		described.put("type", str("node")).put("labels", value.OfStrings(t.Labels))
 	default:
 		from, to := endsOf(e.View, record.RID())
-		described.put("type", str("relationship")).put("label", str(t.Name)).put("start", value.OfRecord(from)).put("end", value.OfRecord(to))
+		described.put("type", str("relationship")).put("label", str(t.Label())).put("start", value.OfRecord(from)).put("end", value.OfRecord(to))
 	}
 	return described.put("properties", value.OfMap(functions.Entries(e, record))).done()
 }

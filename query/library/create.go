@@ -74,7 +74,7 @@ func createNode(tx *core.Tx, labels []string, properties val) val {
 }
 
 func createEdge(tx *core.Tx, from value.RID, typeName string, properties val, to value.RID) val {
-	return value.OfRecord(tx.InsertEdge(tx.EnsureType(typeName, catalog.Edge), from, to, cellsOf(properties)))
+	return value.OfRecord(tx.InsertEdge(tx.EnsureLabel(typeName, catalog.Edge), from, to, cellsOf(properties)))
 }
 
 func update(tx *core.Tx, record, properties val) {

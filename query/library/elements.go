@@ -81,7 +81,7 @@ func records(view *core.View, given val, kind catalog.Kind) []val {
 		}
 		record := value.OfRecord(functions.RIDOf(item))
 		if t := typeOf(view, record); t.Kind != kind {
-			invalid("%s is a record of the %s type %s, where one of a %s type is needed", record.RID(), t.Kind, t.Name, kind)
+			invalid("%s is of the %s type %s, but only %s records can stand here", record.RID(), t.Kind, t.Name, kind)
 		}
 		return record
 	}).List())
@@ -168,7 +168,7 @@ func (all routes) each(view *core.View, cursor *table.Cursor, node value.RID, fn
 
 func typesAt(view *core.View, node, filter val, d functions.Direction) (names []string) {
 	parseRoutes(view.Catalog(), filter, d).degrees(view, node.RID(), func(bucket int32, edges int) {
-		if name := view.Catalog().Type(bucket).Name; edges > 0 && !slices.Contains(names, name) {
+		if name := view.Catalog().Type(bucket).Label(); edges > 0 && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	})

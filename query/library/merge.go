@@ -5,7 +5,6 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
@@ -65,7 +64,7 @@ func mergeNode(c *functions.Call, a []val, yield emit) {
 }
 
 // candidates returns the nodes that may have a key and the labels of a type.
-func candidates(c *functions.Call, t *catalog.Type, key value.Row) (rids []int64) {
+func candidates(c *functions.Call, t *catalog.Type, key value.Row) []int64 {
 	view := c.Tx.Live()
 	var best *catalog.Index
 	for _, ix := range t.AllIndexes {
@@ -78,28 +77,39 @@ func candidates(c *functions.Call, t *catalog.Type, key value.Row) (rids []int64
 		keys := best.Spec.Probe(best.Spec.Values(nil, key))
 		return view.Candidates(nil, new(table.Cursor), view.Catalog().Type(best.Owner), best, &keys)
 	}
-	searched := typesOfKind(view, catalog.Vertex)
-	if len(t.Labels) > 0 {
-		searched = []*catalog.Type{view.Catalog().Named(t.Labels[0])}
+	return unindexed(c, t.Labels, key)
+}
+
+// unindexed is candidates where the user has made no index.
+func unindexed(c *functions.Call, labels []string, key value.Row) []int64 {
+	view := c.Tx.Live()
+	var buckets []int32
+	var label *catalog.Type
+	if len(labels) > 0 {
+		label = view.Catalog().FindAs(labels[0], catalog.Vertex)
+		buckets = label.Buckets
+	} else {
+		for _, t := range typesOfKind(view, catalog.Vertex) {
+			buckets = append(buckets, t.Buckets...)
+		}
+		slices.Sort(buckets)
+		buckets = slices.Compact(buckets)
 	}
-	var cells column.Vector
-	for _, each := range searched {
-		view.Each(each, func(batch []int64) {
-			fault.Check(c.Context.Err())
-			gather(view, &cells, batch, key[0].Name)
-			for i, rid := range batch {
-				if value.Equal(cells.At(i), key[0].Value) {
-					rids = append(rids, rid)
-				}
+	var keys core.KeyIndex
+	for most := 16; ; most <<= 2 { // so that the property that tells nodes apart best is found cheaply
+		for _, cell := range key {
+			if !keys.Open(c.Context, c.DB, view, label, buckets, cell.Name) {
+				fault.Raise(fault.MemoryLimit, "merge.node needs an index on %s, which is too large to make in memory; use CREATE INDEX", cell.Name)
 			}
-		})
+			if rids, few := keys.Candidates(nil, cell.Value, most); few {
+				return rids
+			}
+		}
 	}
-	slices.Sort(rids)
-	return slices.Compact(rids)
 }
 
 func mergeEdge(c *functions.Call, a []val, yield emit) {
-	t, view := c.Tx.EnsureType(a[1].Text(), catalog.Edge), c.Tx.Live()
+	t, view := c.Tx.EnsureLabel(a[1].Text(), catalog.Edge), c.Tx.Live()
 	key, from, to := keyFor(t, a[2]), a[0].RID(), a[4].RID()
 	var cursor table.Cursor
 	var found []val
@@ -119,6 +129,6 @@ func mergeEdge(c *functions.Call, a []val, yield emit) {
 		yield(edge)
 	}
 	if found == nil {
-		yield(createEdge(c.Tx, from, t.Name, copyOf(a[2]).putAll(a[3].Map()).done(), to))
+		yield(createEdge(c.Tx, from, t.Label(), copyOf(a[2]).putAll(a[3].Map()).done(), to))
 	}
 }

@@ -24,7 +24,7 @@ func metaProcedures() []*functions.Procedure {
 	names := func(kind catalog.Kind) func(*functions.Call, []val, emit) {
 		return func(c *functions.Call, _ []val, yield emit) {
 			for _, t := range inUse(c.View, kind) {
-				yield(str(t.Name))
+				yield(str(t.Label()))
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func metaProcedures() []*functions.Procedure {
 		procedure("db.schema() name STRING, type STRING, properties LIST", "Yields each label and relationship type, with its properties.",
 			func(c *functions.Call, _ []val, yield emit) {
 				for _, t := range slices.Concat(inUse(c.View, catalog.Vertex), inUse(c.View, catalog.Edge)) {
-					yield(str(t.Name), str(entityName(t)), value.OfStrings(propertyNames(c.Env, t)))
+					yield(str(t.Label()), str(entityName(t)), value.OfStrings(propertyNames(c.Env, t)))
 				}
 			}),
 		procedure("db.schema.visualization() nodes LIST, relationships LIST", aboutGraph, schemaGraph),
@@ -70,11 +70,11 @@ func propertyKeys(e *env) []string {
 	return propertyNames(e, roots...)
 }
 
-func asName(t *catalog.Type) string { return t.Name }
+func asName(t *catalog.Type) string { return t.Label() }
 
 func asPattern(t *catalog.Type) (pattern string) {
 	if t.Kind == catalog.Edge {
-		return ":`" + t.Name + "`"
+		return ":`" + t.Label() + "`"
 	}
 	for _, label := range slices.Sorted(slices.Values(t.Labels)) {
 		pattern += ":`" + label + "`"
@@ -119,19 +119,19 @@ func typeProperties(kind catalog.Kind, spell func(*catalog.Type) string) func(*f
 }
 
 func outline(e *env, t *catalog.Type) val {
-	return object().put("name", str(t.Name)).put("count", value.OfInt(e.View.Count(t))).put("properties", value.OfStrings(propertyNames(e, t))).done()
+	return object().put("name", str(t.Label())).put("count", value.OfInt(e.View.Count(t))).put("properties", value.OfStrings(propertyNames(e, t))).done()
 }
 
 func schemaGraph(c *functions.Call, _ []val, yield emit) {
 	var nodes, edges []val
 	for _, t := range inUse(c.View, catalog.Vertex) {
-		nodes = append(nodes, virtualNode([]string{t.Name}, outline(c.Env, t)))
+		nodes = append(nodes, virtualNode([]string{t.Label()}, outline(c.Env, t)))
 	}
 	for _, t := range inUse(c.View, catalog.Edge) {
 		for _, each := range surveyConnections(c.Env, t) {
 			if each.from != "" && each.to != "" {
-				about := object().put("type", str(t.Name)).put("count", value.OfInt(each.edges)).done()
-				edges = append(edges, virtualRelationship(str(each.from), t.Name, about, str(each.to)))
+				about := object().put("type", str(t.Label())).put("count", value.OfInt(each.edges)).done()
+				edges = append(edges, virtualRelationship(str(each.from), t.Label(), about, str(each.to)))
 			}
 		}
 	}
@@ -156,14 +156,14 @@ func stats(c *functions.Call, _ []val, yield emit) {
 			totals[i] += ownCount(c.View, t)
 		}
 		for _, t := range inUse(c.View, kind) {
-			counts[i].put(t.Name, value.OfInt(c.View.Count(t)))
+			counts[i].put(t.Label(), value.OfInt(c.View.Count(t)))
 		}
 	}
 	patterns := object()
 	for _, t := range inUse(c.View, catalog.Edge) {
 		for _, each := range surveyConnections(c.Env, t) {
 			if each.from == "" || each.to == "" {
-				patterns.put(strings.ReplaceAll("(:"+each.from+")-[:"+t.Name+"]->(:"+each.to+")", "(:)", "()"), value.OfInt(each.edges))
+				patterns.put(strings.ReplaceAll("(:"+each.from+")-[:"+t.Label()+"]->(:"+each.to+")", "(:)", "()"), value.OfInt(each.edges))
 			}
 		}
 	}
@@ -178,7 +178,7 @@ func mapSchema(c *functions.Call, a []val, yield emit) {
 	checkKeys(a[0], "sample", "maxRels") // every record is read
 	schema, around := object(), map[string]*mapping{}
 	for _, t := range inUse(c.View, catalog.Vertex) {
-		around[t.Name] = object()
+		around[t.Label()] = object()
 	}
 	for _, t := range inUse(c.View, catalog.Edge) {
 		connections := surveyConnections(c.Env, t)
@@ -191,7 +191,7 @@ func mapSchema(c *functions.Call, a []val, yield emit) {
 				if each.to != "" {
 					others[each.from] = append([]string{each.to}, others[each.from]...)
 				} else if each.from != "" {
-					around[each.from].put(t.Name, object().put("direction", str(direction)).put("count", value.OfInt(each.edges)).
+					around[each.from].put(t.Label(), object().put("direction", str(direction)).put("count", value.OfInt(each.edges)).
 						put("labels", value.OfStrings(others[each.from])).done())
 				}
 			}
@@ -200,9 +200,9 @@ func mapSchema(c *functions.Call, a []val, yield emit) {
 	for _, t := range slices.Concat(inUse(c.View, catalog.Vertex), inUse(c.View, catalog.Edge)) {
 		about := object().put("type", str(entityName(t))).put("count", value.OfInt(c.View.Count(t))).put("properties", describeProperties(c.Env, t))
 		if t.Kind == catalog.Vertex {
-			about.put("relationships", around[t.Name].done())
+			about.put("relationships", around[t.Label()].done())
 		}
-		schema.put(t.Name, about.done())
+		schema.put(t.Label(), about.done())
 	}
 	yield(schema.done())
 }

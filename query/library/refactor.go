@@ -52,7 +52,7 @@ type link struct {
 
 func drawingOf(view *core.View, edge val) drawing {
 	from, to := endsOf(view, edge.RID())
-	return drawing{link{from, to, typeOf(view, edge).Name}, propertiesOf(view, edge.RID())}
+	return drawing{link{from, to, typeOf(view, edge).Label()}, propertiesOf(view, edge.RID())}
 }
 
 func (d drawing) draw(tx *core.Tx) val { return createEdge(tx, d.from, d.typeName, d.properties, d.to) }

@@ -70,7 +70,7 @@ func indexes(c *functions.Call, _ []val, yield emit) {
 		for _, ix := range t.Indexes {
 			form := map[catalog.IndexKind]string{catalog.Ordered: "RANGE", catalog.Hash: "HASH", catalog.FullText: "FULLTEXT"}[ix.Kind]
 			yield(value.OfInt(ix.ID), str(ix.Name), str("ONLINE"), value.OfFloat(100), str(cmp.Or(ix.Form, form)), str(strings.ToUpper(entityName(t))),
-				value.OfStrings(append([]string{t.Name}, ix.Also...)), value.OfStrings(ix.Properties), str(string(ix.Kind)), textIf(ix.Unique, ix.Name))
+				value.OfStrings(append([]string{t.Label()}, ix.Also...)), value.OfStrings(ix.Properties), str(string(ix.Kind)), textIf(ix.Unique, ix.Name))
 		}
 	}
 }
@@ -92,7 +92,7 @@ func constraints(c *functions.Call, _ []val, yield emit) {
 			if each.Type != nil {
 				required = str(each.Type.String())
 			}
-			yield(value.OfInt(id), str(each.Name), str(kind), str(entity), list(str(t.Name)), value.OfStrings(each.Properties),
+			yield(value.OfInt(id), str(each.Name), str(kind), str(entity), list(str(t.Label())), value.OfStrings(each.Properties),
 				textIf(each.HasIndex(), each.Name), required)
 		}
 	}
@@ -104,7 +104,7 @@ func awaitIndex(c *functions.Call, a []val, _ emit) {
 	var names []string
 	for t := range c.View.Catalog().Types() {
 		for _, ix := range t.Indexes {
-			if ix.Name == a[0].Text() || wanted == ":"+t.Name+"("+strings.Join(ix.Properties, ",")+")" {
+			if ix.Name == a[0].Text() || wanted == ":"+t.Label()+"("+strings.Join(ix.Properties, ",")+")" {
 				return
 			}
 			names = append(names, ix.Name)
@@ -170,7 +170,11 @@ func listFunctions(c *functions.Call, _ []val, yield emit) {
 	}
 	for _, registry := range []map[string]*functions.Aggregate{functions.Cypher.Aggregates, c.Library.Aggregates} {
 		for a := range maps.Values(registry) {
-			yield(str(a.Name), category(a.Name), str("Aggregates the values of a group."), str(a.Name+"(value :: ANY) :: ANY"), value.OfBool(true))
+			signature := signatureOf(&functions.Function{Name: a.Name, Least: 1, Most: 1})
+			if a.Paired {
+				signature = signatureOf(&functions.Function{Name: a.Name, Least: 2, Most: 2})
+			}
+			yield(str(a.Name), category(a.Name), str("Aggregates the values of a group."), str(signature), value.OfBool(true))
 		}
 	}
 }

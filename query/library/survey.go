@@ -28,7 +28,7 @@ func typesOfKind(view *core.View, kind catalog.Kind) (types []*catalog.Type) {
 // inUse returns the labels, or the relationship types, that any record has.
 func inUse(view *core.View, kind catalog.Kind) []*catalog.Type {
 	return slices.DeleteFunc(typesOfKind(view, kind), func(t *catalog.Type) bool {
-		return view.Count(t) == 0 || kind == catalog.Vertex && !slices.Contains(t.Labels, t.Name)
+		return view.Count(t) == 0 || kind == catalog.Vertex && !slices.Contains(t.Labels, t.Label())
 	})
 }
 
