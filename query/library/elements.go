@@ -1,6 +1,7 @@
 package library
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -137,17 +138,17 @@ func checkNoSequence(filter string) {
 	}
 }
 
-// seek puts a cursor on a node's list, and returns how many edges that has at most.
-func (r route) seek(view *core.View, cursor *table.Cursor, node value.RID) int {
+// seek is Cursor.SeekUpTo on a node's list.
+func (r route) seek(view *core.View, cursor *table.Cursor, node value.RID, most int) int {
 	keys := index.Exactly(index.Key{Word: int64(node)})
 	view.Rows(&cursor.Rows, r.bucket)
-	return cursor.Seek(&index.Adjacency[r.side], &keys)
+	return cursor.SeekUpTo(&index.Adjacency[r.side], &keys, most)
 }
 
 func (all routes) degrees(view *core.View, node value.RID, fn func(bucket int32, edges int)) {
 	var cursor table.Cursor
 	for _, r := range all {
-		r.seek(view, &cursor, node)
+		r.seek(view, &cursor, node, math.MaxInt)
 		fn(r.bucket, cursor.Degree())
 	}
 }
@@ -157,7 +158,7 @@ func (all routes) each(view *core.View, cursor *table.Cursor, node value.RID, fn
 	var edges, others []int64
 	for _, r := range all {
 		edges, others = edges[:0], others[:0]
-		cursor.Next(r.seek(view, cursor, node), &edges, &others)
+		cursor.Next(r.seek(view, cursor, node, math.MaxInt), &edges, &others)
 		for i, edge := range edges {
 			if others[i] != int64(node) || r.side == functions.Out || !slices.Contains(all, route{r.bucket, functions.Out}) {
 				fn(value.RID(edge), value.RID(others[i]))

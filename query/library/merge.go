@@ -115,8 +115,9 @@ func mergeEdge(c *functions.Call, a []val, yield emit) {
 	var found []val
 	for _, bucket := range t.Buckets {
 		r, near, far := route{bucket, functions.Out}, from, to
-		if back := (route{bucket, functions.In}); !view.Catalog().Type(bucket).OneWay && back.seek(view, &cursor, to) < r.seek(view, &cursor, from) {
-			r, near, far = back, to, from
+		// The end with fewer edges is found in the time that those take.
+		for most := 16; !view.Catalog().Type(bucket).OneWay && r.seek(view, &cursor, near, most) > most; most *= 2 {
+			r.side, near, far = r.side.Reversed(), far, near
 		}
 		routes{r}.each(view, &cursor, near, func(edge, other value.RID) {
 			if other == far && hasKey(view, int64(edge), key) {
