@@ -5,6 +5,7 @@ import (
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
+	"arcadedb/core/table"
 	"arcadedb/core/value"
 )
 
@@ -152,8 +153,11 @@ func (tx *Tx) WrittenSince(view *View, rid value.RID) bool {
 	switch {
 	case now == nil:
 		return false
-	case now.spilled != nil && (then == nil || then.spilled != now.spilled) && now.spilled.Shadows(rid.Position()):
+	case now.spilled == nil || then != nil && then.spilled == now.spilled:
+	case now.spilled.Shadows(rid.Position()):
 		return true
+	case then != nil && then.delta != nil && then.delta.At(rid.Position(), table.Latest) != then.delta.At(rid.Position(), view.stamp):
+		return true // a new row's second version shadows nothing once it has spilled
 	}
 	return now.delta != nil && now.delta.At(rid.Position(), tx.live.stamp) != now.delta.At(rid.Position(), view.stamp)
 }

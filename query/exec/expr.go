@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"arcadedb/core"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -21,13 +22,18 @@ type expr struct {
 	loaded *column.Vector // nil for a scalar
 	value  value.Value
 	epoch  uint64 // in which value was computed
-	filled column.Vector
+	// view is the one that it was computed on, if it queries.
+	view    *core.View
+	queries bool
+	filled  column.Vector
 }
 
 func (e *expr) constant() value.Value {
-	if e.epoch != e.f.epoch {
+	if e.epoch != e.f.epoch || e.queries && e.view != e.f.view {
 		e.value = e.scalar()
-		e.epoch = e.f.epoch
+		if e.epoch = e.f.epoch; e.queries {
+			e.view = e.f.view
+		}
 		e.filled.Clear()
 	}
 	return e.value
@@ -94,7 +100,7 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 		compiled.vector = func(int) *column.Vector { return f.vectors[e.Slot] }
 	case plan.Subquery, plan.Transform:
 		if len(plan.Uses(e)) == 0 && !e.Volatile() {
-			compiled.scalar = f.compileShared(e)
+			compiled.scalar, compiled.queries = f.compileShared(e), e.Any(func(part *plan.Expr) bool { return part.Op == plan.Subquery })
 		} else {
 			compiled.vector = f.compileScope(e)
 		}
@@ -107,6 +113,7 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 		compiled.vector = f.compileOperation(e, args)
 		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
 			vector := compiled.vector
+			compiled.queries = slices.ContainsFunc(args, func(arg *expr) bool { return arg.queries })
 			compiled.vector, compiled.scalar = nil, func() value.Value { return vector(1).At(0) }
 		}
 	}

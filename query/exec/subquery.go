@@ -12,11 +12,12 @@ import (
 	"arcadedb/query/plan"
 )
 
-// sharedResult is the value of a subquery that reads no outer row. It runs once in an execution, however many threads
+// sharedResult is the value of a subquery that reads no outer row. It runs once on each view, however many threads
 // and operators ask, so that all of them see the same rows.
 type sharedResult struct {
 	mu    sync.Mutex
 	epoch uint64
+	view  *core.View
 	value value.Value
 }
 
@@ -27,13 +28,13 @@ func (f *frame) compileShared(e *plan.Expr) func() value.Value {
 	return func() value.Value {
 		result.mu.Lock()
 		defer result.mu.Unlock()
-		if result.epoch != f.epoch {
+		if result.epoch != f.epoch || result.view != f.view {
 			if compute == nil {
 				f.origin = 0 // which was the last node's to be built
 				compute = f.compileScope(e)
 			}
 			result.value = compute(1).At(0)
-			result.epoch = f.epoch
+			result.epoch, result.view = f.epoch, f.view
 		}
 		return result.value
 	}

@@ -20,7 +20,7 @@ func IsArithmetic(f *Function) bool {
 }
 
 func cypherFunctions() []*Function {
-	return slices.Concat(cypherConversions(), cypherText(), cypherMath(), []*Function{
+	return slices.Concat(cypherConversions(), cypherTextFunctions(), cypherMath(), []*Function{
 		Labels, relationshipType, Properties, Nodes, Relationships, Relationships.as("rels"), Length,
 		Unary("isEmpty", func(v value.Value) value.Value { return value.OfBool(size(v).Word() == 0) }),
 		NullAware("nullIf", 2, 2, func(args []value.Value) value.Value {
@@ -68,7 +68,7 @@ func cypherConversions() (all []*Function) {
 	})
 	all = append(all, all[0].as("toInt")) // as before Neo4j 4
 	add("toFloat", Float, Number|String, toDouble)
-	add("toString", String, Number|String|Boolean|Temporal|Other, func(v value.Value) value.Value { return value.OfString(v.String()) })
+	add("toString", String, Number|String|Boolean|Temporal|Other, func(v value.Value) value.Value { return value.OfString(CypherText(v)) })
 	add("toBoolean", Boolean, Boolean|String|Integer, func(v value.Value) value.Value {
 		if v.Kind() != value.String {
 			return value.OfBool(v.Word() != 0)
@@ -80,7 +80,25 @@ func cypherConversions() (all []*Function) {
 	return all
 }
 
-func cypherText() []*Function {
+// CypherText is a value's text as openCypher has it: a time goes without seconds of zero, and has digits in threes.
+func CypherText(v value.Value) string {
+	text := v.String()
+	colon := strings.IndexByte(text, ':')
+	if !v.Kind().IsTemporal() || colon < 0 {
+		return text
+	}
+	minutes, seconds, rest := text[:colon+3], text[colon+3:colon+6], text[colon+6:]
+	if fraction, has := strings.CutPrefix(rest, "."); has {
+		zone := strings.TrimLeft(fraction, "0123456789")
+		digits := fraction[:len(fraction)-len(zone)]
+		rest = "." + digits + "00"[:(9-len(digits))%3] + zone
+	} else if seconds == ":00" {
+		seconds = ""
+	}
+	return minutes + seconds + rest
+}
+
+func cypherTextFunctions() []*Function {
 	trimmer := func(name string, trim func(string, func(rune) bool) string) *Function {
 		return Strict(name, 1, 2, func(args []value.Value) value.Value {
 			unwanted := unicode.IsSpace

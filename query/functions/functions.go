@@ -138,6 +138,9 @@ func Prepared(name string, prepare func(second value.Value) func(first value.Val
 
 // Mismatch raises the error for a value of the wrong kind.
 func Mismatch(wanted string, got value.Value) {
+	if got.IsNull() {
+		code.InvalidArgumentType.Raise("expected %s, but got null", wanted)
+	}
 	code.InvalidArgumentType.Raise("expected %s, but got the %s %s", wanted, got.Kind(), got.Quoted())
 }
 

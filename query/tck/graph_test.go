@@ -2,7 +2,6 @@ package tck
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"arcadedb/core"
@@ -37,24 +36,9 @@ func treeOf(view *core.View, v value.Value) any {
 		return walkOf(view, v.Elements())
 	}
 	if functions.TypeOfKind(v.Kind()) == functions.Temporal {
-		return temporalText(v)
+		return functions.CypherText(v)
 	}
 	return foreign{fmt.Sprint(v.Kind(), " ", v)}
-}
-
-var (
-	zeroSeconds = regexp.MustCompile(`((?:^|T)\d\d:\d\d):00($|[-+Z])`)
-	fraction    = regexp.MustCompile(`\.\d+`)
-)
-
-// temporalText respells ISO 8601 as the TCK has it: a time without seconds of zero, and with digits in threes.
-func temporalText(v value.Value) string {
-	if v.Kind() == value.Duration {
-		return v.String()
-	}
-	return fraction.ReplaceAllStringFunc(zeroSeconds.ReplaceAllString(v.String(), "$1$2"), func(digits string) string {
-		return digits + "00"[:(10-len(digits))%3]
-	})
 }
 
 func treesOf(view *core.View, items []value.Value) []any {
