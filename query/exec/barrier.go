@@ -19,28 +19,31 @@ type barrier struct {
 	writer writer
 	// consume reads all the input, and calls keep with the rows to give.
 	consume func()
-	rows    buffer
-	window  window
 	done    bool
+
+	// The rows are those that have spilled, then the full batches, then the last, which is reused from run to run.
+	spilled spool
+	full    []buffer
+	last    buffer
+	bytes   int // of full
 	memory  reservation
-	spilled spool // the rows before those in the buffer
 	batch   []column.Vector
 }
 
 func (f *frame) newBarrier(input operator, wanted plan.Slots, w writer) *barrier {
-	o := &barrier{f: f, input: input, writer: w, rows: newBuffer(wanted)}
+	o := &barrier{f: f, input: input, writer: w, last: newBuffer(wanted)}
 	o.consume = o.writeAll
 	return o
 }
 
 func (o *barrier) open() {
 	o.input.open()
-	o.done, o.window.at = false, 0
+	o.done = false
 }
 
 func (o *barrier) fill() {
-	o.rows.clear()
-	o.spilled = spool{}
+	o.last.clear()
+	o.spilled, o.full, o.bytes = spool{}, nil, 0
 	o.consume()
 	o.f.view, o.done = o.f.Tx.View(), true
 }
@@ -62,39 +65,39 @@ func (o *barrier) writeAll() {
 
 // keep holds the frame's n rows.
 func (o *barrier) keep(n int) {
-	o.f.checkInterrupt()
-	if o.rows.add(o.f, n); !o.f.tryCover(&o.memory, 2*o.rows.bytes) {
-		o.spill()
+	if o.f.checkInterrupt(); o.last.rows+n > sizes.Batch && o.last.rows > 0 {
+		o.full, o.bytes, o.last = append(o.full, o.last), o.bytes+o.last.bytes, newBuffer(o.last.slots)
 	}
+	if o.last.add(o.f, n); o.f.tryCover(&o.memory, 2*(o.bytes+o.last.bytes)) {
+		return
+	}
+	for _, batch := range append(o.full, o.last) {
+		o.spilled.write(o.f, batch.vectors, batch.rows)
+	}
+	o.full, o.bytes = nil, 0
+	o.last.clear()
 }
 
-func (o *barrier) spill() {
-	o.batch = resize(o.batch, len(o.rows.slots))
-	for lo := 0; lo < o.rows.rows; lo += sizes.Batch {
-		hi := min(lo+sizes.Batch, o.rows.rows)
-		for i := range o.batch {
-			o.batch[i].Clear()
-			o.batch[i].AppendRange(&o.rows.vectors[i], lo, hi)
-		}
-		o.spilled.write(o.f, o.batch, hi-lo)
-	}
-	o.rows.clear()
-}
-
-func (o *barrier) next() int {
+func (o *barrier) next() (n int) {
 	if !o.done {
 		o.fill()
 	}
-	if n := o.spilled.read(o.f, o.batch); n > 0 {
-		for i, slot := range o.rows.slots {
-			o.f.vectors[slot] = &o.batch[i]
+	var vectors []column.Vector
+	switch {
+	case len(o.spilled.batches) > 0:
+		o.batch = resize(o.batch, len(o.last.slots))
+		vectors, n = o.batch, o.spilled.read(o.f, o.batch)
+	case len(o.full) > 0:
+		vectors, n = o.full[0].vectors, o.full[0].rows
+		o.full[0], o.full = buffer{}, o.full[1:]
+	default:
+		vectors, n, o.last.rows = o.last.vectors, o.last.rows, 0
+		if n == 0 {
+			o.f.uncover(&o.memory) // the barriers after it have a use for the memory
 		}
-		return n
 	}
-	n := o.window.next(o.f, &o.rows, sizes.Batch)
-	if n == 0 && o.rows.rows > sizes.Batch { // the barriers after it have a use for the memory
-		o.rows, o.window.at = newBuffer(o.rows.slots), 0
-		o.f.uncover(&o.memory)
+	for i, slot := range o.last.slots {
+		o.f.vectors[slot] = &vectors[i]
 	}
 	return n
 }
