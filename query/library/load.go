@@ -89,6 +89,14 @@ func (s settings) text(name, otherwise string) string {
 	return functions.TextOf(s.Get(name))
 }
 
+func (s settings) entries(name string) []value.Entry {
+	v := s.Get(name)
+	if !v.IsNull() && v.Kind() != value.Map {
+		functions.Mismatch("a map for "+name, v)
+	}
+	return v.Map()
+}
+
 // fedRows makes rows of a file's batches.
 type fedRows[T any] struct {
 	feed *importer.Feed[T]

@@ -157,7 +157,7 @@ type iteration struct {
 func runIterate(call *functions.Call, procedure string, args []value.Value) []value.Value {
 	config := settingsOf(call, procedure, args[2],
 		"batchSize", "params", "iterateList", "batchMode", "retries", "failedParams", "parallel", "concurrency", "planner")
-	it := &iteration{action: functions.TextOf(args[1]), mode: modeOf(config), params: functions.Entries(call.Env, config.Get("params").OrNull()),
+	it := &iteration{action: functions.TextOf(args[1]), mode: modeOf(config), params: config.entries("params"),
 		mostRetries: config.number("retries", 0, 0), listedRows: config.number("failedParams", -1, -1)}
 	source, size, before := functions.TextOf(args[0]), config.number("batchSize", 1, 10_000), call.Tx.Counters()
 	it.batcher = newBatcher(call, procedure)
