@@ -5,6 +5,7 @@ import gzip
 import http.server
 import json
 import os
+import re
 import threading
 import zipfile
 
@@ -90,8 +91,7 @@ def test_warnings_name_the_caller(db, write, data, message):
         with pytest.warns(arcadedb.ArcadeDBWarning) as caught:
             read(db.query("opencypher", LOAD + "RETURN row.title", {"url": write(data)}))
         assert {warning.filename for warning in caught} == {__file__}
-        with pytest.raises(ValueError, match=message):
-            raise ValueError([str(warning.message) for warning in caught])
+        assert any(re.search(message, str(warning.message)) for warning in caught)
 
 
 @pytest.mark.parametrize(

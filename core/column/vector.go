@@ -53,6 +53,12 @@ func (v *Vector) Clear() {
 	v.Words, v.Texts, v.Values, v.States = v.Words[:0], v.Texts[:0], v.Values[:0], v.States[:0]
 }
 
+// Truncate keeps the first n rows.
+func (v *Vector) Truncate(n int) {
+	v.Words, v.Texts, v.Values = v.Words[:min(n, len(v.Words))], v.Texts[:min(n, len(v.Texts))], v.Values[:min(n, len(v.Values))]
+	v.States, v.n = v.States[:min(n, len(v.States))], min(n, v.n)
+}
+
 // Reset makes the vector n rows of a word kind and returns Words for the caller to fill.
 func (v *Vector) Reset(kind value.Kind, n int) []int64 {
 	v.Clear()

@@ -124,7 +124,9 @@ class Callbacks:
     def _describe(self, routine: Routine, error: Exception) -> tuple[int, str, str]:
         """An error of the database keeps its class, so that a conflict can still be retried."""
         message = str(error)
-        if not message.startswith(routine.title) and f": {routine.title} raised " not in message:
+        if (at := message.find(f"{routine.title} raised ")) >= 0:  # of a recursion, one level says it all
+            message = message[at:].partition("\n")[0]
+        else:
             message = f"{routine.title} raised {type(error).__name__}: {message}"
         message = message.encode(errors="replace").decode()
         self._failure = (message[:200], error)

@@ -9,35 +9,24 @@ import (
 	"arcadedb/query/functions"
 )
 
-func statementParam(name string) functions.Field {
-	return functions.Field{Name: name, Type: functions.String}
-}
-
-var (
-	paramsParam = functions.Field{Name: "params", Type: functions.Map, Default: value.OfMap(nil)}
-	elseParam   = functions.Field{Name: "elseQuery", Type: functions.String, Default: value.OfString("")}
-)
-
 // controlProcedures run Cypher that they are given as text. Each has a form that only reads and one that may write.
 func controlProcedures() (all []*functions.Procedure) {
-	add := func(reading, writing, description string, choose func(args []value.Value) value.Value, params ...functions.Field) {
+	add := func(reading, writing, params, description string, choose func(args []value.Value) value.Value) {
 		for _, name := range []string{reading, writing} {
-			all = append(all, &functions.Procedure{
-				Name: name, Description: description, Writes: name == writing, Params: append(params, paramsParam), Outputs: valueOutput,
-				Run: func(call *functions.Call, args []value.Value) functions.Rows {
-					return runChosen(call, name, choose(args).Text(), args[len(args)-1].Map())
-				},
+			p := streaming(name+"("+params+", params MAP={}) value MAP", description, func(call *functions.Call, args []value.Value) functions.Rows {
+				return runChosen(call, name, choose(args).Text(), args[len(args)-1].Map())
 			})
+			p.Writes, all = name == writing, append(all, p)
 		}
 	}
-	add("apoc.cypher.run", "apoc.cypher.doIt", "Runs a statement, and yields each of its rows as a map.",
-		func(args []value.Value) value.Value { return value.OfString(functions.TextOf(args[0])) }, statementParam("statement"))
-	add("apoc.when", "apoc.do.when", "Runs one of two statements, and yields each of its rows as a map.",
-		func(args []value.Value) value.Value { return firstTrue(args[:2], args[2]) },
-		functions.Field{Name: "condition", Type: functions.Boolean}, statementParam("ifQuery"), elseParam)
-	add("apoc.case", "apoc.do.case", "Runs the statement that follows the first true condition in a list, and yields each of its rows as a map.",
-		func(args []value.Value) value.Value { return firstTrue(args[0].List(), args[1]) },
-		functions.Field{Name: "conditionals", Type: functions.List}, elseParam)
+	add("apoc.cypher.run", "apoc.cypher.doIt", "statement STRING", "Runs a statement, and yields each of its rows as a map.",
+		func(args []value.Value) value.Value { return args[0] })
+	add("apoc.when", "apoc.do.when", `condition BOOLEAN?, ifQuery STRING, elseQuery STRING=""`,
+		"Runs one of two statements, and yields each of its rows as a map.",
+		func(args []value.Value) value.Value { return firstTrue(args[:2], args[2]) })
+	add("apoc.case", "apoc.do.case", `conditionals LIST, elseQuery STRING=""`,
+		"Runs the statement that follows the first true condition in a list, and yields each of its rows as a map.",
+		func(args []value.Value) value.Value { return firstTrue(args[0].List(), args[1]) })
 	return all
 }
 
@@ -93,9 +82,11 @@ func runChosen(call *functions.Call, procedure, statement string, params []value
 // within says whose statement an error is about.
 func within(procedure string, err error) *fault.Error {
 	told := *fault.From(err)
-	if prefix := "in a statement of " + procedure + ": "; !strings.Contains(told.Message, prefix) {
-		told.Message = prefix + told.Message
+	prefix := "in a statement of " + procedure + ": "
+	if _, inner, recursed := strings.Cut(told.Message, prefix); recursed { // one level says it all
+		told.Message, _, _ = strings.Cut(inner, "\n")
 	}
+	told.Message = prefix + told.Message
 	return &told
 }
 

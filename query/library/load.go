@@ -13,38 +13,26 @@ import (
 	"arcadedb/query/functions"
 )
 
-var (
-	urlParam    = functions.Field{Name: "url", Type: functions.String}
-	pathParam   = functions.Field{Name: "path", Type: functions.String, Default: value.OfString("")}
-	configParam = functions.Field{Name: "config", Type: functions.Map, Default: value.OfMap(nil)}
-	valueOutput = []functions.Field{{Name: "value"}}
-)
-
 func loadProcedures() []*functions.Procedure {
 	loadJSON := func(name string) *functions.Procedure {
-		return &functions.Procedure{
-			Name: name, Description: "Yields the values of a JSON file, or those that a path such as $.items selects. An array gives its items.",
-			Params: []functions.Field{urlParam, pathParam, configParam}, Outputs: valueOutput,
-			Run: func(call *functions.Call, args []value.Value) functions.Rows {
+		return streaming(name+`(url STRING, path STRING="", config MAP={}) value ANY`,
+			"Yields the values of a JSON file, or those that a path such as $.items selects. An array gives its items.",
+			func(call *functions.Call, args []value.Value) functions.Rows {
 				config := settingsOf(call, name, args[2], "failOnError")
-				return valuesOf(call, config, importer.ReadJSON(call.Context, call.DB, functions.TextOf(args[0]), args[1].Text()))
-			},
-		}
+				return valuesOf(call, config, importer.ReadJSON(call.Context, call.DB, args[0].Text(), args[1].Text()))
+			})
 	}
-	return []*functions.Procedure{loadJSON("apoc.load.json"), loadJSON("apoc.load.jsonArray"), {
-		Name: "apoc.load.xml", Description: "Yields the root of an XML file, or the elements that a path such as /posts/row selects, as maps.",
-		Params:  []functions.Field{urlParam, pathParam, configParam, {Name: "simple", Type: functions.Boolean, Default: value.OfBool(false)}},
-		Outputs: valueOutput,
-		Run: func(call *functions.Call, args []value.Value) functions.Rows {
-			config := settingsOf(call, "apoc.load.xml", args[2], "failOnError")
-			return valuesOf(call, config, importer.ReadXML(call.Context, call.DB, functions.TextOf(args[0]), args[1].Text(), args[3].IsTrue()))
-		},
-	}, {
-		Name: "apoc.load.csv", Description: "Yields each row of a CSV file as a list and as a map, with its number from 0.",
-		Params:  []functions.Field{urlParam, configParam},
-		Outputs: []functions.Field{{Name: "lineNo", Type: functions.Integer}, {Name: "list", Type: functions.List}, {Name: "map", Type: functions.Map}},
-		Run:     loadCSV,
-	}}
+	return []*functions.Procedure{
+		loadJSON("apoc.load.json"), loadJSON("apoc.load.jsonArray"),
+		streaming(`apoc.load.xml(url STRING, path STRING="", config MAP={}, simple BOOLEAN=false) value MAP`,
+			"Yields the root of an XML file, or the elements that a path such as /posts/row selects, as maps.",
+			func(call *functions.Call, args []value.Value) functions.Rows {
+				config := settingsOf(call, "apoc.load.xml", args[2], "failOnError")
+				return valuesOf(call, config, importer.ReadXML(call.Context, call.DB, args[0].Text(), args[1].Text(), args[3].IsTrue()))
+			}),
+		streaming(`apoc.load.csv(url STRING, config MAP={}) lineNo INTEGER, list LIST, map MAP`,
+			"Yields each row of a CSV file as a list and as a map, with its number from 0.", loadCSV),
+	}
 }
 
 // settings is the map that configures a procedure.
@@ -159,7 +147,7 @@ func loadCSV(call *functions.Call, args []value.Value) functions.Rows {
 	skip, limit, nulls := config.number("skip", 0, 0), config.number("limit", 0, math.MaxInt64), functions.Items(config.Get("nullValues"))
 	var header []value.Value
 	headed, number := config.flag("header", true), int64(0)
-	return rowsFrom(call, config, importer.ReadCSV(call.Context, call.DB, functions.TextOf(args[0]), request), func(batch *csv.Cells) (rows []value.Value, more bool) {
+	return rowsFrom(call, config, importer.ReadCSV(call.Context, call.DB, args[0].Text(), request), func(batch *csv.Cells) (rows []value.Value, more bool) {
 		for _, warning := range batch.Warnings {
 			call.Warn("%s", warning)
 		}

@@ -13,44 +13,18 @@ import (
 	"arcadedb/query/functions"
 )
 
-func outputs(t functions.Type, names ...string) (fields []functions.Field) {
-	for _, name := range names {
-		fields = append(fields, functions.Field{Name: name, Type: t})
-	}
-	return fields
-}
-
-func rowOf(fields []functions.Field, values ...value.Value) functions.Rows {
-	entries := make([]value.Entry, len(fields))
-	for i, field := range fields {
-		entries[i] = value.Entry{Key: field.Name, Value: values[i]}
-	}
-	return functions.RowsOf(value.OfMap(entries))
-}
+const iterateName, commitName = "apoc.periodic.iterate", "apoc.periodic.commit"
 
 func periodicProcedures() []*functions.Procedure {
-	iterate := &functions.Procedure{
-		Name: "apoc.periodic.iterate", Description: "Runs a statement for the rows of another, and commits them in batches.", Writes: true,
-		Params: []functions.Field{statementParam("cypherIterate"), statementParam("cypherAction"), configParam},
-		Outputs: slices.Concat(
-			outputs(functions.Integer, "batches", "total", "timeTaken", "committedOperations", "failedOperations", "failedBatches", "retries"),
-			outputs(functions.Map, "errorMessages", "batch", "operations"), outputs(functions.Boolean, "wasTerminated"),
-			outputs(functions.Map, "failedParams", "updateStatistics")),
+	return []*functions.Procedure{
+		writing(iterateName+"(cypherIterate STRING, cypherAction STRING, config MAP={}) batches INTEGER, total INTEGER, timeTaken INTEGER, "+
+			"committedOperations INTEGER, failedOperations INTEGER, failedBatches INTEGER, retries INTEGER, errorMessages MAP, batch MAP, "+
+			"operations MAP, wasTerminated BOOLEAN, failedParams MAP, updateStatistics MAP",
+			"Runs a statement for the rows of another, and commits them in batches.", runIterate),
+		writing(commitName+"(statement STRING, params MAP={}) updates INTEGER, executions INTEGER, runtime INTEGER, batches INTEGER, "+
+			"failedBatches INTEGER, batchErrors MAP, failedCommits INTEGER, commitErrors MAP, wasTerminated BOOLEAN",
+			"Runs and commits a statement again and again, until it returns 0.", runUntilZero),
 	}
-	commit := &functions.Procedure{
-		Name: "apoc.periodic.commit", Description: "Runs and commits a statement again and again, until it returns 0.", Writes: true,
-		Params: []functions.Field{statementParam("statement"), paramsParam},
-		Outputs: slices.Concat(outputs(functions.Integer, "updates", "executions", "runtime", "batches", "failedBatches"),
-			outputs(functions.Map, "batchErrors"), outputs(functions.Integer, "failedCommits"), outputs(functions.Map, "commitErrors"),
-			outputs(functions.Boolean, "wasTerminated")),
-	}
-	iterate.Run = func(call *functions.Call, args []value.Value) functions.Rows {
-		return rowOf(iterate.Outputs, runIterate(call, iterate.Name, args)...)
-	}
-	commit.Run = func(call *functions.Call, args []value.Value) functions.Rows {
-		return rowOf(commit.Outputs, runUntilZero(call, commit.Name, args)...)
-	}
-	return []*functions.Procedure{iterate, commit}
 }
 
 // batcher commits batches, and keeps count of those that fail.
@@ -116,12 +90,12 @@ func (b *batcher) summary(total, failed int64) value.Value {
 		{Key: "failed", Value: value.OfInt(failed)}, {Key: "errors", Value: value.OfMap(b.errors)}})
 }
 
-func runUntilZero(call *functions.Call, procedure string, args []value.Value) []value.Value {
-	statement, params := functions.TextOf(args[0]), args[1].Map()
+func runUntilZero(call *functions.Call, args []value.Value, yield emit) {
+	statement, params := args[0].Text(), args[1].Map()
 	if !strings.Contains(strings.ToUpper(statement), "LIMIT") {
-		fault.Raise(fault.Argument, "the statement of %s needs a LIMIT, which sets the size of a batch", procedure)
+		fault.Raise(fault.Argument, "the statement of %s needs a LIMIT, which sets the size of a batch", commitName)
 	}
-	b := newBatcher(call, procedure)
+	b := newBatcher(call, commitName)
 	defer b.session.Close()
 	var updates, executions int64
 	for {
@@ -140,8 +114,8 @@ func runUntilZero(call *functions.Call, procedure string, args []value.Value) []
 		updates, executions = updates+count, executions+1
 	}
 	b.warnOfFailures()
-	return []value.Value{value.OfInt(updates), value.OfInt(executions), b.seconds(), value.OfInt(b.batches), value.OfInt(b.failed),
-		value.OfMap(b.errors), value.OfInt(0), value.OfMap(nil), value.OfBool(false)}
+	yield(value.OfInt(updates), value.OfInt(executions), b.seconds(), value.OfInt(b.batches), value.OfInt(b.failed),
+		value.OfMap(b.errors), value.OfInt(0), value.OfMap(nil), value.OfBool(false))
 }
 
 // iteration is one call of apoc.periodic.iterate.
@@ -154,25 +128,25 @@ type iteration struct {
 	failedParams               []value.Entry
 }
 
-func runIterate(call *functions.Call, procedure string, args []value.Value) []value.Value {
-	config := settingsOf(call, procedure, args[2],
+func runIterate(call *functions.Call, args []value.Value, yield emit) {
+	config := settingsOf(call, iterateName, args[2],
 		"batchSize", "params", "iterateList", "batchMode", "retries", "failedParams", "parallel", "concurrency", "planner")
-	it := &iteration{action: functions.TextOf(args[1]), mode: modeOf(config), params: config.entries("params"),
+	it := &iteration{action: args[1].Text(), mode: modeOf(config), params: config.entries("params"),
 		mostRetries: config.number("retries", 0, 0), listedRows: config.number("failedParams", -1, -1)}
-	source, size, before := functions.TextOf(args[0]), config.number("batchSize", 1, 10_000), call.Tx.Counters()
-	it.batcher = newBatcher(call, procedure)
+	source, size, before := args[0].Text(), config.number("batchSize", 1, 10_000), call.Tx.Counters()
+	it.batcher = newBatcher(call, iterateName)
 	defer it.session.Close()
 	var rows functions.Rows
 	if err := fault.Try(func() { rows = it.session.Rows(call.Context, call.Warn, source, it.params) }); err != nil {
-		panic(within(procedure, err))
+		panic(within(iterateName, err))
 	}
 	defer rows.Close()
 	for it.runNext(rows, size) { //nolint:revive // it does the work
 	}
 	it.warnOfFailures()
-	return []value.Value{value.OfInt(it.batches), value.OfInt(it.total), it.seconds(), value.OfInt(it.total - it.failedRows),
+	yield(value.OfInt(it.batches), value.OfInt(it.total), it.seconds(), value.OfInt(it.total-it.failedRows),
 		value.OfInt(it.failedRows), value.OfInt(it.failed), value.OfInt(it.retries), value.OfMap(it.errors), it.summary(it.batches, it.failed),
-		it.summary(it.total, it.failedRows), value.OfBool(false), value.OfMap(it.failedParams), statistics(call.Tx.Counters().Since(before))}
+		it.summary(it.total, it.failedRows), value.OfBool(false), value.OfMap(it.failedParams), statistics(call.Tx.Counters().Since(before)))
 }
 
 func modeOf(config settings) string {

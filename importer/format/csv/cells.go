@@ -47,7 +47,9 @@ type cellReader struct {
 	path    string
 	deliver func(*Cells)
 	arena   format.Arena
+	scratch []byte
 	line    int64
+	endLine int64 // past the block's last
 
 	row     []rawCell
 	header  []string
@@ -105,6 +107,9 @@ func (r *cellReader) startBatch() {
 
 func (r *cellReader) flush() {
 	if batch := r.batch; len(batch.Lines)+len(batch.Warnings) > 0 {
+		for i := range batch.Columns {
+			batch.Columns[i].Truncate(len(batch.Lines))
+		}
 		r.startBatch()
 		r.deliver(batch)
 	}
@@ -113,6 +118,7 @@ func (r *cellReader) flush() {
 // readBlock reads whole rows. invalid is the number of lines before the first that is not valid text, or -1.
 func (r *cellReader) readBlock(block []byte, invalid int) {
 	badLine := r.line + int64(invalid)
+	r.endLine = r.line + int64(source.Lines(block))
 	for at := 0; at < len(block); r.line++ {
 		if isBreak(block[at]) {
 			at = pastBreak(block, at)
@@ -204,34 +210,44 @@ func (r *cellReader) nearest(name string) string {
 	return fmt.Sprintf("; its header has %.60q", r.header[:min(shown, len(r.header))])
 }
 
-func (r *cellReader) valueAt(place int) value.Value {
+// textAt returns a cell of the row, or false for null.
+func (r *cellReader) textAt(place int) (string, bool) {
 	if place < 0 {
 		place += len(r.row)
 	}
 	if uint(place) >= uint(len(r.row)) {
-		return value.Nil
+		return "", false
 	}
 	c := &r.row[place]
 	if c.flags&escaped != 0 {
-		return value.OfString(format.Borrow(r.unescape(make([]byte, 0, len(c.content)), c.content)))
-	} else if len(c.content) == 0 && c.flags == 0 {
-		return value.Nil
+		r.scratch = r.unescape(r.scratch[:0], c.content)
+		return r.arena.Copy(r.scratch), true
 	}
-	return value.OfString(r.arena.Copy(c.content))
+	return r.arena.Copy(c.content), len(c.content) > 0 || c.flags != 0
+}
+
+func (r *cellReader) valueAt(place int) value.Value {
+	if text, ok := r.textAt(place); ok {
+		return value.OfString(text)
+	}
+	return value.Nil
 }
 
 func (r *cellReader) addRow(line int64) {
 	b := r.batch
 	if b.Lines == nil {
-		b.Lines = make([]int64, 0, sizes.Batch)
+		b.Lines = make([]int64, 0, min(sizes.Batch, int(r.endLine-line)))
 		for i := range b.Columns {
-			b.Columns[i].Texts = make([]string, 0, min(sizes.Batch, source.BlockBytes/len(r.row)))
+			b.Columns[i].Extend(value.String, cap(b.Lines))
+		}
+	}
+	for i, place := range r.places {
+		text, ok := r.textAt(place)
+		if b.Columns[i].Texts[len(b.Lines)] = text; !ok {
+			b.Columns[i].EditStates()[len(b.Lines)] = column.IsNull
 		}
 	}
 	b.Lines = append(b.Lines, line)
-	for i, place := range r.places {
-		b.Columns[i].Append(r.valueAt(place))
-	}
 	if r.Whole {
 		b.Whole.Append(r.wholeRow())
 	}
