@@ -22,8 +22,8 @@ func (tx *Tx) Savepoint() *Savepoint {
 	return s
 }
 
-// Release ends the savepoint and keeps what was written since.
-func (s *Savepoint) Release() { s.tx.batches = s.batches }
+// Release ends the savepoint and keeps what was written since. After a failure it may come late, or twice.
+func (s *Savepoint) Release() { s.tx.batches = s.tx.batches || s.batches }
 
 // Commit is Release and then CommitBatch. If that fails, it is Rollback.
 func (s *Savepoint) Commit() error {

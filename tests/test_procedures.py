@@ -41,7 +41,7 @@ def test_a_function_serves_both_languages_and_is_replaced(db):
     for factor in (2, 3):
         db.register_function("scaled", lambda x, by=factor: None if x is None else x * by)
         assert db.query("sql", "SELECT scaled(i) AS x FROM N").to_list() == [{"x": 4 * factor}]
-        assert cypher(db, "MATCH (n:N) RETURN scaled(n.i, 5) AS x, scaled(n.j) AS y") == [{"x": 20, "y": None}]
+        assert cypher(db, "MATCH (n:N) RETURN scaled(n.i, 5) AS x, scaled(null) AS y") == [{"x": 20, "y": None}]
 
 
 def test_a_function_takes_and_gives_any_value(db):
@@ -261,6 +261,20 @@ def test_batches_never_commit_the_users_transaction(db):
     assert numbers(db) == [0, 1, 2, 3]
     db.rollback()
     assert numbers(db) == []
+
+
+def test_a_procedure_cannot_commit_part_of_its_callers_batch(db):
+    def step(db, i):
+        with db.transaction():
+            create(db, i)
+        db.begin()
+        if 1 / (i - 3):
+            db.commit()
+
+    db.register_procedure("step", step, mode="write")
+    with pytest.warns(arcadedb.ArcadeDBWarning, match="ZeroDivisionError"):
+        cypher(db, "UNWIND range(0, 5) AS i CALL (i) { CALL step(i) } IN TRANSACTIONS OF 2 ROWS ON ERROR CONTINUE")
+    assert numbers(db) == [0, 1, 4, 5]
 
 
 def test_a_transaction_left_open_is_an_error(db):

@@ -41,7 +41,8 @@ from .graph_batch import GraphBatch
 from .importer import ImportResult
 from .results import Result, ResultSet
 from .rid import RID
-from .stats import ScriptResult, Stats
+from .scripts import ScriptResult
+from .stats import Stats
 from .temporal import Duration
 from .transactions import TransactionContext
 

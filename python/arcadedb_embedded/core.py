@@ -24,7 +24,7 @@ from .importer import ImportResult, edge_end, import_file, send, share_class_pat
 from .results import ResultSet
 from .rid import RID
 from .routines import Callbacks, Routine, Routines
-from .stats import ScriptResult, Stats
+from .scripts import Scripts
 from .transactions import T, TransactionContext, run_with_retries
 
 _READ_ONLY = 1
@@ -116,7 +116,7 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database(Exports, GraphImports, Routines):
+class Database(Exports, GraphImports, Routines, Scripts):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str) -> None:
@@ -227,26 +227,6 @@ class Database(Exports, GraphImports, Routines):
         if page[4]:
             warn(page[4][0])
         return results
-
-    def run_script(
-        self,
-        path_or_text: Path,
-        language: str = "opencypher",
-        parameters: Mapping[str, Any] | None = None,
-        *,
-        timeout: float | None = None,
-    ) -> ScriptResult:
-        """Runs statements that end in semicolons, from a file, a URL or a string, and commits each.
-
-        It stops at the first that fails, and names its line; those before it stay.
-        """
-        is_path = not isinstance(path_or_text, str) or path_or_text.startswith("~")
-        source = path_text("path_or_text", path_or_text) if is_path else text("path_or_text", path_or_text)
-        share_class_path(self)
-        options = encode_all([mapping("parameters", parameters), timeout])
-        statements, counters, warnings = self._session().call("script", (language, source, is_path or None, *options))
-        warn(warnings)
-        return ScriptResult(statements, Stats(counters))
 
     # Transactions
 

@@ -47,16 +47,3 @@ class Stats(Mapping[str, int]):
 
     def __repr__(self) -> str:
         return f"Stats({', '.join(f'{name}={count}' for name, count in self.items() if count)})"
-
-
-class ScriptResult:
-    """What a script did: the number of ``statements`` that it ran, and the sum of their ``stats``."""
-
-    __slots__ = ("statements", "stats")
-
-    def __init__(self, statements: int, stats: Stats) -> None:
-        self.statements = statements
-        self.stats = stats
-
-    def __repr__(self) -> str:
-        return f"ScriptResult(statements={self.statements}, stats={self.stats!r})"

@@ -126,6 +126,8 @@ func (o *batches) retrying(end int) error {
 
 func (o *batches) attempt(end int) {
 	f, feeding := o.f, window{at: o.first}
+	whole := f.Tx.Savepoint() // so that a procedure cannot commit a part of the batch
+	defer whole.Release()
 	o.results.clear()
 	o.inner.start.more = func() int { return feeding.next(f, &o.pending, min(sizes.Batch, end-feeding.at)) }
 	f.view = f.Tx.View()
@@ -135,6 +137,7 @@ func (o *batches) attempt(end int) {
 		f.cover(&o.held, o.pending.bytes+o.results.bytes, "a batch of that many rows")
 	}
 	f.checkInterrupt()
+	whole.Release()
 	f.Tx.CommitBatch()
 }
 
