@@ -7,6 +7,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/index"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -226,43 +227,60 @@ type impliedIndex struct {
 	core.KeyIndex
 	view *core.View // that it is open on
 	hint int
-	// scans counts those in one execution, and ever those in all, less a penalty for each key that many records have.
+	// scans counts those in one execution, and ever those in all, since the last that it failed.
 	scans, ever int
 	epoch       uint64
 }
 
-func (o *scan) findByImpliedIndex() bool {
-	// A few scans cost about what hashing does. One in each statement is not slow, so those must be many more.
-	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
-	ix := &o.implied
-	if ix.epoch != o.f.epoch {
-		ix.epoch, ix.scans = o.f.epoch, 0
+// count notes one more key that the scan is asked for.
+func (ix *impliedIndex) count(epoch uint64) {
+	if ix.epoch != epoch {
+		ix.epoch, ix.scans = epoch, 0
 	}
 	ix.scans, ix.ever = ix.scans+1, ix.ever+1
-	keys := make([]int, 0, 4)
+}
+
+// findInsteadOfIndex hashes a key that has an index too, once a statement has sought so many that this is cheaper than
+// searching its sorted runs.
+func (o *scan) findInsteadOfIndex() bool {
+	const worthwhile, share = 2 * sizes.Batch, 8
+	ix := &o.implied
+	if ix.count(o.f.epoch); ix.scans < worthwhile || int64(ix.scans) < o.records/share {
+		return false
+	}
+	return len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0])
+}
+
+func (o *scan) findWithoutIndex() bool {
+	// A few scans cost about what hashing does. One in each statement is not slow, so those must be many more.
+	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
+	ix, keys := &o.implied, make([]int, 0, 4)
 	for i := range o.node.Hints {
 		if o.node.Hints[i].Accepts == functions.Same {
 			keys = append(keys, i)
 		}
 	}
+	ix.count(o.f.epoch)
 	if len(keys) == 0 || o.records < fewRecords || ix.scans < worthwhile && (ix.ever < worthwhileApart || o.t != nil && o.t.Kind == catalog.Edge) {
 		return false
 	}
-	at := keys[ix.hint%len(keys)]
-	v, ok := o.probe(o.hints[at].at(o.row), at)
+	return o.findByHash(keys[ix.hint%len(keys)])
+}
+
+// findByHash lists the candidates for a hint's key. Where that fails, it is a while before the scan tries again.
+func (o *scan) findByHash(hint int) bool {
+	ix := &o.implied
+	v, ok := o.probe(o.hints[hint].at(o.row), hint)
 	if !ok || v.IsNull() {
 		return ok
 	}
-	if ix.view != o.view {
-		if !ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[at]) {
-			o.f.warn("%s is looked up without an index, and is too large for one in memory; CREATE INDEX makes that fast", o.names[at])
-			ix.scans, ix.ever = -worthwhileApart, 0
-			return false
-		}
-		ix.view = o.view
+	if ok = ix.view == o.view || ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[hint]); ok {
+		o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates())
+	} else if o.access.index == nil {
+		o.f.warn("%s is looked up without an index, and is too large for one in memory; CREATE INDEX makes that fast", o.names[hint])
 	}
-	if o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates()); !ok { // another property may tell records apart better
-		ix.view, ix.hint, ix.scans, ix.ever = nil, ix.hint+1, 0, 0
+	if ix.view = o.view; !ok { // another property may tell records apart better
+		ix.view, ix.hint, ix.scans, ix.ever, o.listed = nil, ix.hint+1, 0, 0, o.listed[:0]
 	}
 	return ok
 }

@@ -121,8 +121,8 @@ func (o *scan) begin() {
 	case o.records == 0:
 	case o.access.byRID >= 0:
 		o.findByRID()
-	case o.access.index != nil && o.findByIndex():
-	case o.access.index == nil && o.findByImpliedIndex():
+	case o.access.index != nil && (o.findInsteadOfIndex() || o.findByIndex()):
+	case o.access.index == nil && o.findWithoutIndex():
 	default:
 		o.listed = o.listed[:0]
 		o.findRanges()
