@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from .core import Database
 
-_KINDS: dict[type, int] = {error: kind for kind, error in reversed(ERRORS.items()) if error is not ClosedError}
+_KINDS: dict[type, int] = {error: kind for kind, error in reversed(ERRORS.items())}
 
 
 class Routine(NamedTuple):
@@ -131,7 +131,9 @@ class Callbacks:
         message = message.encode(errors="replace").decode()
         self._failure = (message[:200], error)
         code = error.code if isinstance(error, ArcadeDBError) else None
-        return (_KINDS.get(type(error), _KINDS[QueryError]), str(code or ""), message)
+        # To the engine, a ClosedError says that this very database is closed.
+        kind = QueryError if isinstance(error, ClosedError) and self._db.is_open() else type(error)
+        return (_KINDS.get(kind, _KINDS[QueryError]), str(code or ""), message)
 
     def cause_of(self, message: str) -> Exception | None:
         """Returns the exception that the statement's error message tells of, if it does."""
