@@ -22,6 +22,8 @@ VALUES = [
     *(datetime(2031, 10, 26, 2, 30, 0, 5, ZoneInfo("Europe/Paris"), fold=fold) for fold in (0, 1)),
     *(datetime(1818, 7, 21, tzinfo=ZoneInfo("Europe/Stockholm")), time.min, time.max, time(1, 2, tzinfo=INDIA)),
     *(timedelta(0), timedelta(microseconds=-1), timedelta(hours=-36), timedelta(400, 5, 6)),
+    *(arcadedb.NanoDatetime(1, 1, 1, nanosecond=1), arcadedb.NanoDatetime(2020, 1, 2, tzinfo=INDIA, nanosecond=999)),
+    *(arcadedb.NanoTime(1, nanosecond=5), arcadedb.NanoTimedelta(-3, nanosecond=5)),
     *(arcadedb.Duration(14, -3, -1, 5), arcadedb.Duration(days=2**62)),
     *([], {}, [[]], [1], [None], [8, 1], [1, "a", 2.0], {"": None, "b": [{"c": date(2020, 1, 2)}]}),
     *({"@rid": "#3:0", "@type": "T"}, [{"a": 1}, {"a": b"1"}]),
@@ -188,3 +190,15 @@ def test_time_zone_and_locale_change_nothing(python):
     for zone, language in (("UTC0", "C"), ("EST5EDT,M3.2.0,M11.1.0", "de_DE.UTF-8"), ("XXX-14", "tr_TR.UTF-8")):
         printed = python(script, env={**os.environ, "TZ": zone, "LC_ALL": language}).stdout
         assert printed.split() == ['{"t":1615689000000,"f":1.5,"i":"I"}'] * 4
+
+
+def test_a_path_arrives_as_a_path(db):
+    db.command("opencypher", "CREATE (:A {n: 1})-[:R {n: 2}]->(:B {n: 3})<-[:S {n: 4}]-(:C {n: 5})")
+    row = db.query("opencypher", "MATCH p = (:A)-[*2]-(:C) RETURN p").one()
+    path = row.get("p")
+    assert type(path) is arcadedb.Path
+    assert [(type(node), node.get("n")) for node in path.nodes] == [(arcadedb.Vertex, n) for n in (1, 3, 5)]
+    assert [(type(edge), edge.get("n")) for edge in path.relationships] == [(arcadedb.Edge, n) for n in (2, 4)]
+    assert json.loads(row.to_json()) == {"p": [record.get_rid() for record in path]}
+    [alone] = db.query("opencypher", "MATCH p = (:A) RETURN collect(p) AS paths").one().get("paths")
+    assert ([node.get("n") for node in alone.nodes], alone.relationships) == ([1], [])

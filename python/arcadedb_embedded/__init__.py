@@ -39,6 +39,7 @@ from .exporter import export_database, export_to_csv
 from .graph import Document, Edge, Path, Vertex
 from .graph_batch import GraphBatch
 from .importer import ImportResult
+from .nanoseconds import NanoDatetime, NanoTime, NanoTimedelta
 from .results import Result, ResultSet
 from .rid import RID
 from .scripts import ScriptResult
@@ -68,6 +69,9 @@ __all__ = [
     "ImportResult",
     "InternalError",
     "MemoryLimitError",
+    "NanoDatetime",
+    "NanoTime",
+    "NanoTimedelta",
     "Path",
     "QueryError",
     "QuerySyntaxError",

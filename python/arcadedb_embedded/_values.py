@@ -10,10 +10,11 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import text
-from .exceptions import ArgumentError, QueryError
+from .exceptions import ArgumentError
 from .graph import Document, Path, wrap
+from .nanoseconds import as_duration, nanosecond_of, with_nanoseconds
 from .rid import RID
-from .temporal import Duration, split
+from .temporal import Duration
 
 if TYPE_CHECKING:
     from .core import Database
@@ -28,7 +29,7 @@ _are_texts = frozenset({str}).issuperset
 
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
-_MICROS_PER_DAY = 86_400_000_000
+_DAYS_IN_400_YEARS = 146_097
 
 
 def encode_all(values: Iterable[Any]) -> list[Any]:
@@ -83,7 +84,7 @@ def _encode_scalar(value: Any) -> Any:
     if isinstance(value, time):
         return _encode_time(value)
     if isinstance(value, (timedelta, Duration)):
-        return (DURATION, *_as_duration(value)._parts, "")
+        return (DURATION, *(value if isinstance(value, Duration) else as_duration(value))._parts, "")
     if isinstance(value, Decimal):
         return (DECIMAL, str(value))
     if isinstance(value, (bytes, bytearray, memoryview)):
@@ -106,30 +107,24 @@ def _encode_scalar(value: Any) -> Any:
 
 def _encode_datetime(value: datetime) -> tuple[Any, ...]:
     local, offset = (value.replace(tzinfo=None) - _EPOCH) // _MICROSECOND, value.utcoffset()
+    extra = 0 if type(value) is datetime else nanosecond_of(value)
     if offset is None:
-        return (DATETIME, local)
-    instant = local - offset // _MICROSECOND
+        return (FINE_DATETIME, *divmod(local * 1000 + extra, 10**9), "") if extra else (DATETIME, local)
+    instant, seconds = local - offset // _MICROSECOND, int(offset.total_seconds())
     name = getattr(value.tzinfo, "key", None) or getattr(value.tzinfo, "zone", None)  # as zoneinfo and pytz have it
-    if isinstance(name, str):
-        return (FINE_ZONED, instant // 1_000_000, instant % 1_000_000 * 1000, int(offset.total_seconds()), name)
-    return (ZONED, instant, int(offset.total_seconds()))
+    if isinstance(name, str) or extra:
+        return (FINE_ZONED, *divmod(instant * 1000 + extra, 10**9), seconds, name if isinstance(name, str) else "")
+    return (ZONED, instant, seconds)
 
 
 def _encode_time(value: time) -> tuple[Any, ...]:
-    nanos = (datetime.combine(_EPOCH, value, None) - _EPOCH) // _MICROSECOND * 1000
+    nanos = (datetime.combine(_EPOCH, value, None) - _EPOCH) // _MICROSECOND * 1000 + nanosecond_of(value)
     if value.tzinfo is None:
         return (LOCAL_TIME, nanos, "")
     offset = value.utcoffset()
     if offset is None:
         raise ArgumentError(f"a time without a date needs a fixed offset, and that of {value.tzinfo} varies")
     return (ZONED_TIME, nanos, int(offset.total_seconds()), "")
-
-
-def _as_duration(value: timedelta | Duration) -> Duration:
-    if isinstance(value, Duration):
-        return value
-    days, micros = split(value // _MICROSECOND, _MICROS_PER_DAY)
-    return Duration(days=days, nanoseconds=micros * 1000)
 
 
 def decode(value: Any, database: Database) -> Any:
@@ -149,10 +144,29 @@ def decode(value: Any, database: Database) -> Any:
         try:
             return _DECODERS[value[0]](*value[1:])
         except OverflowError:
-            raise QueryError(
-                "a date is outside the years 1 to 9999, which Python can hold; return its toString() instead"
-            ) from None
+            return _distant_text(*value)
     return value
+
+
+def _distant_text(tag: int, count: int, *rest: Any) -> str:
+    """Spells, as toString() does, a date or datetime whose year Python cannot hold."""
+    offset, name = None, ""
+    if tag == DATE:
+        nanos = count * 86_400 * 10**9
+    elif tag in (DATETIME, ZONED):
+        nanos, offset = count * 1000, rest[0] if rest else None
+    else:
+        nanos, offset, name = count * 10**9 + rest[0], rest[1] if tag == FINE_ZONED else None, rest[-1]
+    seconds, nanos = divmod(nanos, 10**9)
+    # The calendar repeats every 400 years.
+    cycles, seconds = divmod(seconds + (offset or 0), _DAYS_IN_400_YEARS * 86_400)
+    twin = _EPOCH + timedelta(seconds=seconds)
+    year = twin.year + 400 * cycles
+    day = format(year, "04" if 0 <= year <= 9999 else "+05") + f"{twin:-%m-%d}"
+    if tag == DATE:
+        return day
+    zone = "" if offset is None else time(tzinfo=_fixed(offset)).isoformat()[8:] if offset else "Z"
+    return f"{day}T{twin:%H:%M:%S}" + f".{nanos:09}".rstrip("0").rstrip(".") + zone + (name and f"[{name}]")
 
 
 def _decode_zoned(micros: int, offset: int, name: str = "") -> datetime:
@@ -163,6 +177,8 @@ def _decode_zoned(micros: int, offset: int, name: str = "") -> datetime:
 
     try:
         return value.astimezone(ZoneInfo(name))
+    except OverflowError:  # only in UTC is the year out of range
+        return value.replace(tzinfo=ZoneInfo(name))
     except (KeyError, ValueError, OSError):  # this Python does not know the zone
         return value
 
@@ -171,14 +187,18 @@ def _fixed(offset: int) -> timezone:
     return timezone(timedelta(seconds=offset))
 
 
-def _decode_time(nanos: int) -> time:
-    return (_EPOCH + timedelta(microseconds=nanos // 1000)).time()
+def _refined(value: Any, nanos: int) -> Any:
+    return with_nanoseconds(value, nanos % 1000) if nanos % 1000 else value
 
 
-def _decode_duration(months: int, days: int, seconds: int, nanos: int, _: str) -> timedelta | Duration:
+def _decode_time(nanos: int, zone: timezone | None = None) -> Any:
+    return _refined((_EPOCH + timedelta(microseconds=nanos // 1000)).time().replace(tzinfo=zone), nanos)
+
+
+def _decode_duration(months: int, days: int, seconds: int, nanos: int, _: str) -> Any:
     if months or abs(days + seconds // 86_400) >= timedelta.max.days:
         return Duration(months, days, seconds, nanos)
-    return timedelta(days, microseconds=split(seconds * 1_000_000_000 + nanos, 1000)[0])
+    return _refined(timedelta(days, seconds, nanos // 1000), nanos)
 
 
 _DECODERS: dict[int, Callable[..., Any]] = {
@@ -186,10 +206,12 @@ _DECODERS: dict[int, Callable[..., Any]] = {
     DATE: lambda days: _EPOCH.date() + timedelta(days),
     DATETIME: lambda micros: _EPOCH + timedelta(0, 0, micros),
     ZONED: _decode_zoned,
-    FINE_DATETIME: lambda seconds, nanos, _: _EPOCH + timedelta(0, seconds, nanos // 1000),
-    FINE_ZONED: lambda seconds, nanos, offset, name: _decode_zoned(seconds * 1_000_000 + nanos // 1000, offset, name),
+    FINE_DATETIME: lambda seconds, nanos, _: _refined(_EPOCH + timedelta(0, seconds, nanos // 1000), nanos),
+    FINE_ZONED: lambda seconds, nanos, offset, name: _refined(
+        _decode_zoned(seconds * 1_000_000 + nanos // 1000, offset, name), nanos
+    ),
     LOCAL_TIME: lambda nanos, _: _decode_time(nanos),
-    ZONED_TIME: lambda nanos, offset, _: _decode_time(nanos).replace(tzinfo=_fixed(offset)),
+    ZONED_TIME: lambda nanos, offset, _: _decode_time(nanos, _fixed(offset)),
     DURATION: _decode_duration,
 }
 
@@ -205,7 +227,7 @@ def decode_columns(rows: list[dict[str, Any]], keys: tuple[str, ...], database: 
 
 
 def sent_back(value: Any) -> Any:
-    """Turns a value of a reply into one of a request without decoding it, which would cut its nanoseconds."""
+    """Turns a value of a reply into one of a request without decoding it, which would turn 24 hours into a day."""
     kind = type(value)
     if kind is list:
         return list(map(sent_back, value))
@@ -225,7 +247,7 @@ def to_json_value(value: object) -> Any:
     if isinstance(value, date):
         return (value - _EPOCH.date()).days * 86_400_000
     if isinstance(value, timedelta):
-        return str(_as_duration(value))
+        return str(as_duration(value))
     if isinstance(value, Decimal):
         return float(value) if Decimal(str(float(value))) == value else str(value)
     return memoryview(value).cast("b").tolist() if isinstance(value, bytes) else str(value)
