@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
+from lsqb import ABSENT, data_sets
 from merging import ONE, SEVERAL, WAYS, right_sums
 from movielens import answers
 from movielens.checking import Answer, mismatch
@@ -26,7 +27,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / ".build"
 MIB = 1 << 20
 SMALL_RATINGS = 100_836
-PEER_ROWS, HUB_EDGES = 25_000, 200_000
+PEER_ROWS, HUB_EDGES = 5_000, 200_000
 
 
 class Bench:
@@ -254,4 +255,20 @@ def hub(bench: Bench) -> Iterator[Line]:
             yield Line(f"{name}, time over that of half", {OURS: seconds[1] / seconds[0]}, ceiling=2.5)
 
 
-CASES = {case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub)}
+def lsqb(bench: Bench) -> Iterator[Line]:
+    """Both data sets are checked. The times are those of the larger."""
+    sets = data_sets()
+    if not sets:
+        print(f"Leaving out lsqb: {ABSENT}")
+    for name, right in sets.items():
+        result = bench.task(OURS, "lsqb_queries", name)
+        for title, query in right["queries"].items():
+            if (rows := result[title]["rows"]) != [[query["count"]]]:
+                raise SystemExit(f"{title} on {name} gave {rows}, not {query['count']}")
+            if right["edges"] == max(other["edges"] for other in sets.values()):
+                yield Line(f"{name} {title} (count {query['count']:,}), warm, ms", {OURS: 1000 * result[title]["warm"]})
+
+
+CASES = {
+    case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb)
+}

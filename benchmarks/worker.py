@@ -6,13 +6,16 @@ Databases are made in the current folder, and the result goes to result.json the
 import json
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
 
+import lsqb
 import merging
 from engines import Engine, engine_class
 from movielens.checking import Answer, summarize
@@ -160,6 +163,16 @@ def hub(engine: type[Engine], edge: str, size: str, batch: str) -> Result:
         return {"seconds": seconds, "sums": db.cypher(f"MATCH (:Hub){edge}(l) RETURN count(*), sum(l.id)")[0]}
 
 
+def lsqb_queries(engine: type[Engine], name: str) -> Result:
+    result = {}
+    with tempfile.TemporaryDirectory(dir=".") as folder, closing(engine(Path(folder))) as db:
+        db.db.import_graph(**lsqb.import_settings(name))  # type: ignore[attr-defined]
+        for title, query in lsqb.data_sets()[name]["queries"].items():
+            _, warm, rows = _repeat(partial(db.cypher, query["cypher"]))
+            result[title] = {"warm": warm, "rows": rows}
+    return result
+
+
 def _warm_up(engine: type[Engine]) -> None:
     """Some engines load their library on first use, which is not the work being measured."""
     with tempfile.TemporaryDirectory(dir=".") as folder:
@@ -167,13 +180,19 @@ def _warm_up(engine: type[Engine]) -> None:
 
 
 def _time(db: Engine, query: Query, text: str) -> tuple[float, float, Answer]:
+    first, warm, rows = _repeat(partial(db.fetch, query, text))
+    return first, warm, _answer(query, rows)
+
+
+def _repeat(fetch: Callable[[], list[Any]]) -> tuple[float, float, list[Any]]:
+    """The first time, the best of the others, and the rows."""
     times: list[float] = []
     while True:
         start = perf_counter()
-        rows = db.fetch(query, text)
+        rows = fetch()
         times.append(perf_counter() - start)
         if len(times) > WARM_RUNS or (len(times) > 2 and sum(times) > WARM_SECONDS):
-            return times[0], min(times[1:]), _answer(query, rows)
+            return times[0], min(times[1:]), rows
         # Freeing one run's rows is no part of the next.
         del rows
 
@@ -186,7 +205,7 @@ TASKS: dict[str, Any] = {
     task.__name__: task
     for task in (
         *(load, load_tags, distribution, queries, calls, limited, growth, bulk, bulk_sums),
-        *(merge, merge_sums, hub),
+        *(merge, merge_sums, hub, lsqb_queries),
     )
 }
 

@@ -1,5 +1,6 @@
-"""The examples' generator and answer checking, which need no database."""
+"""The examples' generators and answer checking."""
 
+import csv
 import sys
 from collections import Counter
 from pathlib import Path
@@ -9,11 +10,14 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
 
+import geolite
+from graphs import Graph
 from movielens import answers
 from movielens.checking import mismatch, summarize
 from movielens.files import TABLES, csv_path, read_rows, write_rows
 from movielens.queries import GRAPH_QUERIES
 from movielens.synthetic import generate
+from stackexchange.synthetic import questions
 
 QUERIES = {query.name: query for query in GRAPH_QUERIES}
 
@@ -77,3 +81,32 @@ def test_a_top_ten_may_break_a_tie_either_way_but_not_drop_a_leader(tmp_path: Pa
     assert problem(1, 2, *range(7, 15)) is None
     assert problem(*range(2, 12)) == "(1, 'Heat', 3) is missing"
     assert "is not among" in str(problem(*range(1, 10), 9))
+
+
+def test_generated_questions_are_awkward() -> None:
+    made = list(questions(500, 1))
+    assert made == list(questions(500, 1)) != list(questions(500, 2))
+    assert all(any(mark in q.title for q in made) for mark in '",\n\\<東😕')
+    assert any(q.owner is None for q in made)
+    assert any(len(set(q.tags)) < len(q.tags) for q in made)
+
+
+def test_generated_locations_have_every_gap(tmp_path: Path) -> None:
+    geolite.generate(tmp_path / "l.csv", 2000, 1)
+    levels = ("country_name", "subdivision_1_name", "subdivision_2_name", "city_name")
+    with (tmp_path / "l.csv").open(encoding="utf-8", newline="") as file:
+        shapes = {"".join("x" if row[level] else "-" for level in levels) for row in csv.DictReader(file)}
+    assert shapes == {"----", "x---", "x--x", "xx--", "xx-x", "xxx-", "xxxx"}
+
+
+@pytest.mark.parametrize(
+    "change", ["SET a.n = 1.0", "SET a:C", "SET r.n = 1", "DELETE r", "CREATE (a)-[:R]->(b)", "CREATE (:B)"]
+)
+def test_any_change_to_a_graph_is_noticed(db, change: str) -> None:
+    graph = Graph()
+    graph.link(graph.node("A", n=1), "R", graph.node("B"))
+    db.command("opencypher", "CREATE (:A {n: 1})-[:R]->(:B)")
+    graph.check(db)
+    db.command("opencypher", f"MATCH (a)-[r]->(b) {change}")
+    with pytest.raises(SystemExit, match="Missing"):
+        graph.check(db)

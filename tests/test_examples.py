@@ -1,4 +1,4 @@
-"""Examples 04 and 05, run as a user runs them. They check their own answers, so exit status 0 means right answers."""
+"""The examples, run as a user runs them. They check their own answers, so exit status 0 means right answers."""
 
 import re
 import shutil
@@ -187,3 +187,18 @@ def test_the_real_small_set_gives_the_published_figures(tmp_path: Path) -> None:
         printed = figures(output)
         assert {name: printed[name][: len(text)] for name, text in SMALL_SET_FIGURES.items()} == SMALL_SET_FIGURES
         assert "published for the small set match" in output
+
+
+@pytest.mark.parametrize(("questions", "seed"), [(1, 1), (3000, 2)])
+def test_stack_overflow_loads_the_same_three_ways(tmp_path: Path, questions: int, seed: int) -> None:
+    output = run(tmp_path, "07_stackoverflow_import.py", "--questions", questions, "--seed", seed)
+    sizes = re.findall(r"ok: ([\d,]+) nodes", output)
+    assert len(sizes) == 3
+    assert int(sizes[0].replace(",", "")) > questions
+    assert "Warning" not in output
+
+
+def test_a_procedure_loads_locations_in_batches(tmp_path: Path) -> None:
+    output = run(tmp_path, "08_procedure_import.py", "--locations", 2500, "--batch-size", 300)
+    assert "2,500 rows in 9 batches" in output
+    assert "Warning" not in output

@@ -1,4 +1,4 @@
-"""The steps that both examples take with a database: create, declare, check, export and import again."""
+"""The steps that the examples take with a database: create, declare, check, export and import again."""
 
 import json
 import shutil
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import arcadedb_embedded as arcadedb
 
@@ -24,14 +25,14 @@ def step(title: str) -> Iterator[None]:
     print(f"  took {perf_counter() - start:.2f} s", flush=True)
 
 
-def create_afresh(path: Path) -> arcadedb.Database:
+def create_afresh(path: Path, **settings: Any) -> arcadedb.Database:
     """Create a database, replacing the one from an earlier run but never any other folder."""
     if arcadedb.database_exists(str(path)):
         shutil.rmtree(path)
     elif path.is_dir() and any(path.iterdir()):
         raise SystemExit(f"{path} exists and is not a database; remove it or choose another --db-name")
     path.parent.mkdir(parents=True, exist_ok=True)
-    return arcadedb.create_database(str(path))
+    return arcadedb.create_database(str(path), **settings)
 
 
 def declare(db: arcadedb.Database, kind: str, name: str, properties: dict[str, str]) -> None:

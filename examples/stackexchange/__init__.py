@@ -1,1 +1,1 @@
-"""Generated Stack Overflow data: synthetic (the posts) and files (the forms in which they are published)."""
+"""Generated Stack Overflow data: synthetic (the posts), files (their published forms) and graph (what they load as)."""
