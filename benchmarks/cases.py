@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / ".build"
 MIB = 1 << 20
 SMALL_RATINGS = 100_836
-PEER_ROWS, HUB_EDGES = 5_000, 200_000
+PEER_ROWS, HUB_EDGES = 400_000, 200_000
 
 
 class Bench:

@@ -55,13 +55,15 @@ QUESTION_TABLES = [
 COLUMNS = "question_id INT64, title STRING, score INT64, made INT64, owner_id INT64, owner_name STRING, tags STRING"
 EACH_TAG = "UNWIND list_distinct(string_split(tags, ';')) AS name"
 # What follows LOAD FROM. As one statement, Ladybug fails with "Cannot evaluate expression with type VARIABLE".
+# It joins the two patterns of one MATCH in quadratic time, and loses edges if MERGE finds the tags.
 MERGES = {
     SEVERAL: [
         "MERGE (q:Question {id: question_id}) ON CREATE SET q.title = title, q.score = score, q.created = made",
         "WHERE owner_id IS NOT NULL MERGE (u:User {id: owner_id}) ON CREATE SET u.name = owner_name",
         f"{EACH_TAG} WITH DISTINCT name MERGE (:Tag {{name: name}})",
-        "MATCH (q:Question {id: question_id}), (u:User {id: owner_id}) MERGE (u)-[:ASKED]->(q)",
-        f"{EACH_TAG} MATCH (q:Question {{id: question_id}}), (t:Tag {{name: name}}) MERGE (q)-[:TAGGED]->(t)",
+        "WHERE owner_id IS NOT NULL MATCH (q:Question {id: question_id}) "
+        "MATCH (u:User {id: owner_id}) MERGE (u)-[:ASKED]->(q)",
+        f"{EACH_TAG} MATCH (q:Question {{id: question_id}}) MATCH (t:Tag {{name: name}}) MERGE (q)-[:TAGGED]->(t)",
     ],
 }
 
