@@ -10,8 +10,8 @@ import (
 	"arcadedb/core/value"
 )
 
-// keyMaps holds the maps by which properties without an index are looked up. They share a part of the budget, and are
-// dropped when they outgrow it.
+// keyMaps holds the maps by which properties without an index are looked up. They share a part of the budget, and one
+// that is too large for that lies in a file.
 type keyMaps struct {
 	mu    sync.Mutex
 	maps  map[bucketColumn]*keyMap
@@ -25,38 +25,38 @@ type bucketColumn struct {
 
 type keyMap struct {
 	*table.KeyMap
-	bytes int64
+	bytes  int64
+	inFile bool
 }
 
-// keyMap returns the map for a column that has some rows, or nil if there is no room for it.
+func (db *DB) keyMapShare() int64 { return db.budget.Limit() / 8 }
+
+// CanHash reports whether a KeyIndex of some records has room in memory, beside a few others.
+func (db *DB) CanHash(records int64) bool { return records*table.KeyBytes < db.keyMapShare()/4 }
+
+// keyMap returns the map for a column that has some rows.
 func (db *DB) keyMap(of bucketColumn, rows int64) *table.KeyMap {
 	k := &db.keyMaps
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	drop := func(which bucketColumn) {
-		db.budget.Release(k.maps[which].bytes)
-		k.bytes -= k.maps[which].bytes
-		delete(k.maps, which)
-	}
 	const slack = 1 << 16
-	if m := k.maps[of]; m != nil && int64(m.Len()) > 2*rows+slack { // most of it is stale
-		drop(of)
+	m, share, need := k.maps[of], db.keyMapShare(), rows*table.KeyBytes
+	if m != nil {
+		need = max(need, int64(m.Len())*table.KeyBytes)
+	}
+	if m != nil && (int64(m.Len()) > 2*rows+slack || k.bytes-m.bytes+need > share && !m.inFile) { // most of it is stale, or it is too large
+		db.budget.Release(m.bytes)
+		k.bytes, m, need = k.bytes-m.bytes, nil, rows*table.KeyBytes
 	}
 	if k.maps == nil {
 		k.maps = map[bucketColumn]*keyMap{}
 	}
-	m := k.maps[of]
 	if m == nil {
-		m = &keyMap{KeyMap: table.NewKeyMap(db.ids.indexID(), of.name)}
+		m = &keyMap{inFile: k.bytes+need > share}
+		m.KeyMap = table.NewKeyMap(db.ids.indexID(), of.name, map[bool]string{true: db.ScratchDir()}[m.inFile])
 	}
-	share, need := min(db.budget.Limit()/4, table.KeyBytes<<30), max(rows, int64(m.Len()))*table.KeyBytes
-	if need > share {
-		return nil
-	}
-	for other := range k.maps {
-		if other != of && k.bytes-m.bytes+need > share {
-			drop(other)
-		}
+	if m.inFile {
+		need = 0
 	}
 	if need > m.bytes {
 		db.budget.Charge(need - m.bytes)
@@ -76,19 +76,15 @@ type KeyIndex struct {
 }
 
 // Open prepares to search some buckets for the records of a type, or with nil for any. The first time that costs a pass
-// over the property, and later only over what has been written since. It reports false if the memory limit has no room.
-func (k *KeyIndex) Open(ctx context.Context, db *DB, view *View, t *catalog.Type, buckets []int32, name value.Name) bool {
+// over the property, and later only over what has been written since.
+func (k *KeyIndex) Open(ctx context.Context, db *DB, view *View, t *catalog.Type, buckets []int32, name value.Name) {
 	k.view, k.t, k.buckets, k.maps = view, t, buckets, k.maps[:0]
 	for _, bucket := range buckets {
 		_, rows := view.CountIn(bucket, nil)
 		m := db.keyMap(bucketColumn{bucket, name}, rows)
-		if m == nil {
-			return false
-		}
 		m.Cover(view.Rows(&k.cursor.Rows, bucket), func() { fault.Check(ctx.Err()) })
 		k.maps = append(k.maps, m)
 	}
-	return true
 }
 
 // Candidates appends, in order, the RIDs of the records that may have a value. The caller checks that they do.

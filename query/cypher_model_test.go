@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"arcadedb/core"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 )
 
@@ -139,4 +140,17 @@ func TestKeysWithoutAnIndex(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestKeysWithoutAnIndexBeyondTheMemoryLimit(t *testing.T) {
+	if sizes.Batch < 1000 {
+		t.Skip("the rows are too many for tiny chunks")
+	}
+	f := newFixture(t, core.Options{MemoryLimit: 16 << 20})
+	for _, rows := range []int{150_000, 200_000} {
+		f.rows("cypher", fmt.Sprintf("UNWIND range(1, 2 * %[1]d) AS i MERGE (:K {id: toString(i %% %[1]d)})", rows))
+		if got := f.rows("cypher", "MATCH (k:K) RETURN count(*) AS n")[0].Get("n").Word(); got != int64(rows) {
+			t.Fatalf("%d nodes for %d keys", got, rows)
+		}
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -100,6 +101,11 @@ func From(err error) *Error {
 		return New(Timeout, "the statement ran past its timeout")
 	}
 	return &Error{Kind: Storage, Message: err.Error(), cause: err}
+}
+
+// IsAboutData reports whether an error lies in what a statement was given, so that going on with other rows makes sense.
+func IsAboutData(err error) bool {
+	return !slices.Contains([]Kind{Internal, Storage, Corruption, Closed, Interrupted, Timeout}, From(err).Kind)
 }
 
 // Catch stores a raised error in *err. It must be deferred.

@@ -2,22 +2,28 @@ package table
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 	"sync"
+	"unsafe"
 	"weak"
 
 	"arcadedb/core/column"
+	"arcadedb/core/disk"
 	"arcadedb/core/index"
 	"arcadedb/core/sizes"
 	"arcadedb/core/store"
 	"arcadedb/core/value"
 )
 
-// KeyMap stands in for a hash index on one property that nobody created. It is in memory, and shared by all snapshots:
+// KeyMap stands in for a hash index on one property that nobody created. It is temporary, and shared by all snapshots:
 // it takes in each chunk that a reader brings and forgets nothing, so that like any index it gives only candidates.
 // Rows that are not yet in chunks are indexed by their tail.
 type KeyMap struct {
 	spec index.Spec
+	// dir, if not "", is where its arrays lie in files, for lack of memory. free lets go of those.
+	dir  string
+	free *func()
 
 	mu      sync.RWMutex
 	entries []keyEntry
@@ -36,10 +42,13 @@ type keyEntry struct {
 // KeyBytes is the most memory that a KeyMap takes for each entry.
 const KeyBytes = 40
 
-// NewKeyMap returns an empty map. No index may have its ID.
-func NewKeyMap(id index.ID, name value.Name) *KeyMap {
-	return &KeyMap{spec: index.Spec{ID: id, Columns: []value.Name{name}, Hashed: true},
+// NewKeyMap returns an empty map, which is in memory if dir is "". No index may have its ID.
+func NewKeyMap(id index.ID, name value.Name, dir string) *KeyMap {
+	free := func() {}
+	m := &KeyMap{spec: index.Spec{ID: id, Columns: []value.Name{name}, Hashed: true}, dir: dir, free: &free,
 		chunks: map[weak.Pointer[store.Ref]]bool{}, layers: map[weak.Pointer[Frozen]]bool{}}
+	runtime.AddCleanup(m, func(free *func()) { (*free)() }, m.free) // readers hold it for as long as they like
+	return m
 }
 
 // Len returns the number of entries.
@@ -101,11 +110,26 @@ func (m *KeyMap) makeRoom(n int) {
 		return
 	}
 	size := bits.Len(uint(n))
-	m.newest, m.shift, m.entries = make([]int32, 1<<size), uint(32-size), slices.Grow(m.entries, 1<<size-len(m.entries))
+	m.allocate(1 << size)
+	m.shift = uint(32 - size)
 	for i := range m.entries {
 		newest := &m.newest[m.entries[i].hash>>m.shift]
 		m.entries[i].older, *newest = *newest, int32(i+1)
 	}
+}
+
+// allocate moves the entries to where there is room for n, beside an empty hash table of that size.
+func (m *KeyMap) allocate(n int) {
+	if m.dir == "" {
+		m.newest, m.entries = make([]int32, n), slices.Grow(m.entries, n-len(m.entries))
+		return
+	}
+	entryBytes := n * int(unsafe.Sizeof(keyEntry{}))
+	data, free := disk.Mapped(m.dir, entryBytes+4*n)
+	m.entries = append(unsafe.Slice((*keyEntry)(unsafe.Pointer(&data[0])), n)[:0], m.entries...)
+	m.newest = unsafe.Slice((*int32)(unsafe.Pointer(&data[entryBytes])), n)
+	(*m.free)()
+	*m.free = free
 }
 
 // add leaves out an entry that a quick look finds already, as it does for most rows of a segment that was rewritten.

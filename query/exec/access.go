@@ -248,7 +248,7 @@ func (o *scan) findInsteadOfIndex() bool {
 	if ix.count(o.f.epoch); ix.scans < worthwhile || int64(ix.scans) < o.records/share {
 		return false
 	}
-	return len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0])
+	return o.f.Tx.DB().CanHash(o.records) && len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0])
 }
 
 func (o *scan) findWithoutIndex() bool {
@@ -274,12 +274,11 @@ func (o *scan) findByHash(hint int) bool {
 	if !ok || v.IsNull() {
 		return ok
 	}
-	if ok = ix.view == o.view || ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[hint]); ok {
-		o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates())
-	} else if o.access.index == nil {
-		o.f.warn("%s is looked up without an index, and is too large for one in memory; CREATE INDEX makes that fast", o.names[hint])
+	if ix.view != o.view {
+		ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[hint])
+		ix.view = o.view
 	}
-	if ix.view = o.view; !ok { // another property may tell records apart better
+	if o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates()); !ok { // another property may tell records apart better
 		ix.view, ix.hint, ix.scans, ix.ever, o.listed = nil, ix.hint+1, 0, 0, o.listed[:0]
 	}
 	return ok

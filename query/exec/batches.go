@@ -3,7 +3,6 @@ package exec
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"arcadedb/core"
@@ -76,7 +75,7 @@ func (o *batches) runBatch(rows int) {
 	if o.number++; started {
 		err = o.retrying(end)
 	}
-	if err != nil && (o.node.OnError == plan.Fail || !isFaultOfRows(err)) {
+	if err != nil && (o.node.OnError == plan.Fail || !fault.IsAboutData(err)) {
 		told := *fault.From(err)
 		if o.committed > 0 {
 			told.Message += fmt.Sprintf("; the batches before it, of %d rows, were committed and stay", o.committed)
@@ -103,11 +102,6 @@ func (o *batches) runBatch(rows int) {
 		}
 		o.keep(n)
 	}
-}
-
-func isFaultOfRows(err error) bool {
-	return !slices.ContainsFunc([]fault.Kind{fault.Internal, fault.Storage, fault.Corruption, fault.Closed, fault.Interrupted, fault.Timeout},
-		func(kind fault.Kind) bool { return errors.Is(err, kind) })
 }
 
 func (o *batches) retrying(end int) error {

@@ -103,10 +103,11 @@ func (f *frame) kindCheck(e *plan.Expr, args []*expr) func() {
 		return nil
 	}
 	return func() {
-		other, given := args[1-at], value.Absent
+		other := args[1-at]
+		given := other.value.Kind()
 		if e.Function == functions.CypherIn {
 			given = kindOfItems(other.at(0))
-		} else if given = other.value.Kind(); other.loaded != nil {
+		} else if other.loaded != nil {
 			given = other.loaded.Kind
 		}
 		if stored := args[at].loaded; stored != nil {

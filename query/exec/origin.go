@@ -37,7 +37,7 @@ func (f *frame) originOf(n plan.Node) plan.Slot {
 
 func (r *run) withOrigin(err *fault.Error, origin int64) *fault.Error {
 	path := r.files[origin>>lineBits]
-	if !isFaultOfRows(err) || strings.HasPrefix(err.Message, path+" line") {
+	if !fault.IsAboutData(err) || strings.HasPrefix(err.Message, path+" line") {
 		return err
 	}
 	placed := *err
@@ -71,12 +71,12 @@ func (f *frame) located(e *plan.Expr, vector func(int) *column.Vector) func(int)
 		}
 		if failure := fault.From(err); n == 1 {
 			panic(f.withOrigin(failure, origins.Words[0]))
-		} else if e.Varies() && isFaultOfRows(err) { // it may not run twice
+		} else if e.Varies() && fault.IsAboutData(err) { // it may not run twice
 			placed := *f.withOrigin(failure, origins.Words[0])
 			placed.Message = strings.Replace(placed.Message, ": "+failure.Message, fmt.Sprintf(", or one of the next %d rows: %s", n-1, failure.Message), 1)
 			panic(&placed)
 		}
-		for row := 0; row < n && isFaultOfRows(err); row++ {
+		for row := 0; row < n && fault.IsAboutData(err); row++ {
 			single.take([]int32{int32(row)})
 			if alone := fault.Try(func() { vector(1) }); alone != nil {
 				panic(f.withOrigin(fault.From(alone), origins.Words[row]))

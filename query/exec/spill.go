@@ -10,23 +10,22 @@ import (
 	"arcadedb/core/wire"
 )
 
-// scratchFile is where an execution keeps the rows that do not fit in memory. It has no name, where the system
-// allows, so a crash leaves nothing behind.
+// scratchFile is where an execution keeps the rows that do not fit in memory.
 type scratchFile struct {
 	mu   sync.Mutex
 	file *os.File
+	done func()
 	size int64
 }
 
 func (s *scratchFile) append(dir string, data []byte) (offset int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	const margin = 48 << 20 // what the store needs, to go on writing
-	fault.Check(disk.Require(dir, int64(len(data))+margin))
 	if s.file == nil {
-		file, err := os.CreateTemp(dir, "scratch-")
-		fault.Check(err)
-		s.file, s.size, _ = file, 0, os.Remove(file.Name())
+		s.size = 0
+		s.file, s.done = disk.Scratch(dir, int64(len(data)))
+	} else {
+		disk.RequireScratch(dir, int64(len(data)))
 	}
 	_, err := s.file.WriteAt(data, s.size)
 	fault.Check(err)
@@ -36,7 +35,7 @@ func (s *scratchFile) append(dir string, data []byte) (offset int64) {
 
 func (s *scratchFile) close() {
 	if s.file != nil {
-		_, _ = s.file.Close(), os.Remove(s.file.Name()) // nothing in it is wanted, and it is usually gone already
+		s.done()
 		s.file = nil
 	}
 }

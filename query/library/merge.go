@@ -5,7 +5,6 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/fault"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
@@ -98,9 +97,7 @@ func unindexed(c *functions.Call, labels []string, key value.Row) []int64 {
 	var keys core.KeyIndex
 	for most := 16; ; most <<= 2 { // so that the property that tells nodes apart best is found cheaply
 		for _, cell := range key {
-			if !keys.Open(c.Context, c.DB, view, label, buckets, cell.Name) {
-				fault.Raise(fault.MemoryLimit, "merge.node needs an index on %s, which is too large to make in memory; use CREATE INDEX", cell.Name)
-			}
+			keys.Open(c.Context, c.DB, view, label, buckets, cell.Name)
 			if rids, few := keys.Candidates(nil, cell.Value, most); few {
 				return rids
 			}

@@ -64,8 +64,7 @@ func (b *batcher) attempt(work func()) error {
 	} else {
 		b.session.Rollback()
 	}
-	fatal := []fault.Kind{fault.Syntax, fault.Interrupted, fault.Timeout, fault.Closed, fault.Internal, fault.Storage, fault.Corruption}
-	if slices.ContainsFunc(fatal, func(kind fault.Kind) bool { return errors.Is(err, kind) }) {
+	if errors.Is(err, fault.Syntax) || err != nil && !fault.IsAboutData(err) {
 		panic(within(b.procedure, err))
 	}
 	return err
