@@ -36,7 +36,7 @@ def echo(db, value):
 
 def nested(levels, leaf):
     for level in range(levels):
-        leaf = [leaf] if level % 2 else {"k": leaf}
+        leaf = {"k": leaf} if level % 2 else [leaf]
     return leaf
 
 
@@ -61,11 +61,17 @@ WRITERS = {
 @pytest.mark.parametrize("writer", WRITERS)
 def test_stored_values_come_back(db, writer):
     db.command("sql", "CREATE VERTEX TYPE T")
+    stored = []
     for value in VALUES:
-        WRITERS[writer](db, value)
+        if writer == "cypher" and isinstance(value, list) and dict in map(type, value):
+            with pytest.raises(arcadedb.QueryError, match="list of maps"):  # as openCypher demands
+                WRITERS[writer](db, value)
+        else:
+            WRITERS[writer](db, value)
+            stored.append(value)
     db.close()
     with arcadedb.open_database(db.get_database_path()) as again:
-        assert [repr(row.get("v")) for row in again.query("sql", "SELECT FROM T")] == list(map(repr, VALUES))
+        assert [repr(row.get("v")) for row in again.query("sql", "SELECT FROM T")] == list(map(repr, stored))
 
 
 def test_relatives_of_the_built_in_types(db):
