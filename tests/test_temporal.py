@@ -35,7 +35,7 @@ def test_each_type_arrives_as_pythons_own(db):
 
 def test_parameters_take_part_in_arithmetic(db):
     noon = datetime(2031, 3, 29, 12, tzinfo=ZoneInfo("Europe/Paris"))
-    assert evaluate(db, "toString($a + $b)", a=noon, b=timedelta(days=1)) == "2031-03-30T12:00:00+02:00[Europe/Paris]"
+    assert evaluate(db, "toString($a + $b)", a=noon, b=timedelta(days=1)) == "2031-03-30T12:00+02:00[Europe/Paris]"
     assert evaluate(db, "$a + $b", a=date(2031, 1, 31), b=Duration(months=1)) == date(2031, 2, 28)
     assert evaluate(db, "$a = duration('PT-1H')", a=timedelta(hours=-1)) is True
 

@@ -166,7 +166,8 @@ def _distant_text(tag: int, count: int, *rest: Any) -> str:
     if tag == DATE:
         return day
     zone = "" if offset is None else time(tzinfo=_fixed(offset)).isoformat()[8:] if offset else "Z"
-    return f"{day}T{twin:%H:%M:%S}" + f".{nanos:09}".rstrip("0").rstrip(".") + zone + (name and f"[{name}]")
+    fraction = f".{nanos:09}".removesuffix("000").removesuffix("000").removesuffix(".000")
+    return f"{day}T{twin:%H:%M}" + f":{twin:%S}{fraction}".removesuffix(":00") + zone + (name and f"[{name}]")
 
 
 def _decode_zoned(micros: int, offset: int, name: str = "") -> datetime:
