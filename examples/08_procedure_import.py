@@ -5,20 +5,16 @@
 
 import argparse
 import csv
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 import arcadedb_embedded as arcadedb
 import geolite
 from movielens.databases import create_afresh, step
 from movielens.datasets import DEFAULT_SEED, HOME, positive
 
-MERGE_PLACES = """
-    UNWIND $places AS place
-    MERGE (p:$(place.label) {code: place.code}) ON CREATE SET p.name = place.name
-    WITH p, place WHERE place.outerLabel IS NOT NULL
-    MERGE (outer:$(place.outerLabel) {code: place.outerCode})
-    MERGE (p)-[:IN]->(outer)"""
+LABELS = ("Continent", "Country", "Subdivision", "City")
 
 
 def import_locations(db: arcadedb.Database, file: str, batch_size: int = 1000) -> Iterator[dict[str, int]]:
@@ -27,26 +23,38 @@ def import_locations(db: arcadedb.Database, file: str, batch_size: int = 1000) -
         rows = csv.DictReader(text)
         while batch := list(islice(rows, batch_size)):
             with db.transaction():
-                db.command("opencypher", MERGE_PLACES, {"places": [place for row in batch for place in places(row)]})
+                merge_locations(db, batch)
             yield {"rows": len(batch)}
 
 
-def places(row: dict[str, str]) -> Iterator[dict[str, str | None]]:
-    """The places that a row names, from the continent inwards."""
+def merge_locations(db: arcadedb.Database, rows: list[dict[str, str]]) -> None:
+    """One statement for each label, and one for each pair of labels that the rows link."""
+    nodes, links = defaultdict(list), defaultdict(list)
+    for chain in map(places, rows):
+        for label, code, name in chain:
+            nodes[label].append([code, name])
+        for (outer, outer_code, _), (inner, inner_code, _) in pairwise(chain):
+            links[inner, outer].append([inner_code, outer_code])
+    for label, pairs in nodes.items():
+        merge = f"MERGE (p:{label} {{code: pair[0]}}) ON CREATE SET p.name = pair[1]"
+        db.command("opencypher", f"UNWIND $pairs AS pair {merge}", {"pairs": pairs})
+    for (inner, outer), pairs in links.items():
+        merge = f"MATCH (a:{inner} {{code: pair[0]}}), (b:{outer} {{code: pair[1]}}) MERGE (a)-[:IN]->(b)"
+        db.command("opencypher", f"UNWIND $pairs AS pair {merge}", {"pairs": pairs})
+
+
+def places(row: dict[str, str]) -> list[tuple[str, str, str]]:
+    """The label, code and name of each place that a row names, from the continent inwards."""
     # A subdivision's code is unique only within the place around it.
-    country = row["country_iso_code"]
-    first = f"{country}-{row['subdivision_1_iso_code']}"
-    outer_label = outer_code = None
-    for label, code, name in (
+    first = f"{row['country_iso_code']}-{row['subdivision_1_iso_code']}"
+    levels = [
         ("Continent", row["continent_code"], row["continent_name"]),
-        ("Country", country, row["country_name"]),
+        ("Country", row["country_iso_code"], row["country_name"]),
         ("Subdivision", first, row["subdivision_1_name"]),
         ("Subdivision", f"{first}-{row['subdivision_2_iso_code']}", row["subdivision_2_name"]),
         ("City", row["geoname_id"], row["city_name"]),
-    ):
-        if name:
-            yield {"label": label, "code": code, "name": name, "outerLabel": outer_label, "outerCode": outer_code}
-            outer_label, outer_code = label, code
+    ]
+    return [(label, code, name) for label, code, name in levels if name]
 
 
 def main() -> None:
@@ -62,7 +70,7 @@ def main() -> None:
         right = geolite.generate(file, args.locations, args.seed)
 
     with create_afresh(HOME / "locations_db") as db:
-        for label in ("Continent", "Country", "Subdivision", "City"):
+        for label in LABELS:
             db.command("opencypher", f"CREATE CONSTRAINT FOR (p:{label}) REQUIRE p.code IS UNIQUE")
         db.register_procedure("com.example.import.locations", import_locations, mode="write")
         with step("Calling com.example.import.locations"):
