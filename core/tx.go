@@ -37,6 +37,8 @@ type Tx struct {
 	counters, committedCounters Counters
 	// incomplete lists the records that lacked what a constraint requires, in the middle of the statement.
 	incomplete []value.RID
+	// Blame, if not nil, adds to the error about such a record where it came from. It lasts until they are checked.
+	Blame func(*fault.Error) *fault.Error
 
 	deltaBytes int
 	charged    int64
@@ -166,7 +168,7 @@ func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
 		for _, appender := range tx.loading[loading:] {
 			appender.abandon()
 		}
-		tx.ctx, tx.loading, tx.suspects, tx.incomplete = outer, tx.loading[:loading], tx.suspects[:0], nil
+		tx.ctx, tx.loading, tx.suspects, tx.incomplete, tx.Blame = outer, tx.loading[:loading], tx.suspects[:0], nil, nil
 		if tx.committed != committed {
 			before, changes, counters = tx.committed, 0, tx.committedCounters
 		}

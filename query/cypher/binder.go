@@ -141,6 +141,9 @@ func (b *binder) clauses(clauses []*clause, complete bool) (columns []plan.Outpu
 		if c.Merge != nil && i+1 < len(clauses) && b.absorbs(c.Merge, clauses[i+1].Set) {
 			i++
 		}
+		for c.pages() && i+1 < len(clauses) && c.absorbs(clauses[i+1]) {
+			i++
+		}
 		last, ends := i == len(clauses)-1, false
 		if columns, ends = b.clause(c, b.depth == 0 && len(clauses) == 1); last && complete && !ends {
 			code.InvalidClauseComposition.RaiseAt(c.Pos.Line, "a query must end with RETURN or with a clause that writes")
@@ -160,6 +163,12 @@ func (b *binder) clause(c *clause, alone bool) (columns []plan.OutputColumn, end
 		b.match(c.Match)
 	case c.Unwind != nil:
 		b.unwind(&c.Unwind.Variable, c.Unwind.List)
+	case c.For != nil:
+		b.unwind(&c.For.Variable, c.For.List)
+	case c.Let != nil:
+		b.let(c.Let)
+	case c.pages():
+		b.with(&projection{Pos: c.Pos, All: true, Order: c.Order, Skip: c.Skip, Limit: c.Limit})
 	case c.With != nil:
 		b.with(c.With)
 	case c.Filter != nil:
@@ -185,6 +194,17 @@ func (b *binder) unwind(variable *name, list *expr) {
 	items := b.Expr(list.Expr)
 	slot := b.declare(variable, slotInfo{typ: b.itemType(items), derived: items})
 	b.rows = &plan.Unwind{From: b.from(), Item: plan.Item{Slot: slot, Expr: items}}
+}
+
+func (b *binder) let(bindings []*binding) {
+	values := make([]*plan.Expr, len(bindings))
+	for i, each := range bindings {
+		refuseBarePattern(each.Value.Expr)
+		values[i] = b.Expr(each.Value.Expr)
+	}
+	for i, each := range bindings {
+		b.define(&each.Variable, plan.Ref(b.compute(each.Variable.Text, values[i])))
+	}
 }
 
 func (b *binder) filter(condition *expr) {

@@ -39,6 +39,8 @@ func (b *binder) extension(e *syntax.Expr) *plan.Expr {
 		return b.hasLabels(b.Expr(e.Args[0]), what)
 	case *valueType:
 		return b.Invoke(e, what.test(), b.Expr(e.Args[0]))
+	case *functions.Function:
+		return b.Invoke(e, what, b.Exprs(e.Args)...)
 	case *comprehension:
 		return b.comprehension(e, what)
 	case *reduction:

@@ -57,7 +57,22 @@ type clause struct {
 	Load     *load       `parser:"| 'LOAD' 'CSV' @@"`
 	Show     *show       `parser:"| 'SHOW' @@"`
 	Filter   *expr       `parser:"| 'FILTER' 'WHERE'? @@"`
+	Let      []*binding  `parser:"| 'LET' @@ (',' @@)*"`
+	For      *loop       `parser:"| 'FOR' @@"`
 	Finish   bool        `parser:"| @'FINISH'"`
+	Order    []*sortKey  `parser:"| ('ORDER' 'BY' @@ (',' @@)*)"`
+	Skip     *expr       `parser:"| ('SKIP' | 'OFFSET') @@"`
+	Limit    *expr       `parser:"| 'LIMIT' @@"`
+}
+
+type binding struct {
+	Variable name  `parser:"@@"`
+	Value    *expr `parser:"'=' @@"`
+}
+
+type loop struct {
+	Variable name  `parser:"@@"`
+	List     *expr `parser:"'IN' @@"`
 }
 
 type pattern struct {
@@ -223,7 +238,7 @@ func (*options) Parse(tokens *lexer.PeekingLexer) error {
 }
 
 var (
-	statements = syntax.Grammar[statement]{Absent: syntax.Words("USE,SESSION,USER,DATABASE")}
+	statements = syntax.Grammar[statement]{Absent: syntax.Words("USE,SESSION,USER,DATABASE,NEXT")}
 	queries    syntax.Grammar[query]
 	patterns   syntax.Grammar[pattern]
 )

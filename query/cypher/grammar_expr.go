@@ -228,13 +228,20 @@ func labelSuffix(p *syntax.Parser, left *syntax.Expr) *syntax.Expr {
 	return extension(parseLabels(p, p.BarEnds), left)
 }
 
-// predicate parses x IS [NOT] TYPED t, which is also spelled with ::, and n IS [NOT] Label.
+// predicate parses x IS [NOT] TYPED t, which is also spelled with ::, x IS [NOT] [form] NORMALIZED, and n IS [NOT] Label.
 func predicate(p *syntax.Parser, left *syntax.Expr) (e *syntax.Expr) {
 	first, is := p.Place(), p.Accept("IS")
 	negated := is && p.Accept("NOT")
 	switch {
 	case is && p.Accept("TYPED"), p.Sees(1, ":") && p.Accept(":") && p.Accept(":"):
 		e = extension(parseType(p), left)
+	case is && (p.Sees(0, "NORMALIZED") || p.Sees(1, "NORMALIZED")):
+		form := "NFC"
+		if !p.Sees(0, "NORMALIZED") {
+			form = p.Name()
+		}
+		p.Name()
+		e = extension(functions.IsNormalized, left, &syntax.Expr{Value: value.OfString(form)})
 	case is:
 		e = extension(parseLabels(p, p.BarEnds), left)
 	}

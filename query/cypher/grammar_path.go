@@ -18,8 +18,11 @@ type path struct {
 	mode plan.PathMode
 	// shortest asks for one shortest path between the two ends, or with all for each.
 	shortest, all bool
-	start         *element
-	hops          []*hop
+	// selects says that this is asked for by SHORTEST, whose paths may be cycles and are chosen before the clause's WHERE.
+	selects bool
+	start   *element
+	hops    []*hop
+	where   *syntax.Expr // within the path's brackets
 }
 
 // element is what stands between a node's or a relationship's brackets.
@@ -37,6 +40,13 @@ type hop struct {
 	direction functions.Direction
 	length    *length // nil for exactly one relationship
 	node      *element
+	group     *group // nil unless the length is that of a quantified group
+}
+
+// group is what a quantified group has around its relationship.
+type group struct {
+	left, right *element
+	where       *syntax.Expr
 }
 
 // length bounds a repeated relationship. Without least it is fewest, and without most there is no bound.
@@ -68,33 +78,75 @@ func parsePath(p *syntax.Parser) *path {
 		p.Expect("=")
 	}
 	t.parseSelector(p)
+	t.selects = t.shortest
 	if mode, given := pathModes[nextWord(p)]; given {
 		t.mode = mode
 		p.Name()
 	}
 	_ = p.Accept("PATH") || p.Accept("PATHS")
 	brackets := 0
-	if t.all = t.all || p.Accept("allShortestPaths"); p.Accept("shortestPath") || t.all {
-		t.shortest = true
-	}
-	for ; p.Sees(0, "(") && p.Sees(1, "("); brackets++ {
+	if all := p.Accept("allShortestPaths"); all || p.Accept("shortestPath") {
+		t.shortest, t.all, brackets = true, all, 1
 		p.Expect("(")
 	}
-	for t.start = parseNode(p); p.Sees(0, "-") || p.Sees(0, "<") && p.Sees(1, "-"); {
-		t.hops = append(t.hops, parseHop(p))
+	for ; p.Sees(0, "(") && p.Sees(1, "(") && !startsGroup(p); brackets++ {
+		p.Expect("(")
 	}
-	for ; brackets > 0 && p.Accept(")"); brackets-- {
+	for t.start = parseEnd(p); ; {
+		if startsHop(p) {
+			t.hops = append(t.hops, parseHop(p))
+		} else if startsGroup(p) {
+			t.hops = append(t.hops, parseGroup(p))
+		} else {
+			break
+		}
 	}
-	if p.Sees(0, "(") && p.Sees(1, "(") || brackets > 0 && p.Sees(0, "WHERE") || t.quantifiedGroup(p) {
-		fault.RaiseAt(p.Place(), fault.Unsupported, "a quantified group is not supported; quantify the relationship, as in (a)-[:R]->{1,3}(b)")
-	} else if brackets > 0 {
-		p.Unexpected(")")
+	if brackets > 0 && p.Accept("WHERE") {
+		t.where = p.Expression(syntax.Or)
+	}
+	for range brackets {
+		p.Expect(")")
 	}
 	return t
 }
 
-func (t *path) quantifiedGroup(p *syntax.Parser) bool {
-	return len(t.hops) > 0 && (p.Sees(0, "{") && (p.SeesLiteral(1) || p.Sees(1, ",")) || (p.Sees(0, "+") || p.Sees(0, "*")) && p.Sees(1, "("))
+func startsHop(p *syntax.Parser) bool { return p.Sees(0, "-") || p.Sees(0, "<") && p.Sees(1, "-") }
+
+// startsGroup tells a quantified group from a path in plain brackets, by what follows it.
+func startsGroup(p *syntax.Parser) bool {
+	if !p.Sees(0, "(") || !p.Sees(1, "(") {
+		return false
+	}
+	tokens := *p.Tokens
+	tokens.Next()
+	skipToClosing(&tokens, "")
+	next := tokens.Next().Value
+	return next == "{" || next == "+" || next == "*"
+}
+
+// parseEnd parses a node, which may be left out before a group.
+func parseEnd(p *syntax.Parser) *element {
+	if startsGroup(p) {
+		return &element{at: p.Place()}
+	}
+	return parseNode(p)
+}
+
+func parseGroup(p *syntax.Parser) *hop {
+	p.Expect("(")
+	g := &group{left: parseNode(p)}
+	h := parseHop(p)
+	if h.length != nil || startsHop(p) {
+		fault.RaiseAt(h.at, fault.Unsupported, "a quantified group can hold only one relationship, as in ((a)-[:R]->(b)){1,3}")
+	} else if p.Accept("WHERE") {
+		g.where = p.Expression(syntax.Or)
+	}
+	p.Expect(")")
+	g.right, h.group, h.length = h.node, g, parseQuantifier(p)
+	if h.node = (&element{at: p.Place()}); p.Sees(0, "(") {
+		h.node = parseEnd(p)
+	}
+	return h
 }
 
 func (t *path) parseSelector(p *syntax.Parser) {
@@ -155,18 +207,25 @@ func parseHop(p *syntax.Parser) *hop {
 	} else if left && !right {
 		h.direction = functions.In
 	}
+	if h.length == nil {
+		h.length = parseQuantifier(p)
+	}
+	h.node = parseEnd(p)
+	return h
+}
+
+// parseQuantifier returns nil if there is none.
+func parseQuantifier(p *syntax.Parser) (l *length) {
 	switch {
-	case h.length != nil:
 	case p.Accept("+"):
-		h.length = &length{fewest: 1}
+		l = &length{fewest: 1}
 	case p.Accept("*"):
-		h.length = &length{}
+		l = &length{}
 	case p.Accept("{"):
-		h.length = parseRange(p, ",", 0)
+		l = parseRange(p, ",", 0)
 		p.Expect("}")
 	}
-	h.node = parseNode(p)
-	return h
+	return l
 }
 
 func parseRange(p *syntax.Parser, separator string, fewest int) *length {

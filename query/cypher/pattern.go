@@ -19,6 +19,8 @@ type matching struct {
 	defined  plan.Slots
 	later    []func() // which bind conditions, since those may use any of the pattern's variables
 	repeated []*repetition
+	// groupNodes stand for the ends of each step of a quantified group.
+	groupNodes plan.Slots
 }
 
 // elements returns a path's nodes and relationships in turn.
@@ -45,8 +47,15 @@ func (b *binder) match(p *pattern) (walk []plan.Slot) {
 	for _, bind := range m.later {
 		bind()
 	}
+	var afterwards []*plan.Expr
 	if p.Where != nil {
-		m.require(plan.Conjuncts(b.condition(p.Where.Expr))...)
+		for _, c := range plan.Conjuncts(b.condition(p.Where.Expr)) {
+			if slices.ContainsFunc(m.repeated, func(r *repetition) bool { return r.path.selects && plan.Uses(c).Has(r.Slot) }) {
+				afterwards = append(afterwards, c)
+			} else {
+				m.require(c)
+			}
+		}
 	}
 	for _, r := range m.repeated {
 		m.narrow(r)
@@ -55,6 +64,12 @@ func (b *binder) match(p *pattern) (walk []plan.Slot) {
 	m.join()
 	for _, search := range searches {
 		search()
+	}
+	b.keep(afterwards...)
+	for _, r := range m.repeated {
+		for _, variable := range r.lists {
+			b.known(variable, functions.List)
+		}
 	}
 	for _, t := range p.Paths {
 		if t.name != nil {
@@ -102,7 +117,12 @@ func (m *matching) path(t *path) []plan.Slot {
 	for _, h := range t.hops {
 		edge := m.edge(t, h)
 		edge.Left, edge.Right = walk[len(walk)-1], m.vertex(h.node, false)
-		walk = append(walk, edge.Slot, edge.Right)
+		if walk = append(walk, edge.Slot, edge.Right); h.group != nil {
+			m.repeatGroup(m.repeated[len(m.repeated)-1], h)
+		}
+	}
+	if t.where != nil {
+		m.later = append(m.later, func() { m.require(plan.Conjuncts(m.condition(t.where))...) })
 	}
 	whole := pathOf(walk)
 	if (t.mode == plan.Acyclic || t.mode == plan.Simple) && !t.shortest {
@@ -121,6 +141,9 @@ func pathOf(walk []plan.Slot) *plan.Expr {
 	}
 	return whole
 }
+
+// isOwn reports whether a slot has a value only once the pattern is matched.
+func (m *matching) isOwn(slot plan.Slot) bool { return m.defined.Has(slot) || m.groupNodes.Has(slot) }
 
 func (m *matching) fresh(variable *name, info slotInfo) plan.Slot {
 	slot := m.declare(variable, info)
@@ -172,7 +195,7 @@ func (m *matching) edge(t *path, h *hop) *plan.PatternEdge {
 	if edge.Hops == nil {
 		m.later = append(m.later, func() { m.require(m.conditionsOn(edge.Slot, &h.element, others)...) })
 	} else {
-		m.repeat(&repetition{PatternEdge: edge, path: t}, h, others)
+		m.repeat(&repetition{PatternEdge: edge, path: t, others: others}, h)
 	}
 	if !t.shortest {
 		m.Edges = append(m.Edges, edge)
@@ -195,7 +218,7 @@ func (m *matching) conditionsOn(slot plan.Slot, n *element, others []*labels) (c
 	for _, property := range m.writtenOut(n) {
 		// A key is worked out once, and not both to find the record and to check it.
 		wanted, uses := property.Value, plan.Uses(property.Value)
-		if wanted.Op == plan.Call && len(uses) > 0 && !slices.ContainsFunc(uses, m.defined.Has) {
+		if wanted.Op == plan.Call && len(uses) > 0 && !slices.ContainsFunc(uses, m.isOwn) {
 			wanted = plan.Ref(m.compute(property.Name, wanted))
 		}
 		conditions = append(conditions, plan.Invoke(functions.Equal, m.property(plan.Ref(slot), property.Name, n.at), wanted))

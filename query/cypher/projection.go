@@ -50,6 +50,18 @@ func (b *binder) with(p *projection) {
 	b.variables, b.grouped = after, nil
 }
 
+// pages reports whether a clause is an ORDER BY, SKIP or LIMIT of its own.
+func (c *clause) pages() bool { return c.Order != nil || c.Skip != nil || c.Limit != nil }
+
+// absorbs makes the SKIP or LIMIT that follows such a clause part of it, so that a sort keeps only the rows it needs.
+func (c *clause) absorbs(next *clause) bool {
+	if c.Limit != nil || next.Limit == nil && (next.Skip == nil || c.Skip != nil) {
+		return false
+	}
+	c.Skip, c.Limit = cmp.Or(c.Skip, next.Skip), next.Limit
+	return true
+}
+
 // project binds all but a projection's WHERE. grouped reports whether its rows are other than its input's.
 func (b *binder) project(p *projection) (_ []plan.OutputColumn, grouped bool) {
 	bind.CheckColumns(len(p.More)+len(p.Columns), p.Pos.Line)

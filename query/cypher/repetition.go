@@ -1,6 +1,7 @@
 package cypher
 
 import (
+	"math"
 	"slices"
 
 	"arcadedb/core/fault"
@@ -15,8 +16,12 @@ import (
 type repetition struct {
 	*plan.PatternEdge
 	path *path
+	// others are the parts of its type expression that are not plain names.
+	others []*labels
 	// ends holds for a shortest path's ends what its steps test of the nodes between.
 	ends []*plan.Expr
+	// lists are the variables of a quantified group's nodes.
+	lists []*name
 }
 
 func (m *matching) hops(t *path, h *hop, each slotInfo) *plan.Hops {
@@ -41,19 +46,86 @@ func (m *matching) hops(t *path, h *hop, each slotInfo) *plan.Hops {
 }
 
 // repeat binds the conditions between a repetition's brackets, where its variable is each single relationship.
-func (m *matching) repeat(r *repetition, h *hop, others []*labels) {
+func (m *matching) repeat(r *repetition, h *hop) {
 	m.repeated = append(m.repeated, r)
+	if h.group != nil {
+		return // repeatGroup binds them, once both ends are known
+	}
 	m.later = append(m.later, func() {
-		own := map[string]plan.Slot{}
-		if h.variable != nil {
-			own[h.variable.Text] = r.Hops.Edge
+		m.within(ownSlots(map[*element]plan.Slot{&h.element: r.Hops.Edge}), func() {
+			for _, c := range m.conditionsOn(r.Hops.Edge, &h.element, r.others) {
+				m.requireOfEach(r, c)
+			}
+		})
+	})
+}
+
+func ownSlots(elements map[*element]plan.Slot) map[string]plan.Slot {
+	own := map[string]plan.Slot{}
+	for n, slot := range elements {
+		if n.variable != nil {
+			own[n.variable.Text] = slot
 		}
-		m.within(own, func() {
-			for _, c := range m.conditionsOn(r.Hops.Edge, &h.element, others) {
-				if !m.atEachStep(r, c) {
-					each := &plan.Expr{Op: plan.Transform, Slot: r.Hops.Edge, Args: []*plan.Expr{plan.Ref(r.Slot), plan.Constant(value.OfBool(true)), c}}
-					m.require(plan.Invoke(functions.Quantifiers["all"], each))
+	}
+	return own
+}
+
+func (m *matching) requireOfEach(r *repetition, c *plan.Expr) {
+	if !m.atEachStep(r, c) {
+		m.require(holdsForAll(r.Hops.Edge, plan.Ref(r.Slot), c))
+	}
+}
+
+func holdsForAll(item plan.Slot, list, c *plan.Expr) *plan.Expr {
+	each := &plan.Expr{Op: plan.Transform, Slot: item, Args: []*plan.Expr{list, plan.Constant(value.OfBool(true)), c}}
+	return plan.Invoke(functions.Quantifiers["all"], each)
+}
+
+// repeatGroup binds a quantified group. Its variables are single records within it, and lists outside.
+func (m *matching) repeatGroup(r *repetition, h *hop) {
+	number := func(n int64) *plan.Expr { return plan.Constant(value.OfInt(n)) }
+	g, count := h.group, plan.Invoke(functions.Size, plan.Ref(r.Slot))
+	nodes := plan.Invoke(functions.Nodes, pathOf([]plan.Slot{r.Left, r.Slot, r.Right}))
+	lists := [2]*plan.Expr{plan.Invoke(functions.Slice, nodes, number(0), count), plan.Invoke(functions.Slice, nodes, number(1), number(math.MaxInt32))}
+	ends, slots := [2]*element{g.left, g.right}, [2]plan.Slot{}
+	for i, n := range ends {
+		names, _ := n.labels.split('&')
+		if slots[i] = m.declare(nil, slotInfo{typ: functions.Node, labels: names}); n.variable != nil {
+			m.define(n.variable, lists[i])
+			r.lists = append(r.lists, n.variable)
+		}
+	}
+	m.groupNodes = m.groupNodes.With(slots[:]...)
+	require := func(c *plan.Expr) {
+		edge := plan.Ref(r.Hops.Edge)
+		source, target := plan.Invoke(functions.Source, edge), plan.Invoke(functions.Target, edge)
+		switch uses := plan.Uses(c); {
+		case !uses.Has(slots[0]) && !uses.Has(slots[1]):
+			m.requireOfEach(r, c)
+		case h.direction == functions.Out:
+			m.requireOfEach(r, c.Given(slots[0], source).Given(slots[1], target))
+		case h.direction == functions.In:
+			m.requireOfEach(r, c.Given(slots[0], target).Given(slots[1], source))
+		default: // only the whole path tells which end is which
+			step := m.Slot("")
+			at := func(list *plan.Expr) *plan.Expr { return plan.Invoke(functions.Subscript, list, plan.Ref(step)) }
+			steps := plan.Invoke(functions.Slice, plan.Invoke(functions.Range, number(0), count), number(0), count)
+			m.require(holdsForAll(step, steps, c.Given(slots[0], at(lists[0])).Given(slots[1], at(lists[1])).Given(r.Hops.Edge, at(plan.Ref(r.Slot)))))
+		}
+	}
+	m.later = append(m.later, func() {
+		m.within(ownSlots(map[*element]plan.Slot{&h.element: r.Hops.Edge, g.left: slots[0], g.right: slots[1]}), func() {
+			conditions := m.conditionsOn(r.Hops.Edge, &h.element, r.others)
+			for i, n := range ends {
+				if conditions = append(conditions, m.conditionsOn(slots[i], n, nil)...); n.labels != nil {
+					conditions = append(conditions, m.hasLabels(plan.Ref(slots[i]), n.labels))
 				}
+			}
+			if g.where != nil {
+				conditions = append(conditions, plan.Conjuncts(m.condition(g.where))...)
+			}
+			for _, c := range conditions {
+				require(c)
 			}
 		})
 	})
@@ -114,7 +186,7 @@ func (m *matching) searches() (searches []func()) {
 			continue
 		}
 		node := &plan.Shortest{Source: plan.Ref(r.Left), Target: plan.Ref(r.Right), Edges: r.Slot, Types: r.Types,
-			Direction: r.Direction, Hops: *r.Hops, All: r.path.all}
+			Direction: r.Direction, Hops: *r.Hops, All: r.path.all, Cycles: r.path.selects}
 		var after []*plan.Expr
 		m.Conditions = slices.DeleteFunc(m.Conditions, func(c *plan.Expr) bool {
 			switch {

@@ -43,6 +43,8 @@ func (b *binder) namePath(t *path, walk []plan.Slot) {
 func (b *binder) checkCreatable(t *path, merging bool) {
 	if t.shortest || t.mode != plan.Trail {
 		fault.RaiseAt(t.start.at, fault.Syntax, "a path to create cannot be a shortest one, or have a mode")
+	} else if t.where != nil {
+		fault.RaiseAt(t.where.First, fault.Syntax, "a pattern to create cannot have a WHERE")
 	}
 	seen := map[string]bool{}
 	for i, n := range t.elements() {

@@ -248,7 +248,7 @@ func (o *scan) findInsteadOfIndex() bool {
 	if ix.count(o.f.epoch); ix.scans < worthwhile || int64(ix.scans) < o.records/share {
 		return false
 	}
-	return o.f.Tx.DB().CanHash(o.records) && len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0])
+	return o.f.Tx.DB().CanHash(o.records) && len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0], o.hints[o.access.equal[0]].at(o.row))
 }
 
 func (o *scan) findWithoutIndex() bool {
@@ -256,7 +256,7 @@ func (o *scan) findWithoutIndex() bool {
 	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
 	ix, keys := &o.implied, make([]int, 0, 4)
 	for i := range o.node.Hints {
-		if o.node.Hints[i].Accepts == functions.Same {
+		if hint := &o.node.Hints[i]; hint.Accepts == functions.Same || hint.AnyOf && o.listsFew(i) {
 			keys = append(keys, i)
 		}
 	}
@@ -264,13 +264,28 @@ func (o *scan) findWithoutIndex() bool {
 	if len(keys) == 0 || o.records < fewRecords || ix.scans < worthwhile && (ix.ever < worthwhileApart || o.t != nil && o.t.Kind == catalog.Edge) {
 		return false
 	}
-	return o.findByHash(keys[ix.hint%len(keys)])
+	hint := keys[ix.hint%len(keys)]
+	if !o.node.Hints[hint].AnyOf {
+		return o.findByHash(hint, o.hints[hint].at(o.row))
+	}
+	for _, item := range o.hints[hint].at(o.row).List() {
+		if !o.findByHash(hint, item) {
+			return false
+		}
+	}
+	o.sortListed()
+	return true
+}
+
+func (o *scan) listsFew(hint int) bool {
+	list := o.hints[hint].at(o.row)
+	return list.Kind() == value.List && len(list.List()) <= o.mostCandidates()
 }
 
 // findByHash lists the candidates for a hint's key. Where that fails, it is a while before the scan tries again.
-func (o *scan) findByHash(hint int) bool {
+func (o *scan) findByHash(hint int, key value.Value) bool {
 	ix := &o.implied
-	v, ok := o.probe(o.hints[hint].at(o.row), hint)
+	v, ok := o.probe(key, hint)
 	if !ok || v.IsNull() {
 		return ok
 	}

@@ -102,6 +102,9 @@ func (c *creation) create(n int, mayAppend bool) []int64 {
 	} else {
 		c.insertEach(rids)
 	}
+	if c.origin != 0 && len(c.t.Demands) > 0 {
+		c.f.noteOrigins(rids, c.f.vectors[c.origin].Words)
+	}
 	c.f.vectors[c.record.Slot] = &c.out
 	return rids
 }

@@ -61,7 +61,8 @@ type run struct {
 	shared    sync.Map // of *sharedResult, by *plan.Expr
 	scratch   scratchFile
 	started   time.Time
-	files     []string // those that rows have come from; see originIn
+	files     []string    // those that rows have come from; see originIn
+	created   *[][2]int64 // RIDs and their origins; see noteOrigins
 	warnings
 	outside
 
@@ -147,7 +148,7 @@ func (p *Program) Stop() (small bool) {
 		p.run.Tx.DB().Budget().Release(reserved)
 	}
 	p.run.Inputs, p.run.view, p.run.ctx, p.frame.env.View, p.frame.env.Context = Inputs{}, nil, nil, nil, nil
-	p.frame.env.Host = nil
+	p.frame.env.Host, p.run.created = nil, nil
 	return reserved == 0
 }
 

@@ -45,6 +45,22 @@ func (r *run) withOrigin(err *fault.Error, origin int64) *fault.Error {
 	return &placed
 }
 
+// noteOrigins keeps those of new records, since one that lacks a required property is found only when the statement ends.
+func (r *run) noteOrigins(rids, origins []int64) {
+	if r.Tx.Blame == nil || r.created == nil {
+		created := new([][2]int64)
+		r.created, r.Tx.Blame = created, func(err *fault.Error) *fault.Error {
+			if at := slices.IndexFunc(*created, func(record [2]int64) bool { return record[0] == err.RID }); at >= 0 {
+				return r.withOrigin(err, (*created)[at][1])
+			}
+			return err
+		}
+	}
+	for i, rid := range rids {
+		*r.created = append(*r.created, [2]int64{rid, origins[i]})
+	}
+}
+
 // blameRow, when deferred, names the origin of the frame's row that an error was raised at.
 func (f *frame) blameRow(origin plan.Slot, row *int) {
 	if origin == 0 {

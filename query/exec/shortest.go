@@ -7,6 +7,7 @@ import (
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
+	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
@@ -73,7 +74,11 @@ func (s *side) exhausted() bool { return s.frontier == len(s.visits) }
 
 func (o *shortest) search() {
 	source, target, hops := o.args[0].at(o.row), o.args[1].at(o.row), &o.node.Hops
-	if o.items, o.results, o.bytes = nil, o.results[:0], 0; source.IsNull() || target.IsNull() || source.Word() == target.Word() && hops.Least > 0 {
+	if o.items, o.results, o.bytes = nil, o.results[:0], 0; source.IsNull() || target.IsNull() {
+		return
+	}
+	cycle := source.Word() == target.Word() && hops.Least > 0
+	if cycle && (!o.node.Cycles || hops.Mode == plan.Acyclic) {
 		return
 	}
 	keep := o.view == o.f.view && o.epoch == o.f.epoch && (o.test == nil || len(o.test.outer.slots) == 0)
@@ -88,7 +93,7 @@ func (o *shortest) search() {
 		forward, backward := o.sides[0].reached.find(meetings[i]), o.sides[1].reached.find(meetings[i])
 		o.trace(0, forward, func() { o.trace(1, backward, o.offer) })
 	}
-	if len(meetings) > 0 && len(o.results) == 0 {
+	if len(meetings) > 0 && len(o.results) == 0 && (!cycle || o.mayReturn()) {
 		o.searchLonger(length)
 	}
 	o.items, o.view, o.epoch = o.results, o.f.view, o.f.epoch
@@ -179,6 +184,34 @@ func (o *shortest) offer() {
 	o.f.cover(&o.memory, o.size(), "listing shortest paths")
 }
 
+// mayReturn is false if the only way back to the source is over the edge that left it, which distances do not show.
+func (o *shortest) mayReturn() bool {
+	if o.node.Direction != functions.Both || o.node.Hops.Mode == plan.Walk {
+		return true
+	}
+	root := o.sides[0].root
+	queue, firstEdge := []int64{root}, map[int64]int64{}
+	for at := 0; at < len(queue); at++ {
+		o.f.checkInterrupt()
+		o.f.cover(&o.memory, o.size()+64*len(queue), "finding a shortest path")
+		o.edges, o.others = o.edges[:0], o.others[:0]
+		o.sides[0].all(queue[at], o.test, o.row, &o.edges, &o.others)
+		for i, other := range o.others {
+			first := firstEdge[queue[at]]
+			if at == 0 {
+				first = o.edges[i]
+			}
+			known, seen := firstEdge[other]
+			if other == root && (at == 0 || o.edges[i] != first) || seen && known != first {
+				return true
+			} else if !seen && other != root {
+				queue, firstEdge[other] = append(queue, other), first
+			}
+		}
+	}
+	return false
+}
+
 // searchLonger tries all paths of each greater length in turn, guided by the distances to the target.
 func (o *shortest) searchLonger(shortest int) {
 	backward := &o.sides[1]
@@ -204,9 +237,10 @@ func (o *shortest) extend(vertices []int64, left int) (cut bool) {
 		o.f.checkInterrupt()
 	}
 	var edges, others []int64
+	mayClose := mode == plan.Simple && left == 1
 	o.sides[0].all(vertex, o.test, o.row, &edges, &others)
 	for i := 0; i < len(edges) && !o.satisfied(); i++ {
-		if mode == plan.Walk || !slices.Contains(o.path, edges[i]) && (mode == plan.Trail || !slices.Contains(vertices, others[i])) {
+		if mode == plan.Walk || !slices.Contains(o.path, edges[i]) && (mode == plan.Trail || !slices.Contains(vertices, others[i]) || mayClose && others[i] == vertices[0]) {
 			o.path = append(o.path, edges[i])
 			cut = o.extend(append(vertices, others[i]), left-1) || cut
 			o.path = o.path[:len(o.path)-1]

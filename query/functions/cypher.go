@@ -111,17 +111,30 @@ func cypherTextFunctions() []*Function {
 	return []*Function{
 		trimmer("ltrim", strings.TrimLeftFunc), trimmer("rtrim", strings.TrimRightFunc), trimmer("btrim", strings.TrimFunc),
 		upper.as("upper"), lower.as("lower"), Size.as("char_length"), Size.as("character_length"),
-		Strict("normalize", 1, 2, func(args []value.Value) value.Value {
-			form, known := norm.NFC, true
-			if len(args) == 2 {
-				form, known = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}[strings.ToUpper(TextOf(args[1]))]
-			}
-			if !known {
-				Mismatch("NFC, NFD, NFKC or NFKD", args[1])
-			}
-			return value.OfString(form.String(TextOf(args[0])))
-		}),
+		Strict("normalize", 1, 2, normalize),
 	}
+}
+
+// normalForms are Unicode's, by name.
+var normalForms = map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}
+
+// IsNormalized takes a value and a form's name. It is null for anything but text.
+var IsNormalized = Strict("isNormalized", 2, 2, func(args []value.Value) value.Value {
+	if args[0].Kind() != value.String {
+		return value.Nil
+	}
+	return value.OfBool(normalize(args).Text() == args[0].Text())
+}).typed(Boolean)
+
+func normalize(args []value.Value) value.Value {
+	form, known := norm.NFC, true
+	if len(args) == 2 {
+		form, known = normalForms[strings.ToUpper(TextOf(args[1]))]
+	}
+	if !known {
+		Mismatch("NFC, NFD, NFKC or NFKD", args[1])
+	}
+	return value.OfString(form.String(TextOf(args[0])))
 }
 
 func cypherMath() []*Function {

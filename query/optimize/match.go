@@ -258,6 +258,8 @@ func (r *route) scan(scan *plan.Scan, count float64) {
 	r.filter(checks, 1)
 	if slices.ContainsFunc(scan.Hints, func(hint plan.Hint) bool { return r.isKey(scan.Type, hint.Name, false) }) {
 		r.cost = min(r.cost, costBefore+rowsIn*seekCost+r.size*randomReading)
+	} else if slices.ContainsFunc(scan.Hints, func(hint plan.Hint) bool { return hint.Accepts == functions.Same }) {
+		r.cost = min(r.cost, costBefore+(count+rowsIn)*seekCost+r.size*randomReading) // the scan hashes the key itself
 	}
 }
 

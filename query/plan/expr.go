@@ -125,14 +125,17 @@ func (e *Expr) Rewrite(replace func(*Expr) *Expr) *Expr {
 }
 
 // With returns the expression as it is with another slot's value in one.
-func (e *Expr) With(slot, other Slot) *Expr {
+func (e *Expr) With(slot, other Slot) *Expr { return e.Given(slot, Ref(other)) }
+
+// Given returns the expression with another in the place of a slot.
+func (e *Expr) Given(slot Slot, other *Expr) *Expr {
 	if e.Any(func(part *Expr) bool { return part.Op == Subquery }) { // whose plan cannot be rewritten
-		list := Invoke(functions.MakeList, Ref(other))
+		list := Invoke(functions.MakeList, other)
 		return Invoke(functions.Only, &Expr{Op: Transform, Slot: slot, Args: []*Expr{list, Constant(value.OfBool(true)), e}})
 	}
 	return e.Rewrite(func(part *Expr) *Expr {
 		if part.Reads(slot) {
-			return Ref(other)
+			return other
 		}
 		return nil
 	})

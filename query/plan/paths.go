@@ -42,6 +42,8 @@ type Shortest struct {
 	Hops           Hops
 	// All gives a row for each such path.
 	All bool
+	// Cycles lets a path of some length end where it began.
+	Cycles bool
 	// Accept, if not nil, is a condition on Edges. Paths that fail it do not count, so longer ones are tried.
 	Accept *Expr
 }
