@@ -61,6 +61,12 @@ def test_a_correct_statement_does_not_warn(movies, statement):
         assert run(movies, statement).to_list() == [{"1": 1}]
 
 
+@pytest.mark.parametrize("condition", ["row.id = 5", "5 < row.id", "row.id IN [5, 6]"])
+def test_a_cell_compared_with_a_number_warns(db, load, condition):
+    with pytest.warns(arcadedb.ArcadeDBWarning, match="column id holds strings.*toInteger"):
+        assert run(db, f"{load} WITH row WHERE {condition} RETURN row.key").to_list() == []
+
+
 def test_stats_count_what_changed(movies):
     stats = run(movies, "UNWIND [1, 1, 2] AS i MERGE (:A {i: i})-[:R]->(:B:C)").stats
     assert (stats.nodes_created, stats.relationships_created, stats.labels_added, stats.properties_set) == (4, 2, 6, 2)

@@ -18,8 +18,17 @@ type Version struct {
 	Row value.Row
 	// Fresh means that no layer beneath the tail has the position.
 	Fresh bool
+	depth uint32 // the number of older versions
 	stamp uint64
-	older *Version
+	// leap is some older version, spaced as in a skew-binary list: an old reader of a much-written row takes few steps.
+	older, leap *Version
+}
+
+func (v *Version) follow(older *Version) {
+	v.Fresh, v.depth, v.older, v.leap = older.Fresh, older.depth+1, older, older
+	if far := older.leap; far != nil && far.leap != nil && older.depth-far.depth == far.depth-far.leap.depth {
+		v.leap = far.leap
+	}
 }
 
 // Tail is a layer of rows in memory. Each write adds a version with a stamp, and a reader sees those up to its own
@@ -87,7 +96,11 @@ func (g *tailGroup) page(i int) *tailPage {
 func (p *tailPage) visible(i int, stamp uint64) *Version {
 	v := p[i].Load()
 	for v != nil && v.stamp > stamp {
-		v = v.older
+		if v.leap != nil && v.leap.stamp > stamp {
+			v = v.leap
+		} else {
+			v = v.older
+		}
 	}
 	return v
 }
@@ -132,9 +145,9 @@ func (t *Tail) Put(position int64, row value.Row, inserted bool, stamp uint64) i
 	}
 	v := &t.slab[0]
 	t.slab = t.slab[1:]
-	*v = Version{Position: position, Row: row, Fresh: inserted, stamp: stamp, older: slot.Load()}
-	if v.older != nil {
-		v.Fresh = v.older.Fresh
+	*v = Version{Position: position, Row: row, Fresh: inserted, stamp: stamp}
+	if older := slot.Load(); older != nil {
+		v.follow(older)
 	}
 	if !inserted {
 		t.shadows.Add(1)

@@ -154,10 +154,14 @@ func (t *path) parseSelector(p *syntax.Parser) {
 	case p.Sees(1, "SHORTEST") && (p.Sees(0, "ANY") || p.Sees(0, "ALL")):
 		t.shortest, t.all = true, strings.EqualFold(p.Name(), "ALL")
 		p.Name()
+	case p.Accept("ALL"): // as without it
+	case p.Accept("ANY"): // for which a shortest one will do
+		t.shortest = true
 	case p.Accept("SHORTEST"):
 		if t.shortest = true; !p.Accept("1") {
 			fault.RaiseAt(p.Place(), fault.Unsupported, "SHORTEST takes only the number 1; use ALL SHORTEST, or ORDER BY length(p) LIMIT k")
 		}
+		t.all = p.Accept("GROUP") || p.Accept("GROUPS")
 	}
 }
 

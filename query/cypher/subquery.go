@@ -1,8 +1,10 @@
 package cypher
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"arcadedb/core/value"
@@ -146,5 +148,7 @@ func (b *binder) cell(row *plan.Expr, wanted plan.Cell, named bool) *plan.Expr {
 	if info.detached || b.wholeRows {
 		return nil
 	}
-	return plan.Ref(info.csv.Cells[at].Slot)
+	cell := plan.Ref(info.csv.Cells[at].Slot)
+	cell.Name = cmp.Or(wanted.Name, strconv.Itoa(wanted.Index)) // for warnings
+	return cell
 }

@@ -96,9 +96,18 @@ func (r *run) checkKinds(property string, stored, given value.Kind) bool {
 	return false
 }
 
-// kindCheck returns what checks the loaded arguments of a property's comparison in Cypher, and nil for any other call.
+func (r *run) checkCell(name string, given value.Kind) {
+	if conversion := conversions[functions.TypeOfKind(given)]; conversion != "" && given != value.String {
+		r.warn("the file's column %s holds strings, which never match the %s that it is compared with; convert it with %s", name, given, conversion)
+	}
+}
+
+// kindCheck returns what checks the loaded arguments where Cypher compares a property or a cell, and nil for any other call.
 func (f *frame) kindCheck(e *plan.Expr, args []*expr) func() {
 	at := slices.IndexFunc(e.Args, func(arg *plan.Expr) bool { return arg.Op == plan.Property })
+	if at < 0 {
+		at = slices.IndexFunc(e.Args, func(arg *plan.Expr) bool { return arg.Op == plan.Column && arg.Name != "" })
+	}
 	if in := e.Function == functions.CypherIn; !f.statement.Strict || !e.Function.IsComparison() && !in || at < 0 || in && at > 0 {
 		return nil
 	}
@@ -110,7 +119,9 @@ func (f *frame) kindCheck(e *plan.Expr, args []*expr) func() {
 		} else if other.loaded != nil {
 			given = other.loaded.Kind
 		}
-		if stored := args[at].loaded; stored != nil {
+		if e.Args[at].Op == plan.Column {
+			f.checkCell(e.Args[at].Name, given)
+		} else if stored := args[at].loaded; stored != nil {
 			f.checkKinds(e.Args[at].Name, stored.Kind, given)
 		}
 	}

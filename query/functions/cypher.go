@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/shopspring/decimal"
+	"github.com/google/uuid"
 	"golang.org/x/text/unicode/norm"
 
 	"arcadedb/core/fault"
@@ -22,6 +23,7 @@ func IsArithmetic(f *Function) bool {
 func cypherFunctions() []*Function {
 	return slices.Concat(cypherConversions(), cypherTextFunctions(), cypherMath(), []*Function{
 		Labels, relationshipType, Properties, Nodes, Relationships, Relationships.as("rels"), Length,
+		{Name: "randomUUID", Volatile: true, Gives: String, Call: func(*Env, []value.Value) value.Value { return value.OfString(uuid.NewString()) }},
 		Unary("isEmpty", func(v value.Value) value.Value { return value.OfBool(size(v).Word() == 0) }),
 		NullAware("nullIf", 2, 2, func(args []value.Value) value.Value {
 			if Equal.Call(nil, args).IsTrue() {
@@ -145,6 +147,7 @@ func cypherMath() []*Function {
 		constant("pi", math.Pi), constant("e", math.E), OnFloat("ln", math.Log), OnFloat("ceiling", math.Ceil),
 		OnFloat("asin", math.Asin), OnFloat("acos", math.Acos), OnFloat("atan", math.Atan),
 		OnFloat("sinh", math.Sinh), OnFloat("cosh", math.Cosh), OnFloat("tanh", math.Tanh),
+		OnFloat("coth", func(x float64) float64 { return 1 / math.Tanh(x) }),
 		OnFloat("cot", func(x float64) float64 { return 1 / math.Tan(x) }),
 		OnFloat("haversin", func(x float64) float64 { return (1 - math.Cos(x)) / 2 }),
 		OnFloat("degrees", func(x float64) float64 { return x * 180 / math.Pi }),
