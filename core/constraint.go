@@ -78,13 +78,15 @@ func (tx *Tx) watchLoaded(t *catalog.Type, loaded *table.Frozen) {
 func (tx *Tx) checkIncomplete() {
 	for _, rid := range tx.incomplete {
 		fault.Check(tx.ctx.Err())
-		if t := tx.live.TypeOf(rid); t == nil {
+		t := tx.live.TypeOf(rid)
+		if t == nil {
 			continue
-		} else if err := fault.Try(func() { tx.live.requireAll(t, rid) }); err != nil && tx.Blame != nil {
-			panic(tx.Blame(fault.From(err)))
-		} else {
-			fault.Check(err)
 		}
+		err := fault.Try(func() { tx.live.requireAll(t, rid) })
+		if err != nil && tx.Blame != nil {
+			panic(tx.Blame(fault.From(err)))
+		}
+		fault.Check(err)
 	}
 	tx.incomplete, tx.Blame = nil, nil
 }

@@ -1,5 +1,6 @@
 """What Cypher gives a Python program beside rows: warnings, counters, profiles, and errors that name a file's line."""
 
+import random
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -126,6 +127,35 @@ def test_periodic_iterate_needs_no_params(movies):
     call = "CALL apoc.periodic.iterate('MATCH (n) RETURN n', 'SET n.seen = 1', {batchSize: 1}) YIELD total RETURN total"
     assert run(movies, call).one().get("total") == 2
     assert run(movies, "MATCH (n) RETURN sum(n.seen) AS seen").one().get("seen") == 2
+
+
+def trails(edges, nodes, used=()):
+    """Yields the nodes of each trail that goes on from some, over edges given as (number, from, to)."""
+    for number, start, end in edges:
+        if start == nodes[-1] and number not in used:
+            yield [*nodes, end]
+            yield from trails(edges, [*nodes, end], (*used, number))
+
+
+@pytest.mark.parametrize("arrow", ["-->", "<--", "--"])
+@pytest.mark.parametrize("seed", range(8))
+def test_quantified_groups_agree_with_a_model(db, arrow, seed):
+    pick = random.Random(seed).randrange
+    pairs = [[pick(6), pick(6)] for _ in range(7)]
+    run(db, "UNWIND $e AS e MERGE (a:N {i: e[0]}) MERGE (b:N {i: e[1]}) CREATE (a)-[:R]->(b)", {"e": pairs})
+    edges = {(n, a, b) for n, (a, b) in enumerate(pairs) if arrow != "<--"}
+    edges |= {(n, b, a) for n, (a, b) in enumerate(pairs) if arrow != "-->"}
+    edges = [(n, a, b) for n, a, b in edges if b != a + 1]
+    paths = sorted(path for start in range(6) for path in trails(edges, [start]))
+
+    def found(selector):
+        pattern = f"((a){arrow}(b) WHERE b.i <> a.i + 1)+"
+        rows = run(db, f"MATCH {selector} (s) {pattern} RETURN [s.i] + [n IN b | n.i] AS path")
+        return sorted(row.get("path") for row in rows)
+
+    least = {(path[0], path[-1]): len(path) for path in sorted(paths, key=len, reverse=True)}
+    assert found("") == paths
+    assert found("ALL SHORTEST") == [path for path in paths if len(path) == least[path[0], path[-1]]]
 
 
 def test_a_timeout_ends_a_search_for_paths(db):

@@ -144,7 +144,8 @@ func (b *binder) clauses(clauses []*clause, complete bool) (columns []plan.Outpu
 		for c.pages() && i+1 < len(clauses) && c.absorbs(clauses[i+1]) {
 			i++
 		}
-		last, ends := i == len(clauses)-1, false
+		var ends bool
+		last := i == len(clauses)-1
 		if columns, ends = b.clause(c, b.depth == 0 && len(clauses) == 1); last && complete && !ends {
 			code.InvalidClauseComposition.RaiseAt(c.Pos.Line, "a query must end with RETURN or with a clause that writes")
 		} else if !last && (c.Return != nil || c.Finish) {

@@ -5,7 +5,6 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/column"
-	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -233,9 +232,7 @@ func (o *shortest) extend(vertices []int64, left int) (cut bool) {
 		o.offer()
 		return true
 	}
-	if len(o.path)%sizes.Batch == 0 || left == 1 {
-		o.f.checkInterrupt()
-	}
+	o.f.checkInterrupt()
 	var edges, others []int64
 	mayClose := mode == plan.Simple && left == 1
 	o.sides[0].all(vertex, o.test, o.row, &edges, &others)

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/shopspring/decimal"
 	"github.com/google/uuid"
+	"github.com/shopspring/decimal"
 	"golang.org/x/text/unicode/norm"
 
 	"arcadedb/core/fault"
