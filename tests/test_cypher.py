@@ -37,6 +37,7 @@ def load(tmp_path):
         ("MATCH (n:Person) RETURN n{.nmae}", 'property nmae; did you mean "name"'),
         ("MATCH ()-[r:ACTED_IN]->() RETURN r.role", 'property role; did you mean "roles"'),
         ("MATCH (n:Person {born: '1964'}) RETURN n", "born holds integer values.*toInteger"),
+        ("MATCH (n {born: '1964'}) RETURN n", "born holds integer values"),
         ("MATCH (n:Person) WHERE n.born IN ['1964'] RETURN n", "born holds integer values"),
     ],
 )
@@ -53,6 +54,7 @@ def test_a_likely_slip_warns_each_time(movies, statement, message):
         "MATCH (n:Person) WHERE NOT n:Done SET n:Done RETURN 1",
         "MATCH (a:Person), (b:Movie) WHERE NOT (a)-[:LIKES]->(b) CREATE (a)-[:LIKES]->(b) RETURN 1",
         "MATCH (n:Person {born: 1964.0}) RETURN 1",
+        "CREATE (:Band {born: '1964'}) WITH 1 AS one MATCH (n {born: 1964}) RETURN 1",
         "MERGE (n:Genre {name: 'x'}) ON MATCH SET n.uses = n.uses + 1 RETURN 1",
     ],
 )

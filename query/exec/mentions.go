@@ -111,6 +111,12 @@ func (f *frame) kindCheck(e *plan.Expr, args []*expr) func() {
 	if in := e.Function == functions.CypherIn; !f.statement.Strict || !e.Function.IsComparison() && !in || at < 0 || in && at > 0 {
 		return nil
 	}
+	for scan := range f.scans { // which has checked the key against all labels, where a batch shows only one
+		hinted := slices.ContainsFunc(scan.Hints, func(hint plan.Hint) bool { return hint.Name == e.Args[at].Name })
+		if scan.Type == "" && hinted && e.Args[at].Op == plan.Property && e.Args[at].Args[0].Reads(scan.Slot) {
+			return nil
+		}
+	}
 	return func() {
 		other := args[1-at]
 		given := other.value.Kind()
