@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"arcadedb/core/catalog"
@@ -33,6 +34,13 @@ func (db *DB) keyMapShare() int64 { return db.budget.Limit() / 8 }
 
 // CanHash reports whether a KeyIndex of some records has room in memory, beside a few others.
 func (db *DB) CanHash(records int64) bool { return records*table.KeyBytes < db.keyMapShare()/4 }
+
+// HasHashed reports whether a KeyIndex has been opened on a property of some buckets, so that another costs little.
+func (db *DB) HasHashed(buckets []int32, name value.Name) bool {
+	db.keyMaps.mu.Lock()
+	defer db.keyMaps.mu.Unlock()
+	return slices.ContainsFunc(buckets, func(bucket int32) bool { return db.keyMaps.maps[bucketColumn{bucket, name}] != nil })
+}
 
 // keyMap returns the map for a column that has some rows.
 func (db *DB) keyMap(of bucketColumn, rows int64) *table.KeyMap {

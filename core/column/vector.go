@@ -276,6 +276,12 @@ func (v *Vector) DropEmptyStates() {
 
 // Hash mixes each row's value.Hash into hashes.
 func (v *Vector) Hash(hashes []uint64) {
+	if len(v.States) == 0 && (v.Kind == value.Int || v.Kind.IsRID()) { // whose hash is its word
+		for i, word := range v.Words[:len(hashes)] {
+			hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ uint64(word)) * Fibonacci
+		}
+		return
+	}
 	for i := range hashes {
 		hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(v.At(i))) * Fibonacci
 	}

@@ -261,11 +261,16 @@ func (o *scan) findWithoutIndex() bool {
 		}
 	}
 	ix.count(o.f.epoch)
-	if len(keys) == 0 || o.records < fewRecords || ix.scans < worthwhile && (ix.ever < worthwhileApart || o.t != nil && o.t.Kind == catalog.Edge) {
+	if len(keys) == 0 || o.records < fewRecords {
 		return false
 	}
 	hint := keys[ix.hint%len(keys)]
-	if !o.node.Hints[hint].AnyOf {
+	// A map that is there already is used at once by a write, unless it has failed this scan before.
+	wanted := ix.scans >= worthwhile || ix.ever >= worthwhileApart && (o.t == nil || o.t.Kind != catalog.Edge) ||
+		ix.hint == 0 && o.f.statement.Writes && o.f.Tx.DB().HasHashed(o.buckets, o.names[hint])
+	if !wanted {
+		return false
+	} else if !o.node.Hints[hint].AnyOf {
 		return o.findByHash(hint, o.hints[hint].at(o.row))
 	}
 	for _, item := range o.hints[hint].at(o.row).List() {

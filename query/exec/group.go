@@ -25,10 +25,11 @@ type groupTable struct {
 	// unique is the key whose values, but null, are known to come once; or -1. Such rows need no look-up.
 	unique int
 
-	byWord wordTable
-	nullID int32 // from 1
-	byHash []hashSlot
-	shift  uint
+	byWord  wordTable
+	nullID  int32 // from 1
+	byHash  []hashSlot
+	shift   uint
+	fetched uint32 // keeps the compiler from dropping fetch
 
 	result groups
 	ends   []int32
@@ -227,12 +228,26 @@ func (t *groupTable) same(id int, keys []*column.Vector, row int) bool {
 	return true
 }
 
+// fetch reads the slots of a batch in a loop that has no branch, so that their cache misses overlap.
+func (t *groupTable) fetch(hashes []uint64) {
+	const cached = 1 << 15
+	if len(t.byHash) > cached {
+		var sum uint32
+		for _, hash := range hashes {
+			sum += t.byHash[uint32(hash>>32)>>t.shift].hash
+		}
+		t.fetched = sum
+	}
+}
+
 // assignHashes copies the keys of the new groups at the end, a column at a time; until then they are in the batch.
 func (t *groupTable) assignHashes(keys []*column.Vector, n int) {
 	t.makeRoom(t.count + n)
 	ids := resize(t.result.ids, n)
 	t.result.ids, t.fresh = ids, t.fresh[:0]
-	for row, hash := range t.hash(keys, n) {
+	hashes := t.hash(keys, n)
+	t.fetch(hashes)
+	for row, hash := range hashes {
 		slot := t.probe(keys, row, uint32(hash>>32))
 		if slot.id == 0 {
 			t.fresh = append(t.fresh, int32(row))
