@@ -55,7 +55,7 @@ func randomWrites(r *rand.Rand) string {
 		return choose(r, merge(variable, pattern), merge(variable, pattern), "WITH * MATCH "+pattern+choose(r, "", " "+change(variable)))
 	}
 	edge := fmt.Sprintf("(a)-[e:%s%s]->(b)", choose(r, "R", "S"), choose(r, "", " {y: row.c % 2}"))
-	return strings.Join([]string{node("a"), node("b"), choose(r, merge("e", edge), "CREATE "+edge, "MERGE (a)-[:T]->(:D {id: row.c})",
+	return strings.Join([]string{node("a"), node("b"), choose(r, merge("e", edge), "CREATE "+edge, "MERGE (a)-[:T]->(:D {id: row.c})", "MERGE (h:H) MERGE (h)-[:T]->(:A {id: row.b})",
 		"SET a.y = b.x", "FOREACH (i IN range(1, row.c % 3) | MERGE (t:"+choose(r, "A", "D")+" {id: i}) MERGE (a)-[:S]->(t))")}, " ")
 }
 
@@ -153,4 +153,24 @@ func TestKeysWithoutAnIndexBeyondTheMemoryLimit(t *testing.T) {
 			t.Fatalf("%d nodes for %d keys", got, rows)
 		}
 	}
+}
+
+// The far end of a vertex with many edges is found by its key, which must give what following all the edges does.
+func TestKeyedEndsOfAHub(t *testing.T) {
+	forSeeds(t, func(t *testing.T, r *rand.Rand) {
+		f := newFixture(t, core.Options{})
+		f.rows("cypher", "CREATE (h:H) WITH h UNWIND range(1, 900) AS i CREATE (n:N {id: i % 300, g: i % 2}) "+
+			"FOREACH (j IN range(1, i % 3) | CREATE (h)-[:R]->(n)) FOREACH (j IN range(4, i % 5) | CREATE (n)-[:R]->(h))")
+		for round := range 8 {
+			if round == 4 {
+				f.rows("cypher", "CREATE INDEX FOR (n:N) ON (n.id)")
+			}
+			text := "MATCH (h:H) UNWIND range(0, 320, 7) AS i MATCH (h)" + choose(r, "-[e]->", "<-[e]-", "-[e]-") + choose(r, "(n)", "(n:N)") +
+				" WHERE %s RETURN i, id(n), id(e) ORDER BY i, id(n), id(e)"
+			key := choose(r, "id", "g")
+			if got, want := f.rows("cypher", fmt.Sprintf(text, "n."+key+" = i")), f.rows("cypher", fmt.Sprintf(text, "[n."+key+"] = [i]")); show(got, nil) != show(want, nil) || len(got) == 0 {
+				t.Fatalf("%s: %d rows, and %d without the key %s", text, len(got), len(want), key)
+			}
+		}
+	})
 }

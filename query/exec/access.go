@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"arcadedb/core"
@@ -200,7 +201,7 @@ func (o *scan) findKeys(keys *index.Range, few bool) bool {
 
 func (o *scan) mostCandidates() int {
 	const alwaysFew, scanAdvantage = 256, 16
-	return int(max(alwaysFew, o.records/scanAdvantage))
+	return cmp.Or(o.most, int(max(alwaysFew, o.records/scanAdvantage)))
 }
 
 func (o *scan) findByRID() {

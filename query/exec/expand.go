@@ -110,7 +110,11 @@ type expand struct {
 	neighbours   neighbours
 	// backwards is the same edges from their other end, and nearer the one of the two that is being read.
 	backwards neighbours
-	nearer    *neighbours
+	// far finds the far ends by their key, and ends are those that are left of the current row's.
+	far            *scan
+	keyed, joining bool
+	ends           []int64
+	nearer         *neighbours
 	// step adds some rows for the current vertex, and reports how many and whether there may be more.
 	step  func(vertex int64, room int) (added int, more bool)
 	begun bool
@@ -142,6 +146,9 @@ func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) ope
 		o.step, o.paths.test = o.stepPaths, f.newRowTest(n.Hops.Test, n.Hops.Edge, n.Hops.Vertex)
 	case n.Into != nil:
 		o.step = o.stepInto
+	case n.Far != nil:
+		o.step, o.far = o.stepKeyed, f.newScan(n.Far, nil, nil)
+		o.wantEdges, o.wantOthers = &o.edges, &o.others
 	case n.Degree != 0:
 		o.step = o.stepDegree
 	}
@@ -162,6 +169,9 @@ func (o *expand) next() int {
 		if !ok {
 			return 0
 		} else if fresh {
+			for i := 0; o.far != nil && i < len(o.far.hints); i++ {
+				o.far.hints[i].load(o.rows)
+			}
 			o.paths.test.save()
 			if o.vertex.load(o.rows); o.into != nil {
 				o.into.load(o.rows)
@@ -206,13 +216,46 @@ func (o *expand) stepEdges(vertex int64, room int) (int, bool) {
 	return added, added == room
 }
 
-// stepInto looks from whichever end has fewer edges, and finds that out in the time that those take.
-func (o *expand) stepInto(vertex int64, room int) (added int, more bool) {
-	into := o.into.at(o.row)
+// stepKeyed follows a vertex's edges, unless the key that their far end must have finds fewer records.
+func (o *expand) stepKeyed(vertex int64, room int) (added int, more bool) {
+	for most := 64; !o.begun; most *= 8 {
+		if o.keyed = false; o.neighbours.seekUpTo(vertex, most) {
+			break
+		} else if o.keyed = o.findEnds(most / 8); o.keyed {
+			o.joining = false
+			break
+		}
+	}
+	if !o.keyed {
+		added = o.neighbours.next(room, o.wantEdges, o.wantOthers)
+		return added, added == room
+	} else if len(o.ends) > 0 {
+		if added, o.joining = o.join(vertex, value.OfRecord(value.RID(o.ends[0])), room, o.joining); !o.joining {
+			o.ends = o.ends[1:]
+		}
+	}
+	return added, len(o.ends) > 0
+}
+
+// findEnds reports whether the current row's key has at most so many candidates.
+func (o *expand) findEnds(most int) bool {
+	far := o.far
+	far.row, far.most = o.row, most
+	far.begin()
+	o.ends = far.work.listed
+	return len(far.work.ranges) == 0 && len(o.ends) <= most
+}
+
+func (o *expand) stepInto(vertex int64, room int) (int, bool) {
+	return o.join(vertex, o.into.at(o.row), room, o.begun)
+}
+
+// join looks from whichever end has fewer edges, and finds that out in the time that those take.
+func (o *expand) join(vertex int64, into value.Value, room int, begun bool) (added int, more bool) {
 	if !into.Kind().IsRID() || len(o.neighbours.cursors) == 0 {
 		return 0, false
 	}
-	for most := 32; !o.begun; most *= 8 {
+	for most := 32; !begun; most *= 8 {
 		if o.nearer = &o.neighbours; o.nearer.seekUpTo(vertex, most) {
 			break
 		}

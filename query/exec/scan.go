@@ -26,6 +26,7 @@ type scan struct {
 	t       *catalog.Type // nil for every vertex
 	buckets []int32
 	access  access
+	most    int // if not 0, the most candidates that are worth listing
 	records int64
 	kinds   []storedKind // for each hint
 	implied impliedIndex
@@ -51,7 +52,7 @@ type work struct {
 // ridRange is the RIDs of one bucket from lo up to hi.
 type ridRange struct{ lo, hi int64 }
 
-func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) operator {
+func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) *scan {
 	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n, kinds: make([]storedKind, len(n.Hints))}
 	for _, hint := range n.Hints {
 		o.hints, o.names = append(o.hints, f.compile(hint.Value)), append(o.names, value.NameOf(hint.Name))

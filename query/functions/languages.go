@@ -53,7 +53,7 @@ var SQL = &Language{
 		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), Unary("first", firstItem),
 		NullAware("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
 		NullAware("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
-		conversion("date", value.TypeDateTime, false),
+		conversion("date", value.TypeDateTime),
 		Unary("sqrt", func(v value.Value) value.Value {
 			if FloatOf(v) < 0 {
 				return value.Nil
@@ -77,10 +77,10 @@ var SQL = &Language{
 		Unary("asSet", func(v value.Value) value.Value { return value.OfList(Unique(Items(v))) }),
 		Unary("asList", func(v value.Value) value.Value { return value.OfList(Items(v)) }),
 		Unary("asString", func(v value.Value) value.Value { return value.OfString(v.String()) }),
-		conversion("asInteger", value.TypeInteger, false), conversion("asLong", value.TypeLong, false),
-		conversion("asFloat", value.TypeFloat, false), conversion("asDouble", value.TypeDouble, false),
-		conversion("asDecimal", value.TypeDecimal, false), conversion("asBoolean", value.TypeBoolean, false),
-		conversion("asDate", value.TypeDate, false), conversion("asDateTime", value.TypeDateTime, false),
+		conversion("asInteger", value.TypeInteger), conversion("asLong", value.TypeLong),
+		conversion("asFloat", value.TypeFloat), conversion("asDouble", value.TypeDouble),
+		conversion("asDecimal", value.TypeDecimal), conversion("asBoolean", value.TypeBoolean),
+		conversion("asDate", value.TypeDate), conversion("asDateTime", value.TypeDateTime),
 	),
 	Aggregates: map[string]*Aggregate{
 		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation(1), "list": Collect,

@@ -131,11 +131,11 @@ func textFunctions() []*Function {
 }
 
 // conversion defines a function that converts to a data type, dropping a number's fraction for an integer.
-// What does not convert is null if lenient, as in Cypher, and otherwise an error.
-func conversion(name string, to value.DataType, lenient bool) *Function {
-	return Unary(name, converting(to, lenient))
+func conversion(name string, to value.DataType) *Function {
+	return Unary(name, converting(to, false))
 }
 
+// converting gives null for what does not convert if lenient, as in Cypher, and otherwise an error.
 func converting(to value.DataType, lenient bool) func(value.Value) value.Value {
 	converter := to.Converter("")
 	return func(v value.Value) value.Value {

@@ -331,6 +331,15 @@ func (r *route) growth(e *plan.PatternEdge, from plan.Slot) float64 {
 	return r.degree(e, from)
 }
 
+// byKey returns a scan for a vertex by the keys that are known by now, or nil if there are none.
+func (r *route) byKey(v *vertexInfo) *plan.Scan {
+	keys := slices.DeleteFunc(hints(v.Slot, r.ready(v.Slot)), func(hint plan.Hint) bool { return hint.Accepts != functions.Same })
+	if len(keys) == 0 {
+		return nil
+	}
+	return &plan.Scan{Slot: v.Slot, Type: v.scanType, VerticesOnly: r.VerticesOnly, Hints: keys}
+}
+
 func (r *route) expand(e *plan.PatternEdge, from plan.Slot) {
 	to := e.Left + e.Right - from
 	node := &plan.Expand{From: plan.From{Node: r.rows}, Vertex: plan.Ref(from), Edge: e.Slot, Other: to, Types: e.Types,
@@ -349,6 +358,9 @@ func (r *route) expand(e *plan.PatternEdge, from plan.Slot) {
 		} else {
 			checks = []*plan.Expr{plan.Invoke(functions.Equal, plan.Ref(node.Other), plan.Ref(to))}
 		}
+	}
+	if r.unbound.Has(to) && e.Hops == nil {
+		node.Far = r.byKey(r.vertices[to])
 	}
 	perEdge := float64(expandCost)
 	switch {

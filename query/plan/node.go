@@ -137,6 +137,9 @@ type Expand struct {
 	LoopsOnce bool
 	// Into, if not nil, is the only far end that is wanted. The edges are then sought from the end that has fewer.
 	Into *Expr
+	// Far, if not nil, is a scan by a key that a Filter above asks of the far end. For a vertex that has more edges than
+	// the key has records, it may take each of those as Into.
+	Far *Scan
 	// Hops, if not nil, makes it follow paths. Edge then holds the list of a path's edges.
 	Hops *Hops
 	// Degree, if not 0, makes it give each row that has edges once, with their number there, and no Edge or Other.
