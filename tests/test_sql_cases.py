@@ -17,8 +17,11 @@ CASES = [
     for name, topic in TOPICS.items()
     for number, case in enumerate(topic["cases"])
 ]
-READS = re.compile(r"\s*(SELECT|MATCH)\b", re.IGNORECASE)
-OUTSIDE_TRANSACTION = re.compile(r"\s*(BEGIN|DROP|CREATE (\w+ TYPE|PROPERTY|INDEX))\b", re.IGNORECASE)
+READS = re.compile(r"\s*(SELECT|MATCH|TRAVERSE)\b", re.IGNORECASE)
+OUTSIDE_TRANSACTION = re.compile(
+    r"\s*(BEGIN|DROP|ALTER|TRUNCATE|REBUILD|REFRESH|DEFINE|CREATE (\w+ TYPE|PROPERTY|INDEX|BUCKET|TRIGGER|MATERIALIZED))\b",
+    re.IGNORECASE,
+)
 
 
 def normalised(value: Any) -> Any:
