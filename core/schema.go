@@ -1,6 +1,7 @@
 package core
 
 import (
+	"maps"
 	"slices"
 
 	"arcadedb/core/catalog"
@@ -166,4 +167,15 @@ func (tx *Tx) DropIndex(name string) {
 	ix := tx.Catalog().FindIndex(name)
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutIndex(name) })
 	tx.counters.indexed(ix, IndexesRemoved, ConstraintsRemoved)
+}
+
+// PutObject stores a named definition, in place of any of the same kind and name.
+func (tx *Tx) PutObject(o catalog.Object) {
+	o.Settings = maps.Clone(o.Settings)
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithObject(o) })
+}
+
+// DropObject removes a named definition, if it is there.
+func (tx *Tx) DropObject(kind, name string) {
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutObject(kind, name) })
 }

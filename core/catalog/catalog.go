@@ -17,6 +17,7 @@ import (
 type Catalog struct {
 	definitions []*Definition // by ID; nil where dropped
 	byName      map[string]TypeID
+	objects     map[string][]*Object // by kind, in the order of their names
 
 	types    []atomic.Pointer[Type]
 	linked   sync.Once

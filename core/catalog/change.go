@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	json "github.com/goccy/go-json"
-
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 )
@@ -17,7 +15,7 @@ import (
 
 // with returns the catalog with some definitions replaced. One without a name is dropped.
 func (c *Catalog) with(changed ...*Definition) *Catalog {
-	next := &Catalog{definitions: slices.Clone(c.definitions), byName: maps.Clone(c.byName)}
+	next := &Catalog{definitions: slices.Clone(c.definitions), byName: maps.Clone(c.byName), objects: c.objects}
 	for _, d := range changed {
 		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
 			next.definitions = append(next.definitions, make([]*Definition, missing)...)
@@ -184,41 +182,4 @@ func (c *Catalog) WithoutIndex(name string) *Catalog {
 		fault.Raise(fault.Schema, "index %s does not exist%s", name, fault.Suggest(name, names))
 	}
 	return c.without(ix.Owner, name)
-}
-
-// Diff returns, as JSON, the definitions that turn an older catalog into this one. It is empty if there are none.
-func (c *Catalog) Diff(older *Catalog) []byte {
-	var changed []*Definition
-	for id := 0; c != older && id < len(c.definitions); id++ {
-		switch d := c.definitions[id]; {
-		case d == older.definition(TypeID(id)):
-		case d == nil:
-			changed = append(changed, &Definition{ID: TypeID(id)})
-		default:
-			changed = append(changed, d)
-		}
-	}
-	if changed == nil {
-		return nil
-	}
-	data, err := json.Marshal(changed)
-	fault.Check(err)
-	return data
-}
-
-// Patch applies a Diff.
-func (c *Catalog) Patch(diff []byte) *Catalog {
-	if len(diff) == 0 {
-		return c
-	}
-	var changed []*Definition
-	if err := json.Unmarshal(diff, &changed); err != nil {
-		fault.Raise(fault.Corruption, "the stored schema cannot be read: %v", err)
-	}
-	for _, d := range changed {
-		for _, p := range d.Properties {
-			d.rules = append(d.rules, NewRule(d.Name, &p))
-		}
-	}
-	return c.with(changed...)
 }

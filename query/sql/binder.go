@@ -53,17 +53,14 @@ func (b *binder) statement(s *statement) *plan.Statement {
 		bound.Root, bound.Output = b.delete(s.Delete)
 	case s.Create != nil:
 		bound.Root, bound.Output = b.create(s.Create)
-	case s.Drop != nil:
-		bound.Root, bound.Output = b.drop(s.Drop)
+	case s.Schema != nil:
+		bound = b.schemaCommand(s.Schema)
 	case s.Import != nil:
 		bound.Root, bound.Output = b.importDatabase(s.Import)
 	case s.Export != nil:
 		bound.Root, bound.Output = b.exportDatabase(s.Export)
 	case s.Backup != nil:
 		bound.Root, bound.Output = b.backup(s.Backup)
-	case s.Check:
-		bound.Root, bound.Output = b.checkDatabase()
-		bound.Writes = false
 	case s.Control != "":
 		bound.Control = controls[strings.ToUpper(s.Control)]
 	case s.Let != nil:

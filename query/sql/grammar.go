@@ -17,20 +17,19 @@ type script struct {
 
 type statement struct {
 	Pos     lexer.Position
-	Explain bool          `parser:"@'EXPLAIN'?"`
-	Query   *query        `parser:"( @@"`
-	Insert  *insert       `parser:"| 'INSERT' 'INTO' @@"`
-	Update  *update       `parser:"| 'UPDATE' @@"`
-	Delete  *deletion     `parser:"| 'DELETE' @@"`
-	Create  *creation     `parser:"| 'CREATE' @@"`
-	Drop    *drop         `parser:"| 'DROP' @@"`
-	Import  *transfer     `parser:"| 'IMPORT' 'DATABASE' @@"`
-	Export  *transfer     `parser:"| 'EXPORT' 'DATABASE' @@"`
-	Backup  *transfer     `parser:"| 'BACKUP' 'DATABASE' @@"`
-	Check   bool          `parser:"| @'CHECK' 'DATABASE'"`
-	Control string        `parser:"| @('BEGIN' | 'COMMIT' | 'ROLLBACK')"`
-	Let     *scriptLet    `parser:"| 'LET' @@"`
-	Return  *scriptReturn `parser:"| @@ )"`
+	Explain bool           `parser:"@'EXPLAIN'?"`
+	Schema  *schemaCommand `parser:"( @@"`
+	Query   *query         `parser:"| @@"`
+	Insert  *insert        `parser:"| 'INSERT' 'INTO' @@"`
+	Update  *update        `parser:"| 'UPDATE' @@"`
+	Delete  *deletion      `parser:"| 'DELETE' @@"`
+	Create  *creation      `parser:"| 'CREATE' @@"`
+	Import  *transfer      `parser:"| 'IMPORT' 'DATABASE' @@"`
+	Export  *transfer      `parser:"| 'EXPORT' 'DATABASE' @@"`
+	Backup  *transfer      `parser:"| 'BACKUP' 'DATABASE' @@"`
+	Control string         `parser:"| @('BEGIN' | 'COMMIT' | 'ROLLBACK')"`
+	Let     *scriptLet     `parser:"| 'LET' @@"`
+	Return  *scriptReturn  `parser:"| @@ )"`
 }
 
 type scriptLet struct {
@@ -188,11 +187,8 @@ type deletion struct {
 }
 
 type creation struct {
-	Type     *newType     `parser:"  @@"`
-	Vertex   *insert      `parser:"| 'VERTEX' @@"`
-	Edge     *newEdge     `parser:"| 'EDGE' @@"`
-	Property *newProperty `parser:"| 'PROPERTY' @@"`
-	Index    *newIndex    `parser:"| 'INDEX' @@"`
+	Vertex *insert  `parser:"  'VERTEX' @@"`
+	Edge   *newEdge `parser:"| 'EDGE' @@"`
 }
 
 type newEdge struct {
@@ -200,47 +196,6 @@ type newEdge struct {
 	From    *operand `parser:"'FROM' @@"`
 	To      *operand `parser:"'TO' @@"`
 	Content content  `parser:"@@"`
-}
-
-type newType struct {
-	Kind    string `parser:"@('DOCUMENT' | 'VERTEX' | 'EDGE') 'TYPE'"`
-	Name    name   `parser:"@@"`
-	IfNew   bool   `parser:"@('IF' 'NOT' 'EXISTS')?"`
-	Parents []name `parser:"('EXTENDS' @@ (',' @@)*)?"`
-	Buckets *expr  `parser:"('BUCKETS' @@)?"` // a tuning knob with nothing to tune
-}
-
-type newProperty struct {
-	Owner      name         `parser:"@@ '.'"`
-	Name       name         `parser:"@@"`
-	IfNew      bool         `parser:"@('IF' 'NOT' 'EXISTS')?"`
-	Type       name         `parser:"@@"`
-	Of         *name        `parser:"('OF' @@)?"`
-	Attributes []*attribute `parser:"('(' @@ (',' @@)* ')')?"`
-}
-
-type attribute struct {
-	Name  name  `parser:"@@"`
-	Value *expr `parser:"@@?"`
-}
-
-type newIndex struct {
-	Name       *name  `parser:"((?! 'ON' | 'IF') @@)?"`
-	IfNew      bool   `parser:"@('IF' 'NOT' 'EXISTS')?"`
-	Type       name   `parser:"'ON' @@"`
-	Properties []name `parser:"'(' @@ (',' @@)* ')'"`
-	Kind       name   `parser:"@@"`
-	SkipsNulls bool   `parser:"('NULL_STRATEGY' @'SKIP')?"`
-}
-
-type drop struct {
-	Type     *name  `parser:"( 'TYPE' @@"`
-	Owner    *name  `parser:"| 'PROPERTY' @@ '.'"`
-	Property *name  `parser:"  @@"`
-	Index    *name  `parser:"| 'INDEX' @@"`
-	Columns  []name `parser:"  ('[' @@ (',' @@)* ']')? )"`
-	IfExists bool   `parser:"@('IF' 'EXISTS')?"`
-	Unsafe   bool   `parser:"@'UNSAFE'?"`
 }
 
 type transfer struct {

@@ -36,6 +36,23 @@ func (b *binder) command(operation string, at int, run action, args ...*plan.Exp
 	return node, plan.Output{Element: node.Slot}
 }
 
+func (b *binder) schemaCommand(s *schemaCommand) *plan.Statement {
+	bound := &plan.Statement{Writes: !s.Check}
+	switch {
+	case s.Type != nil:
+		bound.Root, bound.Output = b.createType(s.Type)
+	case s.Property != nil:
+		bound.Root, bound.Output = b.createProperty(s.Property)
+	case s.Index != nil:
+		bound.Root, bound.Output = b.createIndex(s.Index)
+	case s.Drop != nil:
+		bound.Root, bound.Output = b.drop(s.Drop)
+	default:
+		bound.Root, bound.Output = b.checkDatabase()
+	}
+	return bound
+}
+
 func (b *binder) createType(t *newType) (plan.Node, plan.Output) {
 	kind := catalog.Kind(strings.ToLower(t.Kind))
 	return b.command("create "+string(kind)+" type", t.Name.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {

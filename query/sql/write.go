@@ -15,12 +15,6 @@ import (
 
 func (b *binder) create(c *creation) (plan.Node, plan.Output) {
 	switch {
-	case c.Type != nil:
-		return b.createType(c.Type)
-	case c.Property != nil:
-		return b.createProperty(c.Property)
-	case c.Index != nil:
-		return b.createIndex(c.Index)
 	case c.Vertex != nil:
 		return b.insert(nil, c.Vertex, plan.NewRecord{VertexOnly: true})
 	}
