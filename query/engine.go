@@ -59,6 +59,7 @@ func languageNamed(name string) *language {
 type Engine struct {
 	db      *core.DB
 	library atomic.Pointer[functions.Library] // stored under mu
+	globals atomic.Pointer[[]value.Entry]     // likewise
 
 	mu      sync.RWMutex
 	byText  map[cacheKey]*Statement
@@ -82,7 +83,15 @@ const (
 func NewEngine(db *core.DB) *Engine {
 	e := &Engine{db: db, byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
 	e.library.Store(library.Builtin())
+	e.globals.Store(new([]value.Entry))
 	return e
+}
+
+func (e *Engine) setGlobal(name string, v value.Value) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	globals := value.Put(slices.Clone(*e.globals.Load()), strings.Clone(name), value.Storable(v.OrNull()))
+	e.globals.Store(&globals)
 }
 
 // Statement is a text that is ready to run, in any session of its engine.
@@ -111,7 +120,8 @@ type prepared struct {
 // step is one statement of a script, with its operators from the last run if they are free.
 type step struct {
 	*plan.Statement
-	idle atomic.Pointer[execution]
+	body, otherwise []*step
+	idle            atomic.Pointer[execution]
 }
 
 // Restartable reports whether a run that was interrupted leaves nothing behind, so that it can simply be repeated.
@@ -203,13 +213,18 @@ func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View
 		fault.Raise(fault.Syntax, `the language "sql" takes one statement; use "sqlscript" for several`)
 	}
 	p := &prepared{language: l, library: known, pinned: source.Spellings(pinned), placeholders: source.Placeholders}
+	p.steps = p.stepsOf(statements, view)
+	return p
+}
+
+func (p *prepared) stepsOf(statements []*plan.Statement, view *core.View) (steps []*step) {
 	for _, s := range statements {
 		optimize.Statement(s, view, &p.sizes)
-		p.steps, p.writes = append(p.steps, &step{Statement: s}), p.writes || s.Writes
-		p.calls = p.calls || s.Calls
-		p.controls = p.controls || s.Control == plan.Begin || s.Control == plan.Commit || s.Control == plan.Rollback
+		steps = append(steps, &step{Statement: s, body: p.stepsOf(s.Body, view), otherwise: p.stepsOf(s.Else, view)})
+		p.writes, p.calls = p.writes || s.Writes, p.calls || s.Calls || s.Control == plan.SetGlobal
+		p.controls = p.controls || s.Control.EndsOrBegins()
 	}
-	return p
+	return steps
 }
 
 // locate gives an error of a run its line and column.

@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"arcadedb/core"
@@ -22,6 +23,7 @@ type Result struct {
 	counters  core.Counters
 	warnings  []string
 	profile   string
+	returned  bool // by a script's RETURN
 }
 
 // Page is some rows of a result, valid until the next call on it. A row lacks the columns in which it is absent.
@@ -63,7 +65,7 @@ func newExecution(s *step) *execution {
 func (r *Result) start(s *step, inputs *exec.Inputs) {
 	r.Close()
 	if s.Control == plan.Explain {
-		s = explanation(s, inputs)
+		s = describing(exec.Explain(s.Statement, inputs.Tx.Catalog(), inputs.Literals))
 	}
 	if r.run = s.idle.Swap(nil); r.run == nil {
 		r.run = newExecution(s)
@@ -73,15 +75,31 @@ func (r *Result) start(s *step, inputs *exec.Inputs) {
 	r.run.program.Start(*inputs)
 }
 
-func explanation(s *step, inputs *exec.Inputs) *step {
-	text := plan.Constant(value.OfString(exec.Explain(s.Statement, inputs.Tx.Catalog(), inputs.Literals)))
+// describing returns the step whose one row is the text of a plan.
+func describing(text string) *step {
+	tree := value.OfMap([]value.Entry{{Key: "prettyPrint", Value: value.OfString(text)}})
 	return &step{Statement: &plan.Statement{
-		Root: &plan.Project{Items: []plan.Item{{Slot: 1, Expr: text}}}, Names: make([]string, 2),
-		Output: plan.Output{Columns: []plan.OutputColumn{{Name: "executionPlanAsString", Slot: 1}}},
+		Root:   &plan.Project{Items: []plan.Item{{Slot: 1, Expr: plan.Constant(value.OfString(text))}, {Slot: 2, Expr: plan.Constant(tree)}}},
+		Names:  make([]string, 3),
+		Output: plan.Output{Columns: []plan.OutputColumn{{Name: "executionPlanAsString", Slot: 1}, {Name: "executionPlan", Slot: 2}}},
 	}}
 }
 
 func (r *Result) drain(ctx context.Context) { r.run.program.RunAhead(ctx) }
+
+// drainWithin is drain for a step with a timeout.
+func (r *Result) drainWithin(ctx context.Context, s *step) {
+	limited, cancel := context.WithTimeout(ctx, s.Timeout)
+	defer cancel()
+	switch err := fault.Try(func() { r.drain(limited) }); {
+	case !errors.Is(err, fault.Timeout) || ctx.Err() != nil:
+		fault.Check(err)
+	case s.Partial:
+		r.run.program.EndAhead()
+	default:
+		fault.Raise(fault.Timeout, "the statement did not end within its TIMEOUT of %d ms", s.Timeout.Milliseconds())
+	}
+}
 
 func (r *Result) assigned() value.Value {
 	r.run.program.Next(context.Background())

@@ -132,7 +132,7 @@ func (r *scriptRun) runPiece(ctx context.Context, p piece) {
 		return
 	}
 	statement := r.prepare(ctx, p.text)
-	if r.Statements++; statement.controls && len(statement.steps) == 1 {
+	if r.Statements++; len(statement.steps) == 1 && statement.steps[0].Control.EndsOrBegins() {
 		fault.Check(r.session.control(statement.steps[0].Control, &r.tally))
 		return
 	}
@@ -150,7 +150,7 @@ func (r *scriptRun) runPiece(ctx context.Context, p piece) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%sline %d: %s", r.name, p.line, warning))
 		}
 	}
-	r.parameters, r.stopped = inputs.Named, slices.ContainsFunc(statement.steps, func(s *step) bool { return s.Control == plan.Return })
+	r.parameters, r.stopped = inputs.Named, result.returned
 }
 
 func (r *scriptRun) prepare(ctx context.Context, text string) (statement *Statement) {

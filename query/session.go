@@ -8,7 +8,6 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/exec"
-	"arcadedb/query/plan"
 )
 
 // Session is one thread's use of a database: a stack of open transactions, of which statements run in the newest.
@@ -179,11 +178,16 @@ func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Va
 func (s *Session) run(ctx context.Context, statement *Statement, inputs *exec.Inputs) (*Result, error) {
 	result := &Result{statement: statement}
 	inputs.Literals, inputs.Library, inputs.Host = statement.literals, statement.library, s
+	inputs.Globals = *s.engine.globals.Load()
 	var err error
-	if statement.controls {
-		err = s.runControlling(ctx, result, inputs)
+	if f := (flow{ctx: ctx, session: s, result: result, inputs: inputs}); statement.controls {
+		depth := s.Depth()
+		f.tally = &tally{counters: &result.counters}
+		for err = fault.Try(func() { f.block(statement.steps, true) }); err != nil && s.Depth() > depth; {
+			s.Rollback()
+		}
 	} else {
-		err = s.runSteps(ctx, result, inputs, statement.steps)
+		err = f.asStatement(func() { f.block(statement.steps, true) })
 	}
 	if err != nil {
 		return nil, result.fail(err)
@@ -192,81 +196,4 @@ func (s *Session) run(ctx context.Context, statement *Statement, inputs *exec.In
 		result.lease = s.nesting.lend(result.run.program.View())
 	}
 	return result, nil
-}
-
-// runSteps runs some steps as one statement.
-func (s *Session) runSteps(ctx context.Context, result *Result, inputs *exec.Inputs, steps []*step) error {
-	tx, own := s.transaction()
-	inputs.Tx = tx
-	return finish(tx, own, tx.Run(ctx, func() {
-		if result.statement.writes {
-			if s.nesting != nil { // also where it would find nothing to write
-				tx.CheckWritable()
-			}
-			defer result.count(tx, tx.Counters())
-		}
-		for i, step := range steps {
-			result.start(step, inputs)
-			last := i == len(steps)-1 || step.Control == plan.Return
-			// Whatever can fail after a write must do so before the commit.
-			if result.statement.writes || !last || step.Assign != "" || result.run.program.CallsProcedure() || step.Control == plan.Profile {
-				result.drain(ctx)
-			}
-			if step.Control == plan.Profile {
-				result.profile = result.run.program.Profile()
-			}
-			if step.Assign != "" {
-				inputs.Named = value.Put(slices.Clone(inputs.Named), step.Assign, result.assigned())
-				result.Close()
-			}
-			if last {
-				return
-			}
-		}
-	}))
-}
-
-func (s *Session) runControlling(ctx context.Context, result *Result, inputs *exec.Inputs) (err error) {
-	depth, tally := s.Depth(), tally{counters: &result.counters}
-	for _, each := range result.statement.steps {
-		switch each.Control {
-		case plan.Begin, plan.Commit, plan.Rollback:
-			err = s.control(each.Control, &tally)
-		default:
-			err = s.runSteps(ctx, result, inputs, []*step{each})
-		}
-		for err != nil && s.Depth() > depth {
-			s.Rollback()
-		}
-		if err != nil || each.Control == plan.Return {
-			break
-		}
-	}
-	return err
-}
-
-// tally is the counters of a script, from which a rollback takes what it undoes.
-type tally struct {
-	counters *core.Counters
-	atBegin  []core.Counters
-}
-
-// control begins or ends a transaction of a script.
-func (s *Session) control(action plan.Control, t *tally) error {
-	if action == plan.Begin {
-		s.Begin()
-		t.atBegin = append(t.atBegin, *t.counters)
-		return nil
-	}
-	var before core.Counters
-	if last := len(t.atBegin) - 1; last >= 0 {
-		before, t.atBegin = t.atBegin[last], t.atBegin[:last]
-	}
-	if action == plan.Commit {
-		return s.Commit()
-	} else if s.Depth() > 0 {
-		s.Rollback()
-		*t.counters = before
-	}
-	return nil
 }

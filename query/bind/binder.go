@@ -60,7 +60,9 @@ func (b *Binder) Slot(name string) plan.Slot {
 
 // Finish completes a statement, and starts the slots of the next afresh.
 func (b *Binder) Finish(statement *plan.Statement) *plan.Statement {
-	statement.Names, b.names = append([]string{""}, b.names...), nil
+	if statement.Names == nil { // one with a body was finished before that was bound
+		statement.Names, b.names = append([]string{""}, b.names...), nil
+	}
 	return statement
 }
 
@@ -85,6 +87,13 @@ func (b *Binder) Pin(e *syntax.Expr) {
 			b.Constant(part)
 		}
 	})
+}
+
+// PinTokens makes the plan depend on the literals from one place to another.
+func (b *Binder) PinTokens(first, last int) {
+	for _, number := range b.Source.LiteralsIn(first, last) {
+		b.Pinned[number] = true
+	}
 }
 
 // Selected binds an expression of a projection or its order, where aggregates may stand. Its literals are pinned,

@@ -17,6 +17,8 @@ type Projection struct {
 	// and it is an error to read anything else outside an aggregate. Otherwise that gives the group's first value.
 	Groups      []*plan.Expr
 	GroupByRest bool
+	// Having, if not nil, is a condition on the groups.
+	Having      *plan.Expr
 	Distinct    bool
 	Order       []plan.SortKey
 	Skip, Limit *plan.Expr
@@ -44,6 +46,9 @@ func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.Outpu
 			}
 		}
 		rows = b.aggregate(rows, p)
+	}
+	if p.Having != nil {
+		rows, p.Having = &plan.Filter{From: plan.From{Node: rows}, Conditions: plan.Conjuncts(p.Having)}, nil
 	}
 	if p.Distinct {
 		p.Groups = nil
@@ -85,6 +90,9 @@ func (p *Projection) exprs() (all []**plan.Expr) {
 	}
 	for i := range p.Order {
 		all = append(all, &p.Order[i].Expr)
+	}
+	if p.Having != nil {
+		all = append(all, &p.Having)
 	}
 	return all
 }

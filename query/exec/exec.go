@@ -33,6 +33,7 @@ type Inputs struct {
 	Literals   []value.Value
 	Positional []value.Value
 	Named      []value.Entry
+	Globals    []value.Entry // the variables of the database
 	Library    *functions.Library
 	Host       functions.Host
 }
@@ -126,6 +127,9 @@ func (p *Program) RunAhead(ctx context.Context) {
 	defer p.run.closeAll()
 	p.ahead.fill()
 }
+
+// EndAhead makes the rows that an interrupted RunAhead has computed all that there are.
+func (p *Program) EndAhead() { p.ahead.done = true }
 
 // Next computes more rows and returns how many, or 0 at the end.
 func (p *Program) Next(ctx context.Context) int {
@@ -227,6 +231,10 @@ func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) oper
 		return f.newLimit(n, input, wanted)
 	case *plan.Shortest:
 		return f.newShortest(n, input, wanted)
+	case *plan.Traverse:
+		return f.newTraverse(n, input, wanted)
+	case *plan.Repeat:
+		return f.newRepeat(n, input, wanted)
 	case *plan.Apply:
 		return f.newApply(n, input, wanted)
 	case *plan.Batches:

@@ -112,6 +112,10 @@ func (x *explainer) step(n plan.Node) string {
 		return "MERGE " + strings.Join(n.Record.Types, ":") + " BY " + join(n.Keys, ", ", x.slot)
 	case *plan.Shortest:
 		return map[bool]string{true: "ALL "}[n.All] + fmt.Sprintf("SHORTEST FROM %s TO %s AS %s", x.expr(n.Source), x.expr(n.Target), x.slot(n.Edges))
+	case *plan.Traverse:
+		return strings.TrimSpace("TRAVERSE AS " + x.slot(n.Record) + x.clause(" MAXDEPTH ", n.Most) + x.clause(" WHILE ", n.While))
+	case *plan.Repeat:
+		return "REPEAT FROM " + x.expr(n.Start) + " AS " + x.slot(n.Record) + x.clause(" MAXDEPTH ", n.Most)
 	case *plan.Yield:
 		return "CALL " + n.Procedure.Name + "(" + join(n.Args, ", ", x.expr) + ")"
 	case *plan.LoadCSV:

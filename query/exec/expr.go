@@ -126,12 +126,16 @@ func (f *frame) parameter(e *plan.Expr) func() value.Value {
 		if err == nil && int(position) < len(f.Positional) {
 			return f.Positional[position]
 		}
-		for i := range f.Named {
-			if f.Named[i].Key == e.Name {
-				return f.Named[i].Value
+		for _, named := range [...][]value.Entry{f.Named, f.Globals} {
+			for i := range named {
+				if named[i].Key == e.Name {
+					return named[i].Value
+				}
 			}
 		}
-		if err == nil {
+		if e.Value.Kind() != value.Absent {
+			return e.Value
+		} else if err == nil {
 			code.MissingParameter.RaiseAt(e.At, "no value is given for parameter number %d", position+1)
 		}
 		var given []string

@@ -20,7 +20,7 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 	for ; n != nil && p.source == nil; n = *n.Input() {
 		switch n := n.(type) {
 		case *plan.Filter, *plan.Project:
-		case *plan.Expand, *plan.Unwind, *plan.Shortest:
+		case *plan.Expand, *plan.Unwind, *plan.Shortest, *plan.Repeat:
 			p.heavy = true
 		case *plan.Apply:
 			if p.heavy = true; plan.AnyNode(n.Plan, hasEffects) {

@@ -64,6 +64,7 @@ func (a *assignments) at(row int, record value.RID) value.Row {
 		switch assignment := &a.list[i]; {
 		case e == nil:
 			a.cells = append(a.cells, value.Field{Name: a.names[i]})
+		case assignment.IfPresent && e.at(row).Kind() == value.Absent:
 		case assignment.Name != "":
 			a.set(a.names[i], e.at(row))
 		default:
@@ -125,6 +126,9 @@ func (f *frame) newUpdate(n *plan.Update) writer {
 				f.view = before
 			default:
 				f.Tx.Update(rid, changes.at(row, rid))
+			}
+			if n.MoveTo != nil {
+				f.Tx.SetType(rid, (&creation{f: f, record: n.MoveTo}).resolveType(n.MoveTo.Types))
 			}
 		}
 	}}

@@ -51,7 +51,7 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 	}
 	if nested, ok := node.(plan.Nested); ok {
 		for _, inner := range nested.Inner() {
-			o.rewrite(inner, wanted, nil)
+			o.rewrite(inner, wanted.With(plan.Reads(node)...), nil)
 		}
 	}
 	o.rewrite(node.Input(), plan.NeedsOfInput(node, wanted), node)

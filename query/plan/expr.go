@@ -22,7 +22,7 @@ type Op uint8
 const (
 	Const     Op = iota // Value
 	Literal             // Number, among the literals lifted out of the statement's text
-	Parameter           // Name: a parameter, or a variable of the script
+	Parameter           // Name: a parameter, or a variable of the script; Value, if not absent, is its default
 	Column              // Slot
 	Property            // Args[0].Name
 	Call                // Function(Args)

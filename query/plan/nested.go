@@ -140,7 +140,7 @@ func IsRowWise(n Node) bool {
 // TakesRowsApart is IsRowWise for one node.
 func TakesRowsApart(n Node) bool {
 	switch n.(type) {
-	case *Aggregation, *Count, *Sort, *Limit, *Union, *Command, *Batches:
+	case *Aggregation, *Count, *Sort, *Limit, *Union, *Command, *Batches, *Repeat:
 		return false
 	}
 	return true

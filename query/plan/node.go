@@ -48,9 +48,18 @@ func NeedsOfInput(n Node, wanted Slots) Slots {
 	}
 	needs := wanted.With(Uses(read...)...)
 	for _, inner := range innerOf(n) {
-		needs, defines = needs.With(Needs(*inner, wanted)...), append(defines, Defines(*inner)...)
+		needs, defines = needs.With(Needs(*inner, needs)...), append(defines, Defines(*inner)...)
 	}
 	return needs.Without(defines...)
+}
+
+// Reads returns the slots that a node's own expressions read.
+func Reads(n Node) (slots Slots) {
+	exprs, _ := n.Parts()
+	for _, e := range exprs {
+		slots = slots.With(Uses(*e)...)
+	}
+	return slots
 }
 
 // Defines returns the slots that a plan defines.
@@ -101,7 +110,9 @@ type Scan struct {
 	Slot Slot
 	// Type is "" for every vertex. One that does not exist is an error at At, or has no records if At is 0.
 	Type string
-	At   int
+	// Bucket, if not "", is the name or number of the one bucket to read, and stands in for Type.
+	Bucket string
+	At     int
 	// VerticesOnly makes a type of another kind have no records, as a Cypher label needs.
 	VerticesOnly bool
 	// Hints are conditions that a Filter above checks, and that the scan may use to read less.

@@ -52,3 +52,62 @@ type Shortest struct {
 func (n *Shortest) Parts() ([]**Expr, []Slot) {
 	return n.Hops.parts([]**Expr{&n.Source, &n.Target, &n.Accept}, []Slot{n.Edges})
 }
+
+// Step leads from a record to others: Plan, which reads that record, gives a row for each, with it in Next.
+type Step struct {
+	Plan Node
+	Next *Expr
+}
+
+// Recursion is what the nodes that take steps again and again have in common. Record holds the record that is
+// reached, which is also where the steps read it. Path lists the records on the way, and Row is as in an Apply.
+type Recursion struct {
+	Record, Depth, Path, Row Slot
+	Steps                    []Step
+	// Most bounds the depth, if it is not nil.
+	Most *Expr
+	At   int
+}
+
+func (r *Recursion) parts(exprs ...**Expr) ([]**Expr, []Slot) {
+	for i := range r.Steps {
+		exprs = append(exprs, &r.Steps[i].Next)
+	}
+	return append(exprs, &r.Most), []Slot{r.Record, r.Depth, r.Path}
+}
+
+// Inner implements Nested.
+func (r *Recursion) Inner() (all []*Node) {
+	for i := range r.Steps {
+		all = append(all, &r.Steps[i].Plan)
+	}
+	return all
+}
+
+// Traverse gives each input row once for each record that can be reached from those that Roots gives, however many
+// ways lead to it. Path begins with the root.
+type Traverse struct {
+	From
+	Recursion
+	Roots Step
+	// While, if not nil, must hold for a record to be reached.
+	While        *Expr
+	BreadthFirst bool
+}
+
+// Parts implements Node.
+func (n *Traverse) Parts() ([]**Expr, []Slot) { return n.parts(&n.Roots.Next, &n.While) }
+
+// Inner implements Nested.
+func (n *Traverse) Inner() []*Node { return append([]*Node{&n.Roots.Plan}, n.Recursion.Inner()...) }
+
+// Repeat gives each input row once for each way to take its one step any number of times from Start, none included.
+// Path leaves Start out. Its rows are not in the order of the input's.
+type Repeat struct {
+	From
+	Recursion
+	Start *Expr
+}
+
+// Parts implements Node.
+func (n *Repeat) Parts() ([]**Expr, []Slot) { return n.parts(&n.Start) }

@@ -1,5 +1,7 @@
 package plan
 
+import "time"
+
 // Control is what a statement does other than run its plan.
 type Control uint8
 
@@ -14,7 +16,20 @@ const (
 	Rollback
 	// Return ends the script with this statement's rows.
 	Return
+	// These take the one value of Output. If and While run Body on that condition, and ForEach for each item, which
+	// Assign holds. Retry runs Body, which is a transaction, up to that many times, and then Else.
+	If
+	While
+	ForEach
+	Retry
+	// SetGlobal makes Assign a variable of the database.
+	SetGlobal
+	// Leave ends the innermost loop.
+	Leave
 )
+
+// EndsOrBegins reports whether the control is one of a transaction.
+func (c Control) EndsOrBegins() bool { return c == Begin || c == Commit || c == Rollback }
 
 // Statement is one bound statement.
 type Statement struct {
@@ -22,8 +37,16 @@ type Statement struct {
 	Root    Node
 	Output  Output
 	// Assign, if not "", is the script variable that takes the one value of Output.
-	Assign string
-	Writes bool
+	Assign     string
+	Body, Else []*Statement
+	// GoesOn says that the script does when a Retry has failed.
+	GoesOn bool
+	// Timeout, if not 0, bounds the run. Then it fails or, if Partial, gives the rows that it has.
+	Timeout time.Duration
+	Partial bool
+	// ShowsProfile says that a Profile's rows are replaced by one with the profile.
+	ShowsProfile bool
+	Writes       bool
 	// Calls says that it runs a procedure, reads a file or commits batches, so that a run cannot simply be repeated.
 	Calls bool
 	// Strict says that only maps, records and times have properties, as in Cypher.

@@ -10,6 +10,8 @@ type Assignment struct {
 	Value *Expr
 	// Replace, with no Name, also removes the properties that the map lacks.
 	Replace bool
+	// IfPresent leaves the property as it is where Value is absent.
+	IfPresent bool
 }
 
 func assignmentParts(exprs []**Expr, assignments []Assignment) []**Expr {
@@ -30,6 +32,8 @@ type NewRecord struct {
 	Slot Slot
 	// Types is one name or, with Labels, any number of them.
 	Types []string
+	// Bucket, if not "", is the name or number of the bucket to put it in. Types may then be empty.
+	Bucket string
 	// Dynamic, if not nil, gives more of them for each row, as a list.
 	Dynamic *Expr
 	At      int
@@ -90,6 +94,8 @@ type Update struct {
 	Blind bool
 	// AddLabels and RemoveLabels are lists. An update has one of them, or Properties.
 	AddLabels, RemoveLabels *Expr
+	// MoveTo, if not nil, names the type or bucket that a vertex takes once it has its Properties.
+	MoveTo *NewRecord
 }
 
 // Parts implements Node.

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,11 @@ import (
 type binder struct {
 	bind.Binder
 	scope *scope
+	// declared has the variables that the script has set so far, though perhaps in a branch that is not taken.
+	declared map[string]bool
+	// read has the types that the statement names as sources.
+	read  []string
+	loops int // that the statement stands in
 }
 
 // scope is what names mean in one query: the row's columns and then the properties of its element.
@@ -23,83 +29,10 @@ type scope struct {
 	aliases   []bind.Column // of the projection, while its GROUP BY and ORDER BY are bound
 	variables map[string]plan.Slot
 	matched   map[string]plan.Slot
+	alias     string // of the target
 	outer     *scope
 	// sameQuery says that outer is not a parent query, but the row around a condition on a list's items.
 	sameQuery bool
-}
-
-// Bind parses and binds a source. It also returns the literals whose values the plans depend on.
-func Bind(source *syntax.Source, library *functions.Library) (statements []*plan.Statement, pinned map[int]bool) {
-	b := &binder{Binder: bind.Binder{Source: source, Language: functions.SQL, Library: library, Pinned: map[int]bool{}}}
-	b.Resolve = b.resolve
-	for _, s := range scripts.Parse(source).Statements {
-		b.scope = &scope{}
-		statements = append(statements, b.Finish(b.statement(s)))
-	}
-	return statements, b.Pinned
-}
-
-func (b *binder) statement(s *statement) *plan.Statement {
-	bound := &plan.Statement{Writes: true}
-	switch {
-	case s.Query != nil:
-		bound.Root, bound.Output = b.query(s.Query)
-		bound.Writes = false
-	case s.Insert != nil:
-		bound.Root, bound.Output = b.insert(nil, s.Insert, plan.NewRecord{})
-	case s.Update != nil:
-		bound.Root, bound.Output = b.update(s.Update)
-	case s.Delete != nil:
-		bound.Root, bound.Output = b.delete(s.Delete)
-	case s.Create != nil:
-		bound.Root, bound.Output = b.create(s.Create)
-	case s.Schema != nil:
-		bound = b.schemaCommand(s.Schema)
-	case s.Import != nil:
-		bound.Root, bound.Output = b.importDatabase(s.Import)
-	case s.Export != nil:
-		bound.Root, bound.Output = b.exportDatabase(s.Export)
-	case s.Backup != nil:
-		bound.Root, bound.Output = b.backup(s.Backup)
-	case s.Control != "":
-		bound.Control = controls[strings.ToUpper(s.Control)]
-	case s.Let != nil:
-		bound = b.scriptLet(s.Let)
-	default:
-		bound = b.scriptReturn(s.Return)
-	}
-	if s.Explain {
-		bound.Control, bound.Writes, bound.Assign = plan.Explain, false, ""
-	}
-	return bound
-}
-
-var controls = map[string]plan.Control{"BEGIN": plan.Begin, "COMMIT": plan.Commit, "ROLLBACK": plan.Rollback}
-
-func (b *binder) scriptLet(let *scriptLet) *plan.Statement {
-	bound := &plan.Statement{Assign: strings.TrimPrefix(let.Name, "$")}
-	var assigned *plan.Expr
-	if let.Statement == nil {
-		assigned = b.Expr(let.Value.Expr)
-	} else {
-		inner := b.statement(let.Statement)
-		assigned, bound.Writes = plan.Rows(inner.Root, rowValue(inner.Output)), inner.Writes
-	}
-	bound.Root, bound.Output.Element = b.project(nil, bound.Assign, assigned)
-	return bound
-}
-
-func (b *binder) scriptReturn(r *scriptReturn) *plan.Statement {
-	bound := &plan.Statement{Control: plan.Return}
-	if r.Value == nil {
-		return bound
-	}
-	returned := b.Expr(r.Value.Expr)
-	if r.Value.Form == syntax.Map {
-		returned = plan.Invoke(functions.MakeMap, plan.Constant(value.OfString("value")), returned)
-	}
-	bound.Root, bound.Output.Element = b.unwind(nil, "value", returned, false)
-	return bound
 }
 
 func (b *binder) project(rows plan.Node, name string, e *plan.Expr) (plan.Node, plan.Slot) {
@@ -112,11 +45,21 @@ func (b *binder) unwind(rows plan.Node, name string, e *plan.Expr, keepEmpty boo
 	return &plan.Unwind{From: plan.From{Node: rows}, Item: plan.Item{Slot: slot, Expr: e}, KeepEmpty: keepEmpty}, slot
 }
 
+func text(s string) *plan.Expr { return plan.Constant(value.OfString(s)) }
+
+func choice(condition, then, otherwise *plan.Expr) *plan.Expr {
+	return &plan.Expr{Op: plan.Case, Args: []*plan.Expr{condition, then, otherwise}}
+}
+
+func filtered(rows plan.Node, conditions ...*plan.Expr) plan.Node {
+	return &plan.Filter{From: plan.From{Node: rows}, Conditions: conditions}
+}
+
 // rowValue returns a row as one value: its element, or a map of its columns.
 func rowValue(row plan.Output) *plan.Expr {
 	entries := plan.Invoke(functions.MakeMap)
 	for _, c := range row.Columns {
-		entries.Args = append(entries.Args, plan.Constant(value.OfString(c.Name)), plan.Ref(c.Slot))
+		entries.Args = append(entries.Args, text(c.Name), plan.Ref(c.Slot))
 	}
 	switch {
 	case row.Element == 0:
@@ -140,7 +83,9 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 	case syntax.Name:
 		return b.name(e)
 	case syntax.Variable:
-		return b.scope.variable(e.Name)
+		return b.variable(e)
+	case syntax.Extension:
+		return b.nested(b.Expr(e.Args[0]), e.Query.(*nestedProjection))
 	case syntax.Property:
 		return b.property(e)
 	case syntax.Call:
@@ -173,6 +118,11 @@ func (b *binder) name(e *syntax.Expr) *plan.Expr {
 			return plan.Ref(c.Slot)
 		}
 	}
+	for around := s; around != nil; around = around.outer {
+		if around.alias == e.Name && e.Name != "" {
+			return around.current()
+		}
+	}
 	if s.row.Element == 0 && !strings.EqualFold(e.Name, "@this") || slices.Contains(s.row.Hidden, e.Name) {
 		if slot := s.matched[e.Name]; slot != 0 {
 			return plan.Ref(slot)
@@ -189,6 +139,32 @@ func (b *binder) member(e *syntax.Expr, of *plan.Expr) *plan.Expr {
 		fault.RaiseAt(e.At, fault.Query, "records have no attribute %s%s", e.Name, fault.Suggest(e.Name, functions.Attributes.Names()))
 	}
 	return plan.Get(of, e.Name)
+}
+
+func (b *binder) variable(e *syntax.Expr) *plan.Expr {
+	switch found := b.scope.variable(e.Name); {
+	case found != nil:
+		return found
+	case e.Name == "matched" && b.scope.matched != nil:
+		return rowValue(b.scope.aliasColumns())
+	case b.declared[e.Name] || e.Name == "depth" || e.Name == "path" || e.Name == "stack":
+		return &plan.Expr{Op: plan.Parameter, Name: e.Name, Value: value.Nil, At: e.At}
+	}
+	return nil
+}
+
+func (s *scope) aliasColumns() (row plan.Output) {
+	for _, alias := range slices.Sorted(maps.Keys(s.matched)) {
+		row.Columns = append(row.Columns, plan.OutputColumn{Name: alias, Slot: s.matched[alias]})
+	}
+	return row
+}
+
+func (s *scope) define(variable string, slot plan.Slot) {
+	if s.variables == nil {
+		s.variables = map[string]plan.Slot{}
+	}
+	s.variables[strings.TrimPrefix(variable, "$")] = slot
 }
 
 // variable returns nil for a name that no query defines, which is then the script's or a parameter.
@@ -301,8 +277,12 @@ func (b *binder) eachItem(list *plan.Expr, condition *syntax.Expr, filter bool) 
 }
 
 func (b *binder) subquery(e *syntax.Expr) (rows plan.Node, row plan.Output) {
+	q, reads := e.Query.(*query)
+	if !reads {
+		fault.RaiseAt(e.At, fault.Query, "a statement that writes can only be the whole value of a SET or of a script's LET")
+	}
 	b.scope = &scope{outer: b.scope}
-	b.Inner(func() { rows, row = b.query(e.Query.(*query)) })
+	b.Inner(func() { rows, row = b.query(q) })
 	b.scope = b.scope.outer
 	return rows, row
 }
@@ -313,6 +293,8 @@ func (b *binder) operator(e *syntax.Expr) *plan.Expr {
 		return plan.Invoke(functions.Quantifiers["any"], b.eachItem(b.Expr(e.Args[0]), last, false))
 	case e.Name == "CONTAINSALL" && isCondition(last):
 		return plan.Invoke(functions.Quantifiers["all"], b.eachItem(b.Expr(e.Args[0]), last, false))
+	case e.Name == "??":
+		return b.Invoke(e, b.Language.Functions["coalesce"], b.Exprs(e.Args)...)
 	case e.Name == "INSTANCEOF" && last.Form == syntax.Name:
 		return plan.IsA(b.Expr(e.Args[0]), last.Name)
 	case e.Name == "INSTANCEOF":
@@ -333,13 +315,14 @@ func (b *binder) operator(e *syntax.Expr) *plan.Expr {
 
 // compare binds a comparison of an operator's first operand with another. A subquery stands for its one value.
 func (b *binder) compare(e *syntax.Expr, operator string, other *syntax.Expr) *plan.Expr {
-	side := func(operand *syntax.Expr) *plan.Expr {
-		if operand.Form == syntax.Subquery {
-			return b.Invoke(operand, functions.Only, b.values(operand))
-		}
-		return b.Expr(operand)
+	return b.Operator(e, operator, b.compared(e.Args[0]), b.compared(other))
+}
+
+func (b *binder) compared(operand *syntax.Expr) *plan.Expr {
+	if operand.Form == syntax.Subquery {
+		return b.Invoke(operand, functions.Only, b.values(operand))
 	}
-	return b.Operator(e, operator, side(e.Args[0]), side(other))
+	return b.Expr(operand)
 }
 
 // values binds a subquery in a condition, where a row of one column stands for its value.

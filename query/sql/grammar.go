@@ -4,6 +4,7 @@ package sql
 import (
 	"strings"
 
+	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"arcadedb/query/syntax"
@@ -12,40 +13,34 @@ import (
 type name = syntax.Identifier
 
 type script struct {
-	Statements []*statement `parser:"';'* (@@ (';'+ | EOF))*"`
+	Statements []*statement `parser:"';'* ((?= 'IF' | 'FOREACH' | 'WHILE') @@ ';'* | @@ (';'+ | EOF))*"`
 }
 
 type statement struct {
 	Pos     lexer.Position
-	Explain bool           `parser:"@'EXPLAIN'?"`
+	Inspect string         `parser:"@('EXPLAIN' | 'PROFILE')?"`
 	Schema  *schemaCommand `parser:"( @@"`
 	Query   *query         `parser:"| @@"`
+	Rare    *rareStatement `parser:"| @@"`
 	Insert  *insert        `parser:"| 'INSERT' 'INTO' @@"`
 	Update  *update        `parser:"| 'UPDATE' @@"`
 	Delete  *deletion      `parser:"| 'DELETE' @@"`
 	Create  *creation      `parser:"| 'CREATE' @@"`
 	Import  *transfer      `parser:"| 'IMPORT' 'DATABASE' @@"`
 	Export  *transfer      `parser:"| 'EXPORT' 'DATABASE' @@"`
-	Backup  *transfer      `parser:"| 'BACKUP' 'DATABASE' @@"`
-	Control string         `parser:"| @('BEGIN' | 'COMMIT' | 'ROLLBACK')"`
-	Let     *scriptLet     `parser:"| 'LET' @@"`
-	Return  *scriptReturn  `parser:"| @@ )"`
-}
-
-type scriptLet struct {
-	Name      string     `parser:"@(Variable | Word) '='"`
-	Statement *statement `parser:"( (?= 'SELECT' | 'MATCH' | 'INSERT' | 'UPDATE' | 'DELETE' | 'CREATE') @@"`
-	Value     *expr      `parser:"| @@ )"`
-}
-
-type scriptReturn struct {
-	Value *expr `parser:"'RETURN' @@?"`
+	Backup  *transfer      `parser:"| 'BACKUP' 'DATABASE' @@ )"`
 }
 
 type query struct {
-	Select *selection `parser:"  @@"`
-	Match  *match     `parser:"| @@"`
-	Absent *absent    `parser:"| @@"`
+	Select   *selection `parser:"( @@"`
+	Match    *match     `parser:"| @@"`
+	Traverse *traversal `parser:"| @@ )"`
+	Timeout  *timeout   `parser:"@@?"`
+}
+
+type timeout struct {
+	Millis  operand `parser:"'TIMEOUT' @@"`
+	Partial bool    `parser:"(@'RETURN' | 'EXCEPTION')?"`
 }
 
 type selection struct {
@@ -56,6 +51,21 @@ type selection struct {
 	Shape   []shape `parser:"@@*"`
 }
 
+type traversal struct {
+	Pos     lexer.Position
+	Fields  []*column         `parser:"'TRAVERSE' @@ (',' @@)*"`
+	From    *target           `parser:"'FROM' @@"`
+	Clauses []traversalClause `parser:"@@*"`
+}
+
+type traversalClause struct {
+	MaxDepth *operand `parser:"  'MAXDEPTH' @@"`
+	While    *expr    `parser:"| 'WHILE' @@"`
+	Skip     *expr    `parser:"| 'SKIP' @@"`
+	Limit    *expr    `parser:"| 'LIMIT' @@"`
+	Strategy string   `parser:"| 'STRATEGY' @('DEPTH_FIRST' | 'BREADTH_FIRST')"`
+}
+
 type columns struct {
 	Pos      lexer.Position
 	Distinct bool      `parser:"@'DISTINCT'?"`
@@ -63,16 +73,18 @@ type columns struct {
 }
 
 type column struct {
-	All    bool  `parser:"  @'*'"`
-	Hidden *name `parser:"| '!' @@"`
-	Value  *expr `parser:"| @@"`
-	Alias  *name `parser:"  ('AS' @@)?"`
+	All    bool              `parser:"  @'*'"`
+	Nested *nestedProjection `parser:"  @@?"`
+	Hidden *name             `parser:"| '!' @@"`
+	Value  *expr             `parser:"| @@"`
+	Alias  *name             `parser:"  ('AS' @@)?"`
 }
 
 // shape is a clause that follows the conditions. ArcadeDB takes them in several orders.
 type shape struct {
 	Pos    lexer.Position
 	Groups []*expr    `parser:"  'GROUP' 'BY' @@ (',' @@)*"`
+	Having *expr      `parser:"| 'HAVING' @@"`
 	Order  []*sortKey `parser:"| 'ORDER' 'BY' @@ (',' @@)*"`
 	Unwind []name     `parser:"| 'UNWIND' @@ (',' @@)*"`
 	Skip   *expr      `parser:"| ('SKIP' | 'OFFSET') @@"`
@@ -80,8 +92,9 @@ type shape struct {
 }
 
 type sortKey struct {
-	Value      *expr `parser:"@@"`
-	Descending bool  `parser:"(@'DESC' | 'ASC')?"`
+	Value      *expr      `parser:"@@"`
+	Descending bool       `parser:"( @('DESC' | 'FALSE') | 'ASC' | 'TRUE'"`
+	Direction  *parameter `parser:"| @@ )?"`
 }
 
 type let struct {
@@ -90,10 +103,55 @@ type let struct {
 }
 
 type target struct {
-	Schema  *name    `parser:"  'SCHEMA' ':' @@"`
-	Query   *query   `parser:"| '(' @@ ')'"`
-	Type    *name    `parser:"| @@"`
-	Records *operand `parser:"| @@"`
+	Prefixed *prefixed `parser:"( @@"`
+	Query    *query    `parser:"| '(' @@ ')'"`
+	Type     *name     `parser:"| @@"`
+	Records  *operand  `parser:"| @@ )"`
+	Alias    *name     `parser:"('AS' @@)?"`
+}
+
+// prefixed is a target such as bucket:name, bucket:[a, b], index:Type[a,b] or schema:index:name.
+type prefixed struct {
+	kind  string // in upper case
+	names []name
+}
+
+var prefixes = syntax.Words("SCHEMA,BUCKET,TYPE,INDEX,INDEXVALUES,INDEXVALUESASC,INDEXVALUESDESC")
+
+// Parse implements participle.Parseable.
+func (t *prefixed) Parse(tokens *lexer.PeekingLexer) error {
+	p := Dialect.Parser(tokens)
+	if t.kind = strings.ToUpper(tokens.Peek().Value); !prefixes[t.kind] || !p.Sees(1, ":") {
+		return participle.NextMatch
+	}
+	p.Name()
+	p.Expect(":")
+	several := t.kind == "BUCKET" && p.Accept("[")
+	for len(t.names) == 0 || several && p.Accept(",") {
+		t.names = append(t.names, nameOrNumber(p))
+	}
+	last := &t.names[len(t.names)-1].Text
+	if t.kind == "SCHEMA" && p.Accept(":") {
+		*last += ":" + nameOrNumber(p).Text
+	}
+	if several {
+		p.Expect("]")
+	} else if p.Accept("[") { // as an index is named by default
+		for *last += "[" + p.Name(); p.Accept(","); {
+			*last += "," + p.Name()
+		}
+		p.Expect("]")
+		*last += "]"
+	}
+	return nil
+}
+
+// nameOrNumber takes a literal as it is spelled, so the binder must pin it.
+func nameOrNumber(p *syntax.Parser) name {
+	if at := p.Place(); p.SeesLiteral(0) {
+		return name{Text: strings.Trim(p.Tokens.Next().Value, `'"`), At: at}
+	}
+	return name{At: p.Place(), Text: p.Name()}
 }
 
 type match struct {
@@ -109,12 +167,21 @@ type matchPath struct {
 }
 
 type matchStep struct {
-	Method *name        `parser:"( '.' @@ '('"`
-	Types  []*matchType `parser:"  (@@ (',' @@)*)? ')'"`
-	Left   bool         `parser:"| @'<'? '-'"`
-	Type   *name        `parser:"  @@? '-'"`
-	Right  bool         `parser:"  @'>'? )"`
-	Node   *matchNode   `parser:"@@?"`
+	Dotted *matchMove `parser:"( '.' @@"`
+	Left   bool       `parser:"| @'<'? '-'"`
+	Type   *name      `parser:"  @@? '-'"`
+	Right  bool       `parser:"  @'>'? )"`
+	Node   *matchNode `parser:"@@?"`
+}
+
+// matchMove is what follows a dot: a group of steps, a graph function or a property.
+type matchMove struct {
+	First     *matchMove   `parser:"  '(' '.'? @@"`
+	FirstNode *matchNode   `parser:"  @@?"`
+	Rest      []*matchStep `parser:"  @@* ')'"`
+	Name      *name        `parser:"| @@"`
+	Called    bool         `parser:"  ( @'('"`
+	Types     []*matchType `parser:"    (@@ (',' @@)*)? ')' )?"`
 }
 
 type matchType struct {
@@ -123,7 +190,7 @@ type matchType struct {
 }
 
 type matchNode struct {
-	Options []*matchOption `parser:"'{' (@@ (',' @@)*)? '}'"`
+	Options []*matchOption `parser:"'{' (@@ ','?)* '}'"`
 }
 
 type matchOption struct {
@@ -132,70 +199,13 @@ type matchOption struct {
 	Where    *expr      `parser:"| 'WHERE' ':' @@"`
 	RID      *expr      `parser:"| 'RID' ':' @@"`
 	Optional *expr      `parser:"| 'OPTIONAL' ':' @@"`
+	While    *expr      `parser:"| 'WHILE' ':' @@"`
+	MaxDepth *expr      `parser:"| 'MAXDEPTH' ':' @@"`
+	Depth    *name      `parser:"| 'DEPTHALIAS' ':' @@"`
+	Path     *name      `parser:"| 'PATHALIAS' ':' @@"`
+	Bucket   *matchType `parser:"| 'BUCKET' ':' @@"`
 	Other    *name      `parser:"| @@ ':'"`
 	Value    *expr      `parser:"  @@"`
-}
-
-type insert struct {
-	Type    name      `parser:"@@"`
-	Content content   `parser:"@@"`
-	Return  []*column `parser:"('RETURN' @@ (',' @@)*)?"`
-}
-
-// content is the properties of new records.
-type content struct {
-	Pos    lexer.Position
-	Sets   []*assignment `parser:"( 'SET' @@ (',' @@)*"`
-	Map    *expr         `parser:"| 'CONTENT' @@"`
-	From   *query        `parser:"| 'FROM'? (@@ | '(' @@ ')')"`
-	Names  []name        `parser:"| '(' @@ (',' @@)* ')'"`
-	Tuples []*tuple      `parser:"  'VALUES' @@ (',' @@)* )?"`
-}
-
-type tuple struct {
-	Values []*expr `parser:"'(' @@ (',' @@)* ')'"`
-}
-
-type assignment struct {
-	Name     name   `parser:"@@"`
-	Operator string `parser:"@('=' | '+=' | '-=' | '*=' | '/=')"`
-	Value    *expr  `parser:"@@"`
-}
-
-type update struct {
-	Target  *target   `parser:"@@"`
-	Changes []*change `parser:"@@+"`
-	Count   bool      `parser:"('RETURN' ( @'COUNT'"`
-	Before  *name     `parser:"          | (?= 'BEFORE') @@"`
-	After   bool      `parser:"          | @'AFTER'"`
-	Return  []*column `parser:"            (@@ (',' @@)*)? ))?"`
-	Where   *expr     `parser:"('WHERE' @@)?"`
-	Limit   *expr     `parser:"('LIMIT' @@)?"`
-}
-
-type change struct {
-	Sets    []*assignment `parser:"  'SET' @@ (',' @@)*"`
-	Removes []name        `parser:"| 'REMOVE' @@ (',' @@)*"`
-	Merge   *expr         `parser:"| 'MERGE' @@"`
-	Content *expr         `parser:"| 'CONTENT' @@"`
-}
-
-type deletion struct {
-	Target *target `parser:"('VERTEX' 'FROM'? | 'FROM') @@"`
-	Where  *expr   `parser:"('WHERE' @@)?"`
-	Limit  *expr   `parser:"('LIMIT' @@)?"`
-}
-
-type creation struct {
-	Vertex *insert  `parser:"  'VERTEX' @@"`
-	Edge   *newEdge `parser:"| 'EDGE' @@"`
-}
-
-type newEdge struct {
-	Type    name     `parser:"@@"`
-	From    *operand `parser:"'FROM' @@"`
-	To      *operand `parser:"'TO' @@"`
-	Content content  `parser:"@@"`
 }
 
 type transfer struct {
@@ -203,10 +213,11 @@ type transfer struct {
 	Settings []*assignment `parser:"('WITH' @@ (',' @@)*)?"`
 }
 
-// expr is any expression, and operand one without binary operators.
+// expr is any expression, operand one without binary operators, and parameter a ?, :name or $name.
 type (
-	expr    struct{ *syntax.Expr }
-	operand struct{ *syntax.Expr }
+	parameter struct{ *syntax.Expr }
+	expr      struct{ *syntax.Expr }
+	operand   struct{ *syntax.Expr }
 )
 
 // Parse implements participle.Parseable.
@@ -221,46 +232,17 @@ func (e *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
 	return err
 }
 
-// absent stands for the statements that this engine does not have, so that they are refused by name.
-type absent struct{}
-
-var absentStatements = syntax.Words("ALTER,TRUNCATE,TRAVERSE,MOVE,FIND,REBUILD,REFRESH,PROFILE,DEFINE,IF,FOREACH,WHILE")
-
 // Parse implements participle.Parseable.
-func (*absent) Parse(tokens *lexer.PeekingLexer) error {
-	return syntax.Refuse(tokens, absentStatements)
+func (e *parameter) Parse(tokens *lexer.PeekingLexer) error {
+	if next := tokens.Peek().Value; next == "" || !strings.Contains("?:$", next[:1]) {
+		return participle.NextMatch
+	}
+	return (*parenthesized)(e).Parse(tokens)
 }
 
 var (
-	absentClauses = syntax.Words("BATCH,BUCKET,COLLATE,CUSTOM,HAVING,JOIN,LIGHTWEIGHT,MATERIALIZED,NULL_STRATEGY,TIMEOUT,TRIGGER,UNIDIRECTIONAL,UNION,UPSERT")
+	absentClauses = syntax.Words("JOIN,UNION")
 	scripts       = syntax.Grammar[script]{Absent: absentClauses}
+	statements    = syntax.Grammar[statement]{Absent: absentClauses}
 	subqueries    = syntax.Grammar[query]{Absent: absentClauses}
 )
-
-// Dialect describes SQL's expressions.
-var Dialect = &syntax.Dialect{
-	Methods:       true,
-	StartsComment: startsComment,
-	Special: func(p *syntax.Parser) *syntax.Expr {
-		if !p.Sees(0, "(") || !p.Sees(1, "SELECT") && (!p.Sees(1, "MATCH") || !p.Sees(2, "{")) {
-			return nil
-		}
-		p.Expect("(")
-		e := &syntax.Expr{Form: syntax.Subquery, Query: subqueries.ParsePart(p.Tokens)}
-		p.Expect(")")
-		return e
-	},
-	Infix: syntax.Levels(map[syntax.Precedence]string{
-		syntax.Or: "OR", syntax.And: "AND", syntax.Additive: "+,-,||", syntax.Multiplicative: "*,/,%",
-		syntax.Comparison: "=,==,<>,!=,<,<=,>,>=,<=>,IN,NOT IN,LIKE,NOT LIKE,ILIKE,NOT ILIKE,BETWEEN,NOT BETWEEN,MATCHES," +
-			"CONTAINS,CONTAINSALL,CONTAINSANY,CONTAINSKEY,CONTAINSVALUE,CONTAINSTEXT,INSTANCEOF",
-	}),
-	Postfix:  syntax.Levels(map[syntax.Precedence]string{syntax.Comparison: "IS NULL,IS NOT NULL,IS DEFINED,IS NOT DEFINED"}),
-	Reserved: syntax.Words("SELECT,FROM,WHERE,LET,AS,AND,OR,LIMIT,SKIP,GROUP BY,ORDER BY"),
-}
-
-// startsComment tells -- from the arrows of MATCH, and from the subtraction of a negative number.
-func startsComment(text string) bool {
-	rest, dashes := strings.CutPrefix(text, "--")
-	return dashes && !strings.HasPrefix(strings.TrimLeft(rest, " \t"), "{") && (rest == "" || !strings.Contains(">(0123456789", rest[:1]))
-}

@@ -1,6 +1,8 @@
 package sql
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +22,7 @@ type patternBinder struct {
 	match   *plan.Match
 	pending []nodeFilter // bound when the Match ends, so that they can use any of its aliases
 	aliases []plan.OutputColumn
+	nodes   []plan.OutputColumn // each that is written, with its alias if it has one
 }
 
 type nodeFilter struct {
@@ -34,6 +37,11 @@ type nodeOptions struct {
 	where    []*syntax.Expr
 	rids     []*syntax.Expr
 	optional bool
+	// These repeat the step that leads to the node. depth is then where $depth is.
+	while, maxDepth       *expr
+	depthAlias, pathAlias *name
+	depth                 plan.Slot
+	bucket                string
 }
 
 func (b *binder) match(m *match) (plan.Node, plan.Output) {
@@ -51,7 +59,7 @@ func (b *binder) match(m *match) (plan.Node, plan.Output) {
 			excluded.path(path)
 			excluded.flush()
 			b.scope.matched = known
-			p.rows = &plan.Filter{From: plan.From{Node: p.rows}, Conditions: []*plan.Expr{plan.Invoke(functions.Not, bind.Exists(excluded.rows))}}
+			p.rows = filtered(p.rows, plan.Invoke(functions.Not, bind.Exists(excluded.rows)))
 		}
 	}
 	b.scope.row = plan.Output{Columns: p.aliases}
@@ -66,15 +74,25 @@ func (b *binder) match(m *match) (plan.Node, plan.Output) {
 
 // returnsAll handles RETURN $matches and its kin.
 func (p *patternBinder) returnsAll(variable string) bool {
-	if variable == "elements" {
+	switch variable = strings.ToLower(variable); variable {
+	case "elements", "pathelements":
 		all := plan.Invoke(functions.MakeList)
-		for _, alias := range p.aliases {
-			all.Args = append(all.Args, plan.Ref(alias.Slot))
+		for _, node := range p.nodes {
+			if node.Name != "" || variable == "pathelements" {
+				all.Args = append(all.Args, plan.Ref(node.Slot))
+			}
 		}
 		rows, element := p.unwind(p.rows, "element", all, false)
-		p.rows = p.finishProjection(rows, &bind.Projection{Columns: []bind.Column{{Name: elementColumn, Expr: plan.Ref(element)}}, Distinct: true}, nil)
+		p.rows = p.finishProjection(filtered(rows, plan.Invoke(functions.IsNotNull, plan.Ref(element))),
+			&bind.Projection{Columns: []bind.Column{{Name: elementColumn, Expr: plan.Ref(element)}}, Distinct: true}, nil)
+	case "paths":
+		for i, node := range slices.DeleteFunc(p.nodes, func(node plan.OutputColumn) bool { return node.Name != "" }) {
+			p.scope.row.Columns = append(p.scope.row.Columns, plan.OutputColumn{Name: fmt.Sprint("$ARCADEDB_DEFAULT_ALIAS_", i), Slot: node.Slot})
+		}
+	default:
+		return variable == "matches" || variable == "patterns"
 	}
-	return variable == "elements" || variable == "matches" || variable == "patterns"
+	return true
 }
 
 func (p *patternBinder) typeName(t *matchType) (string, int) {
@@ -90,7 +108,7 @@ func (p *patternBinder) options(node *matchNode) *nodeOptions {
 		switch option := node.Options[i]; {
 		case option.Type != nil:
 			name, at := p.typeName(option.Type)
-			o.types, o.at = append(o.types, name), at
+			o.types, o.at, p.read = append(o.types, name), at, append(p.read, name)
 		case option.Alias != nil:
 			o.alias = option.Alias.Text
 		case option.Where != nil:
@@ -99,8 +117,14 @@ func (p *patternBinder) options(node *matchNode) *nodeOptions {
 			o.rids = append(o.rids, option.RID.Expr)
 		case option.Optional != nil:
 			o.optional = p.Constant(option.Optional.Expr).IsTrue()
+		case option.Bucket != nil:
+			o.bucket, o.at = p.typeName(option.Bucket)
+		case option.Other != nil:
+			fault.RaiseAt(option.Other.At, fault.Syntax, "a pattern has no option %s%s", option.Other.Text, fault.Suggest(option.Other.Text,
+				[]string{"type", "bucket", "rid", "as", "where", "while", "maxDepth", "depthAlias", "pathAlias", "optional"}))
 		default:
-			fault.RaiseAt(option.Other.At, fault.Unsupported, "%s is not supported in a pattern, which takes type, as, where, rid and optional", option.Other.Text)
+			o.while, o.maxDepth = cmp.Or(option.While, o.while), cmp.Or(option.MaxDepth, o.maxDepth)
+			o.depthAlias, o.pathAlias = cmp.Or(option.Depth, o.depthAlias), cmp.Or(option.Path, o.pathAlias)
 		}
 	}
 	return o
@@ -132,12 +156,16 @@ func (p *patternBinder) describe(slot plan.Slot, o *nodeOptions, isVertex bool) 
 		v := p.vertex(slot, true)
 		v.Types, v.At, o.types = append(v.Types, o.types...), max(v.At, o.at), nil
 	}
-	p.pending = append(p.pending, nodeFilter{slot, o})
+	p.pending, p.nodes = append(p.pending, nodeFilter{slot, o}), append(p.nodes, plan.OutputColumn{Name: o.alias, Slot: slot})
 	if known := p.scope.matched[o.alias]; known == 0 && o.alias != "" {
-		p.scope.matched[o.alias], p.aliases = slot, append(p.aliases, plan.OutputColumn{Name: o.alias, Slot: slot})
+		p.alias(o.alias, slot)
 	} else if known != 0 && known != slot {
 		p.match.Conditions = append(p.match.Conditions, plan.Invoke(functions.Equal, plan.Ref(known), plan.Ref(slot)))
 	}
+}
+
+func (p *patternBinder) alias(name string, slot plan.Slot) {
+	p.scope.matched[name], p.aliases = slot, append(p.aliases, plan.OutputColumn{Name: name, Slot: slot})
 }
 
 func (p *patternBinder) flush() {
@@ -147,6 +175,10 @@ func (p *patternBinder) flush() {
 	m := p.match
 	for _, filter := range p.pending {
 		p.scope.row = plan.Output{Element: filter.slot}
+		if p.scope.define("depth", filter.node.depth); filter.node.bucket != "" {
+			rows, row := p.scan(&plan.Scan{Bucket: filter.node.bucket, At: filter.node.at})
+			m.Conditions = append(m.Conditions, plan.Invoke(functions.SQLIn, plan.Ref(filter.slot), plan.Rows(rows, plan.Ref(row.Element))))
+		}
 		for _, name := range filter.node.types {
 			m.Conditions = append(m.Conditions, plan.IsA(plan.Ref(filter.slot), name))
 		}
@@ -158,93 +190,4 @@ func (p *patternBinder) flush() {
 		}
 	}
 	m.Node, p.rows, p.match, p.pending = p.rows, m, nil, nil
-}
-
-func (p *patternBinder) path(path *matchPath) {
-	start := p.options(path.Start)
-	at := p.slotFor(start)
-	p.describe(at, start, true)
-	for i := 0; i < len(path.Steps); i++ {
-		step := path.Steps[i]
-		o := p.options(step.Node)
-		if !o.optional {
-			at = p.step(at, step, o, path.Steps[i+1:])
-			continue
-		}
-		p.flush()
-		inner := &patternBinder{binder: p.binder}
-		at = inner.step(at, step, o, nil)
-		inner.flush()
-		p.rows, p.aliases = &plan.Apply{From: plan.From{Node: p.rows}, Plan: inner.rows, Join: plan.Optional}, append(p.aliases, inner.aliases...)
-	}
-}
-
-func (p *patternBinder) step(from plan.Slot, step *matchStep, o *nodeOptions, rest []*matchStep) plan.Slot {
-	edge := &plan.PatternEdge{Left: from, Direction: functions.Both}
-	toEdges := false
-	if step.Method != nil {
-		known := functions.Steps[strings.ToLower(step.Method.Text)]
-		if known == nil {
-			return p.stepToEnd(from, step, o)
-		}
-		edge.Direction, toEdges = known.Direction, known.ToEdges
-	} else if step.Left != step.Right {
-		edge.Direction = map[bool]functions.Direction{true: functions.In, false: functions.Out}[step.Left]
-	}
-	if step.Type != nil {
-		edge.Types = []string{step.Type.Text}
-	}
-	for _, t := range step.Types {
-		name, _ := p.typeName(t)
-		edge.Types = append(edge.Types, name)
-	}
-	p.vertex(from, true)
-	p.match.Edges = append(p.match.Edges, edge)
-	if !toEdges {
-		edge.Slot, edge.Right = p.Slot(""), p.slotFor(o)
-		p.describe(edge.Right, o, true)
-		return edge.Right
-	}
-	far := &nodeOptions{}
-	if len(rest) > 0 && farEnd(edge, rest[0]) == &edge.Right && !p.options(rest[0].Node).optional {
-		far = p.options(rest[0].Node) // so that a known alias there joins on the slot itself
-	}
-	edge.Slot, edge.Right = p.Slot(o.alias), p.slotFor(far)
-	p.describe(edge.Slot, o, false)
-	return edge.Slot
-}
-
-// farEnd returns the end of a pattern's edge that a step leads to, or nil if that is not one fixed end.
-func farEnd(edge *plan.PatternEdge, step *matchStep) *plan.Slot {
-	if step.Method == nil || edge.Direction == functions.Both {
-		return nil
-	}
-	toTarget, toSource := strings.EqualFold(step.Method.Text, "inV"), strings.EqualFold(step.Method.Text, "outV")
-	switch {
-	case !toTarget && !toSource:
-		return nil
-	case toTarget == (edge.Direction == functions.Out):
-		return &edge.Right
-	}
-	return &edge.Left
-}
-
-// stepToEnd binds outV(), inV() and bothV().
-func (p *patternBinder) stepToEnd(from plan.Slot, step *matchStep, o *nodeOptions) plan.Slot {
-	ends := []string{"outV", "inV", "bothV"}
-	if !slices.ContainsFunc(ends, func(end string) bool { return strings.EqualFold(end, step.Method.Text) }) {
-		fault.RaiseAt(step.Method.At, fault.Query, "%s() is not a step of a pattern%s", step.Method.Text,
-			fault.Suggest(step.Method.Text, append(ends, "out", "in", "both", "outE", "inE", "bothE")))
-	}
-	for i := 0; p.match != nil && i < len(p.match.Edges); i++ {
-		if end := farEnd(p.match.Edges[i], step); p.match.Edges[i].Slot == from && end != nil {
-			p.describe(*end, o, true)
-			return *end
-		}
-	}
-	p.flush()
-	var end plan.Slot
-	p.rows, end = p.unwind(p.rows, o.alias, plan.Invoke(p.Language.Methods[strings.ToLower(step.Method.Text)], plan.Ref(from)), false)
-	p.describe(end, o, true)
-	return end
 }

@@ -6,67 +6,120 @@ import (
 	"strings"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/value"
 	"arcadedb/query/bind"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
 )
 
-// query binds a SELECT or MATCH in b.scope.
+// query binds a SELECT, MATCH or TRAVERSE in b.scope.
 func (b *binder) query(q *query) (plan.Node, plan.Output) {
 	if q.Match != nil {
 		return b.match(q.Match)
+	} else if q.Traverse != nil {
+		return b.traverse(q.Traverse)
 	}
 	s := q.Select
-	var rows plan.Node
+	early := letsOfTarget(s)
+	rows := b.lets(nil, s.Lets[:early])
 	if s.From != nil {
-		rows = b.target(s.From)
+		rows = b.target(rows, s.From)
 	} else if len(s.Columns.Items) == 0 {
 		fault.RaiseAt(s.Columns.Pos.Line, fault.Syntax, "SELECT needs something to select, or FROM")
 	}
-	b.scope.variables = map[string]plan.Slot{}
-	for _, let := range s.Lets {
-		rows, b.scope.variables[strings.TrimPrefix(let.Name, "$")] = b.project(rows, let.Name, b.Expr(let.Value.Expr))
-	}
-	return b.selected(b.where(rows, s.Where), &s.Columns, s.Shape)
+	return b.selected(b.where(b.lets(rows, s.Lets[early:]), s.Where), &s.Columns, s.Shape)
 }
 
-// target binds what a statement reads, and makes its rows the scope's.
-func (b *binder) target(t *target) (rows plan.Node) {
+// letsOfTarget returns how many LETs come before the target, which reads the last of them.
+func letsOfTarget(s *selection) (n int) {
+	if s.From != nil && s.From.Records != nil {
+		s.From.Records.Walk(func(part *syntax.Expr) {
+			n = max(n, 1+slices.IndexFunc(s.Lets, func(l *let) bool { return part.Form == syntax.Variable && strings.TrimPrefix(l.Name, "$") == part.Name }))
+		})
+	}
+	return n
+}
+
+func (b *binder) lets(rows plan.Node, lets []*let) plan.Node {
+	for _, let := range lets {
+		var slot plan.Slot
+		rows, slot = b.project(rows, let.Name, b.Expr(let.Value.Expr))
+		b.scope.define(let.Name, slot)
+	}
+	return rows
+}
+
+// target binds what a statement reads, and makes its rows the scope's. Only a list of records reads the given rows.
+func (b *binder) target(rows plan.Node, t *target) plan.Node {
 	row := plan.Output{}
 	switch {
-	case t.Schema != nil:
-		rows, row = b.schemaTarget(t.Schema)
+	case t.Prefixed != nil:
+		rows, row = b.prefixedTarget(t.Prefixed)
 	case t.Query != nil:
 		outer := b.scope
 		b.scope = &scope{outer: outer.outer}
-		rows, row = b.query(t.Query)
+		if rows, row = b.query(t.Query); t.Query.Traverse != nil {
+			outer.variables = b.scope.variables // $depth and $path
+		}
 		b.scope = outer
 	case t.Type != nil:
-		row.Element = b.Slot(t.Type.Text)
-		rows = &plan.Scan{Slot: row.Element, Type: t.Type.Text, At: t.Type.At}
+		rows, row = b.scan(&plan.Scan{Type: t.Type.Text, At: t.Type.At})
 	default:
-		rows, row.Element = b.unwind(nil, "record", b.Invoke(t.Records.Expr, functions.Records, b.Expr(t.Records.Expr)), false)
+		rows, row.Element = b.unwind(rows, "record", b.Invoke(t.Records.Expr, sourceRecords, b.Expr(t.Records.Expr)), false)
 	}
-	b.scope.row = row
+	if b.scope.row = row; t.Alias != nil {
+		b.scope.alias = t.Alias.Text
+	}
 	return rows
+}
+
+func (b *binder) scan(scan *plan.Scan) (plan.Node, plan.Output) {
+	scan.Slot, b.read = b.Slot(scan.Type+scan.Bucket), append(b.read, scan.Type)
+	return scan, plan.Output{Element: scan.Slot}
+}
+
+func (b *binder) prefixedTarget(t *prefixed) (plan.Node, plan.Output) {
+	first := &t.names[0]
+	switch b.pinNames(t); t.kind {
+	case "SCHEMA":
+		return b.schemaTarget(first)
+	case "TYPE":
+		return b.scan(&plan.Scan{Type: first.Text, At: first.At})
+	case "BUCKET":
+		rows, row := b.scan(&plan.Scan{Bucket: first.Text, At: first.At})
+		if len(t.names) == 1 {
+			return rows, row
+		}
+		all := &plan.Union{Branches: []plan.Node{rows}}
+		for _, n := range t.names[1:] {
+			all.Branches = append(all.Branches, &plan.Scan{Slot: row.Element, Bucket: n.Text, At: n.At})
+		}
+		return all, row
+	}
+	return b.indexTarget(t.kind, first)
+}
+
+func (b *binder) pinNames(t *prefixed) {
+	const colonAndName = 2
+	b.PinTokens(t.names[0].At, t.names[len(t.names)-1].At+colonAndName)
 }
 
 func (b *binder) where(rows plan.Node, condition *expr) plan.Node {
 	if condition == nil {
 		return rows
 	}
-	return &plan.Filter{From: plan.From{Node: rows}, Conditions: plan.Conjuncts(b.Expr(condition.Expr))}
+	return filtered(rows, plan.Conjuncts(b.Expr(condition.Expr))...)
 }
 
 // merged returns the clauses as one.
 func merged(shapes []shape) (all shape) {
 	for _, s := range shapes {
 		if s.Groups != nil && all.Groups != nil || s.Order != nil && all.Order != nil || s.Skip != nil && all.Skip != nil ||
-			s.Limit != nil && all.Limit != nil {
+			s.Limit != nil && all.Limit != nil || s.Having != nil && all.Having != nil {
 			fault.RaiseAt(s.Pos.Line, fault.Syntax, "this clause is given twice")
 		}
-		all.Groups, all.Order = append(all.Groups, s.Groups...), append(all.Order, s.Order...)
+		all.Groups, all.Order, all.Having = append(all.Groups, s.Groups...), append(all.Order, s.Order...), cmp.Or(all.Having, s.Having)
 		all.Unwind, all.Skip, all.Limit = append(all.Unwind, s.Unwind...), cmp.Or(all.Skip, s.Skip), cmp.Or(all.Limit, s.Limit)
 	}
 	return all
@@ -90,11 +143,17 @@ func (b *binder) selected(rows plan.Node, c *columns, shapes []shape) (plan.Node
 	for _, key := range shape.Groups {
 		p.Groups = append(p.Groups, b.Selected(key.Expr))
 	}
+	if shape.Having != nil {
+		p.Having = b.Selected(shape.Having.Expr)
+	}
 	if expanded != nil || len(shape.Unwind) > 0 {
 		rows = b.finishProjection(rows, p, hidden)
 		if expanded != nil {
 			row := plan.Output{}
 			rows, row.Element = b.unwind(rows, "value", plan.Invoke(functions.Followed, plan.Ref(b.scope.row.Columns[0].Slot)), false)
+			if alias := c.Items[0].Alias; alias != nil {
+				rows, row.Element = b.project(rows, alias.Text, plan.Invoke(namedValue, plan.Ref(row.Element), text(alias.Text)))
+			}
 			b.scope.row = row
 		}
 		rows = b.unwindColumns(rows, shape.Unwind)
@@ -102,12 +161,31 @@ func (b *binder) selected(rows plan.Node, c *columns, shapes []shape) (plan.Node
 		p.Columns, hidden = b.columns(nil)
 	}
 	for _, key := range shape.Order {
-		// Null is the least value in SQL.
-		p.Order = append(p.Order, plan.SortKey{Expr: b.Selected(key.Value.Expr), Descending: key.Descending, NullsLast: key.Descending})
+		p.Order = append(p.Order, b.sortKeys(key)...)
 	}
 	p.Skip, p.Limit = b.optional(shape.Skip), b.optional(shape.Limit)
 	return b.finishProjection(rows, p, hidden), b.scope.row
 }
+
+// sortKeys binds a key, in which null is the least value. One whose direction is a parameter becomes two, of which
+// one is null in every row.
+func (b *binder) sortKeys(key *sortKey) []plan.SortKey {
+	sorted := b.Selected(key.Value.Expr)
+	if key.Direction == nil {
+		return []plan.SortKey{{Expr: sorted, Descending: key.Descending, NullsLast: key.Descending}}
+	}
+	up, null := b.Invoke(key.Direction.Expr, isAscending, b.Expr(key.Direction.Expr)), plan.Constant(value.Nil)
+	return []plan.SortKey{{Expr: choice(up, sorted, null)}, {Expr: choice(up, null, sorted), Descending: true, NullsLast: true}}
+}
+
+var isAscending = functions.NullAware("ascending", 1, 1, func(args []value.Value) value.Value {
+	switch word := strings.ToUpper(args[0].String()); word {
+	case "ASC", "TRUE", "DESC", "FALSE":
+		return value.OfBool(word == "ASC" || word == "TRUE")
+	}
+	functions.Mismatch("'ASC', 'DESC', true or false as the direction of an order", args[0])
+	return value.Nil
+})
 
 func (b *binder) optional(e *expr) *plan.Expr {
 	if e == nil {
@@ -137,6 +215,8 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 	}
 	for _, item := range items {
 		switch {
+		case item.All && item.Nested != nil:
+			add(elementColumn, b.nested(b.scope.current(), item.Nested))
 		case item.All:
 			hidden = append(hidden, row.Hidden...)
 			if row.Element != 0 {
@@ -155,13 +235,21 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 			add(item.Alias.Text, b.Selected(item.Value.Expr))
 		case item.Value.Form == syntax.Name && strings.EqualFold(item.Value.Name, "@this") && len(items) == 1:
 			add(elementColumn, b.scope.current())
-		case item.Value.Form == syntax.Name:
-			add(item.Value.Name, b.Selected(item.Value.Expr))
 		default:
-			add(b.Source.Spaced(item.Value.Expr), b.Selected(item.Value.Expr))
+			add(b.columnName(item.Value.Expr), b.Selected(item.Value.Expr))
 		}
 	}
 	return slices.DeleteFunc(selected, func(c bind.Column) bool { return slices.Contains(hidden, c.Name) }), hidden
+}
+
+func (b *binder) columnName(e *syntax.Expr) string {
+	if e.Form == syntax.Extension && e.Name == "" {
+		e = e.Args[0]
+	}
+	if b.Pin(e); e.Form == syntax.Name {
+		return e.Name
+	}
+	return b.Source.Spaced(e)
 }
 
 // finishProjection plans a projection and makes its rows the scope's.

@@ -1,69 +1,111 @@
 package sql
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/query/bind"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
 )
 
-func (b *binder) create(c *creation) (plan.Node, plan.Output) {
-	switch {
-	case c.Vertex != nil:
-		return b.insert(nil, c.Vertex, plan.NewRecord{VertexOnly: true})
+// newRecord completes a record with where it goes.
+func (b *binder) newRecord(into *destination, record plan.NewRecord) plan.NewRecord {
+	switch t := into.Prefixed; {
+	case into.Dynamic != nil:
+		record.Dynamic, record.At = plan.Invoke(functions.MakeList, b.Expr(into.Dynamic.Expr)), into.Dynamic.At
+	case t == nil:
+		record.Types, record.At = []string{into.Type.Text}, into.Type.At
+	case t.kind == "TYPE":
+		record.Types, record.At = []string{t.names[0].Text}, t.names[0].At
+	case t.kind == "BUCKET" && len(t.names) == 1:
+		record.Bucket, record.At = t.names[0].Text, t.names[0].At
+	default:
+		fault.RaiseAt(t.names[0].At, fault.Query, "records go into a type or one bucket; an index follows its records")
 	}
-	e := c.Edge
-	rows, source := b.unwind(nil, "from", b.Invoke(e.From.Expr, functions.EdgeEnds, b.Expr(e.From.Expr)), false)
-	rows, target := b.unwind(rows, "to", b.Invoke(e.To.Expr, functions.EdgeEnds, b.Expr(e.To.Expr)), false)
-	return b.insert(rows, &insert{Type: e.Type, Content: e.Content}, plan.NewRecord{Source: plan.Ref(source), Target: plan.Ref(target)})
+	if into.Prefixed != nil {
+		b.pinNames(into.Prefixed)
+	}
+	if into.Bucket != nil {
+		record.Bucket = into.Bucket.Text
+	}
+	record.Slot = b.Slot(strings.Join(record.Types, ""))
+	return record
 }
 
-func (b *binder) insert(rows plan.Node, in *insert, record plan.NewRecord) (plan.Node, plan.Output) {
-	record.Slot, record.Types, record.At = b.Slot(in.Type.Text), []string{in.Type.Text}, in.Type.At
-	rows, record.Properties = b.content(rows, &in.Content)
-	rows = &plan.Create{From: plan.From{Node: rows}, Records: []plan.NewRecord{record}}
+// makesOne reports whether the statement, which may be nil, is written so as to make one record.
+func (in *insert) makesOne() bool {
+	return in != nil && in.From == nil && in.Return == nil && len(in.Content.Tuples) <= 1 && (in.Content.Map == nil || in.Content.Map.Form == syntax.Map)
+}
+
+func (b *binder) insert(in *insert, record plan.NewRecord) (rows plan.Node, _ plan.Output) {
+	if record = b.newRecord(&in.Into, record); in.From != nil {
+		rows = b.target(nil, &target{Query: in.From})
+		record.Properties = []plan.Assignment{{Value: rowValue(b.scope.row)}}
+	}
+	rows, own := b.content(rows, &in.Content)
+	record.Properties = append(record.Properties, own...)
 	b.scope.row = plan.Output{Element: record.Slot}
-	return b.selected(rows, &columns{Items: in.Return}, nil)
+	return b.selected(&plan.Create{From: plan.From{Node: rows}, Records: []plan.NewRecord{record}}, &columns{Items: in.Return}, nil)
+}
+
+func (b *binder) createEdge(e *newEdge) (plan.Node, plan.Output) {
+	rows, source := b.edgeEnds(nil, "from", e.From.Expr)
+	rows, target := b.edgeEnds(rows, "to", e.To.Expr)
+	record := b.newRecord(&e.Into, plan.NewRecord{Source: plan.Ref(source), Target: plan.Ref(target)})
+	rows, record.Properties = b.content(rows, &e.Content)
+	if !e.IfNew {
+		return &plan.Create{From: plan.From{Node: rows}, Records: []plan.NewRecord{record}}, plan.Output{Element: record.Slot}
+	} else if record.Types == nil {
+		fault.RaiseAt(record.At, fault.Query, "IF NOT EXISTS needs the name of the edge's type")
+	}
+	rows, source = b.project(rows, "from", plan.Invoke(asRecord, record.Source))
+	rows, target = b.project(rows, "to", plan.Invoke(asRecord, record.Target))
+	existing := &plan.Expand{Vertex: plan.Ref(source), Into: plan.Ref(target), Edge: b.Slot("edge"), Other: b.Slot(""), Types: record.Types}
+	return &plan.Merge{From: plan.From{Node: rows}, Keys: []plan.Slot{source, target}, Plan: existing, Found: existing.Edge,
+		Row: b.Slot("row"), Record: record, Created: b.Slot("created")}, plan.Output{Element: record.Slot}
+}
+
+var asRecord = functions.NullAware("record", 1, 1, func(args []value.Value) value.Value { return value.OfRecord(functions.RIDOf(args[0])) })
+
+// edgeEnds gives a row for each vertex. There must be one, unless the statement spells out that there is none.
+func (b *binder) edgeEnds(rows plan.Node, name string, e *syntax.Expr) (plan.Node, plan.Slot) {
+	if e.Form == syntax.List && len(e.Args) == 0 {
+		return b.unwind(rows, name, b.Expr(e), false)
+	}
+	return b.unwind(rows, name, b.Invoke(e, functions.EdgeEnds, b.Expr(e)), false)
 }
 
 // content returns a row for each record to make, and its properties.
 func (b *binder) content(rows plan.Node, c *content) (plan.Node, []plan.Assignment) {
+	for _, t := range c.Tuples {
+		if len(t.Values) != len(c.Names) {
+			fault.RaiseAt(t.Values[0].First, fault.Query, "%d values are given for %d properties", len(t.Values), len(c.Names))
+		}
+	}
 	var maps *plan.Expr
 	switch {
 	case c.Map != nil:
 		maps = b.Expr(c.Map.Expr)
-	case c.From != nil && rows == nil:
-		rows, row := b.query(c.From)
-		return rows, []plan.Assignment{{Value: rowValue(row)}}
-	case c.From != nil:
-		fault.RaiseAt(c.Pos.Line, fault.Syntax, "an edge takes its properties from SET or CONTENT")
+	case len(c.Tuples) == 1: // the usual case needs no map
+		properties := make([]plan.Assignment, len(c.Names))
+		for i, n := range c.Names {
+			properties[i].Name = propertyName(n)
+			rows, properties[i].Value = b.assigned(rows, c.Tuples[0].Values[i].Expr)
+		}
+		return rows, properties
 	case len(c.Tuples) > 0:
 		maps = plan.Invoke(functions.MakeList)
 		for _, t := range c.Tuples {
-			if len(t.Values) != len(c.Names) {
-				fault.RaiseAt(t.Values[0].First, fault.Query, "%d values are given for %d properties", len(t.Values), len(c.Names))
-			}
 			entries := plan.Invoke(functions.MakeMap)
 			for i, v := range t.Values {
-				entries.Args = append(entries.Args, plan.Constant(value.OfString(propertyName(c.Names[i]))), b.Expr(v.Expr))
+				entries.Args = append(entries.Args, text(propertyName(c.Names[i])), b.Expr(v.Expr))
 			}
 			maps.Args = append(maps.Args, entries)
 		}
-		if len(c.Tuples) == 1 { // the usual case needs no map
-			properties := make([]plan.Assignment, len(c.Names))
-			for i, n := range c.Names {
-				properties[i] = plan.Assignment{Name: propertyName(n), Value: maps.Args[0].Args[2*i+1]}
-			}
-			return rows, properties
-		}
 	default:
-		return b.assignments(rows, c.Sets)
+		return b.changes(rows, []*change{{Sets: c.Sets}})
 	}
 	rows, item := b.unwind(rows, "content", maps, false)
 	return rows, []plan.Assignment{{Value: plan.Ref(item)}}
@@ -76,83 +118,15 @@ func propertyName(n name) string {
 	return n.Text
 }
 
-// assignments binds a SET. Each value sees those assigned before it, which for that are computed in rows.
-func (b *binder) assignments(rows plan.Node, sets []*assignment) (_ plan.Node, properties []plan.Assignment) {
-	lastReader := map[string]int{}
-	for i, set := range sets {
-		set.Value.Walk(func(part *syntax.Expr) {
-			if part.Form == syntax.Name {
-				lastReader[part.Name] = i
-			}
-		})
-		if set.Operator != "=" {
-			lastReader[set.Name.Text] = i
-		}
+// assigned binds a property's value, which may be the rows of a statement that writes.
+func (b *binder) assigned(rows plan.Node, e *syntax.Expr) (plan.Node, *plan.Expr) {
+	writing, ok := e.Query.(*statement)
+	if !ok {
+		return rows, b.Expr(e)
 	}
-	for i, set := range sets {
-		b.refuseEmbedded(set.Value.Expr)
-		assigned := b.Expr(set.Value.Expr)
-		if operator := strings.TrimSuffix(set.Operator, "="); operator != "" {
-			assigned = b.Operator(set.Value.Expr, operator, b.name(&syntax.Expr{Name: set.Name.Text, At: set.Name.At}), assigned)
-		}
-		if lastReader[set.Name.Text] > i {
-			var slot plan.Slot
-			rows, slot = b.project(rows, set.Name.Text, assigned)
-			assigned = plan.Ref(slot)
-			b.scope.aliases = slices.Insert(b.scope.aliases, 0, bind.Column{Name: set.Name.Text, Expr: assigned})
-		}
-		properties = append(properties, plan.Assignment{Name: propertyName(set.Name), Value: assigned})
-	}
-	b.scope.aliases = nil
-	return rows, properties
-}
-
-// refuseEmbedded keeps a typed document from being stored as a plain map, with none of its type's rules applied.
-func (b *binder) refuseEmbedded(e *syntax.Expr) {
-	for i := 0; e.Form == syntax.Map && i < len(e.Args); i += 2 {
-		if b.Constant(e.Args[i]).String() == "@type" {
-			fault.RaiseAt(e.Args[i].At, fault.Unsupported, "embedded documents with a @type are not supported; store a plain map")
-		}
-	}
-}
-
-// chosen binds the records that an UPDATE or DELETE applies to.
-func (b *binder) chosen(t *target, where, limit *expr) plan.Node {
-	rows := b.where(b.target(t), where)
-	if limit != nil {
-		rows = bind.Window(rows, nil, b.Expr(limit.Expr), limit.First)
-	}
-	return rows
-}
-
-func (b *binder) update(u *update) (plan.Node, plan.Output) {
-	if u.Before != nil {
-		fault.RaiseAt(u.Before.At, fault.Unsupported, "RETURN BEFORE is not supported")
-	}
-	node := &plan.Update{From: plan.From{Node: b.chosen(u.Target, u.Where, u.Limit)}, Record: b.scope.current()}
-	for _, c := range u.Changes {
-		rows, assigned := b.assignments(node.Node, c.Sets)
-		node.Node, node.Properties = rows, append(node.Properties, assigned...)
-		for _, removed := range c.Removes {
-			node.Properties = append(node.Properties, plan.Assignment{Name: propertyName(removed)})
-		}
-		if entries := cmp.Or(c.Merge, c.Content); entries != nil {
-			node.Properties = append(node.Properties, plan.Assignment{Value: b.Expr(entries.Expr), Replace: c.Content != nil})
-		}
-	}
-	if u.After {
-		return b.selected(node, &columns{Items: u.Return}, nil)
-	}
-	return b.counted(node)
-}
-
-func (b *binder) delete(d *deletion) (plan.Node, plan.Output) {
-	rows := b.chosen(d.Target, d.Where, d.Limit)
-	return b.counted(&plan.Delete{From: plan.From{Node: rows}, Records: []*plan.Expr{b.scope.current()}, Detach: true})
-}
-
-func (b *binder) counted(rows plan.Node) (plan.Node, plan.Output) {
-	count := plan.Item{Slot: b.Slot("count"), Expr: &plan.Expr{Op: plan.Reduce, Aggregate: functions.Count}}
-	return &plan.Aggregation{From: plan.From{Node: rows}, Aggregates: []plan.Item{count}},
-		plan.Output{Columns: []plan.OutputColumn{{Name: "count", Slot: count.Slot}}}
+	b.scope = &scope{outer: b.scope}
+	inner := b.statement(writing)
+	b.scope = b.scope.outer
+	all := plan.Item{Slot: b.Slot("written"), Expr: &plan.Expr{Op: plan.Reduce, Aggregate: functions.Cypher.Aggregates["collect"], Args: []*plan.Expr{rowValue(inner.Output)}}}
+	return &plan.Apply{From: plan.From{Node: rows}, Plan: &plan.Aggregation{From: plan.From{Node: inner.Root}, Aggregates: []plan.Item{all}}}, plan.Ref(all.Slot)
 }

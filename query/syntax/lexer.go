@@ -125,7 +125,7 @@ func (s *scanner) scanToken() {
 			s.fail("%q is not a RID, which is written #bucket:position", rest[:length])
 		}
 		s.emitLiteral(length, value.OfLink(rid))
-	case c == '?':
+	case c == '?' && !strings.HasPrefix(rest, "??"):
 		s.emit(placeholderToken, 1, s.Placeholders)
 		s.Placeholders++
 	case c == '$' && wordLength(rest[1:]) > 0:
@@ -156,10 +156,12 @@ func (s *scanner) scanBareURL() {
 }
 
 func (s *scanner) scanSymbol(rest string) {
-	for _, symbol := range longSymbols {
-		if strings.HasPrefix(rest, symbol) {
-			s.emit(symbolToken, len(symbol), 0)
-			return
+	for _, symbols := range [...][]string{s.dialect.Symbols, longSymbols} {
+		for _, symbol := range symbols {
+			if strings.HasPrefix(rest, symbol) {
+				s.emit(symbolToken, len(symbol), 0)
+				return
+			}
 		}
 	}
 	switch rest[0] {

@@ -23,6 +23,11 @@ const (
 	Not
 	Comparison
 	Predicate
+	BitOr
+	BitXor
+	BitAnd
+	Shift
+	Fallback
 	Additive
 	Multiplicative
 	Power
@@ -37,6 +42,8 @@ type Dialect struct {
 	Infix map[string]Precedence
 	// Postfix holds the operators that follow their operand, such as IS NULL.
 	Postfix map[string]Precedence
+	// Symbols are those of several characters that only this language has, longest first.
+	Symbols []string
 	// Reserved holds the words, and pairs of words, that cannot start an expression.
 	Reserved map[string]bool
 	// Special parses what only this language has at the start of an operand, or returns nil.
@@ -44,7 +51,7 @@ type Dialect struct {
 	// Methods says that x.name(…) is a call on x; otherwise a.b(…) calls a function with a dot in its name.
 	Methods bool
 	// Suffix parses what only this language lets follow an operand, and Predicate what it has at that level of
-	// precedence. Either may be nil, or return nil.
+	// precedence. Either may return nil, and Predicate may be nil.
 	Suffix, Predicate func(p *Parser, left *Expr) *Expr
 	// Cypher asks for openCypher's habits: comparisons chain, :name is no parameter, numbers are integers or floats,
 	// and \u must begin a character.
@@ -210,6 +217,14 @@ func (p *Parser) Expression(loosest Precedence) *Expr {
 	return p.operators(p.prefixed(), first, loosest)
 }
 
+// Test parses a comparison that lacks its left side, which subject stands for. It returns nil if none comes next.
+func (p *Parser) Test(subject *Expr) *Expr {
+	if p.dialect.Infix[p.phrase(1)] != Comparison && p.dialect.Infix[p.phrase(2)] != Comparison || p.SeesName(0) && p.Sees(1, "(") {
+		return nil
+	}
+	return p.operators(subject, p.Place(), Comparison)
+}
+
 func (p *Parser) operators(left *Expr, first int, loosest Precedence) *Expr {
 	for chained := (*Expr)(nil); ; {
 		at := p.Place()
@@ -260,7 +275,7 @@ func (p *Parser) prefixed() *Expr {
 	case p.Accept("+"):
 		return p.Expression(Unary)
 	}
-	e := p.Finish(p.operand(), first)
+	e := p.Finish(p.Operand(), first)
 	for next := p.suffix(e); next != nil; next = p.suffix(e) {
 		e = p.Finish(next, first)
 	}
@@ -268,7 +283,9 @@ func (p *Parser) prefixed() *Expr {
 }
 
 func (p *Parser) suffix(e *Expr) *Expr {
-	switch {
+	switch next := p.dialect.Suffix(p, e); {
+	case next != nil:
+		return next
 	case p.Sees(0, ".") && p.Ahead(1).Type == variableToken && p.dialect.Methods: // $parent.$current
 		p.Tokens.Next()
 		return &Expr{Form: Property, At: p.Place(), Name: p.Tokens.Next().Value, Args: []*Expr{e}}
@@ -279,19 +296,18 @@ func (p *Parser) suffix(e *Expr) *Expr {
 		}
 		return next
 	case p.Accept("["):
-		next := &Expr{Form: Index, Args: []*Expr{e, p.optionalBefore("..")}}
+		next := &Expr{Form: Index, Args: []*Expr{e, p.OptionalBefore("..")}}
 		if p.Accept("..") {
-			next.Form, next.Args = Slice, append(next.Args, p.optionalBefore("]"))
+			next.Form, next.Args = Slice, append(next.Args, p.OptionalBefore("]"))
 		}
 		p.Expect("]")
 		return next
-	case p.dialect.Suffix != nil:
-		return p.dialect.Suffix(p, e)
 	}
 	return nil
 }
 
-func (p *Parser) optionalBefore(end string) *Expr {
+// OptionalBefore parses an expression, or returns an absent one if the given symbol comes next.
+func (p *Parser) OptionalBefore(end string) *Expr {
 	if p.Sees(0, end) {
 		return &Expr{}
 	}
@@ -309,7 +325,8 @@ func (p *Parser) List(end string) (items []*Expr) {
 	return items
 }
 
-func (p *Parser) operand() *Expr {
+// Operand parses one, without what follows it.
+func (p *Parser) Operand() *Expr {
 	if !p.atOperand() {
 		unexpected(p.Tokens.Peek(), "an expression", nil)
 	}

@@ -32,6 +32,16 @@ func (s *Source) Spellings(numbers map[int]bool) map[int]string {
 	return spellings
 }
 
+// LiteralsIn returns the numbers of the literals from one place to another.
+func (s *Source) LiteralsIn(first, last int) (numbers []int) {
+	for _, token := range s.Tokens[first-1 : min(last, len(s.Tokens))] {
+		if token.Type == literalToken {
+			numbers = append(numbers, token.Pos.Column)
+		}
+	}
+	return numbers
+}
+
 // Written returns an expression as it was written.
 func (s *Source) Written(e *Expr) string {
 	last := s.Tokens[e.Last-1]
