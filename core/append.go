@@ -26,6 +26,8 @@ type Appender struct {
 	held   []heldBatch // until there are enough rows for a loader
 	bytes  int
 	loader *table.Loader
+	// unfired has the batches whose triggers are still to run, without their columns.
+	unfired []heldBatch
 
 	batch     column.Batch
 	converted []*column.Vector
@@ -54,7 +56,9 @@ func (a *Appender) AddNoting(batch *column.Batch, note func(first value.RID)) va
 	if note(first); batch.Rows == 0 {
 		return first
 	}
-	a.conform(batch, first)
+	if a.conform(batch, first); a.tx.HasTriggers() {
+		a.unfired = append(a.unfired, heldBatch{first, column.Batch{Rows: batch.Rows}})
+	}
 	a.rows += batch.Rows
 	a.count()
 	if a.loader == nil && a.rows < sizes.BulkRows && a.hold(first) {
@@ -184,6 +188,10 @@ func raiseAbout(rid value.RID, err error) {
 func (a *Appender) Finish() int {
 	a.finish()
 	a.abandon()
+	for _, added := range a.unfired {
+		a.tx.fireAppended(a.t, added.first, added.batch.Rows)
+	}
+	a.unfired = nil
 	return a.rows
 }
 

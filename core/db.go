@@ -27,6 +27,7 @@ type Options struct {
 // DB is a handle on an open database.
 type DB struct {
 	*engine
+	triggers atomic.Pointer[TriggerRunner]
 	readOnly bool
 	released bool // guarded by opened.mu
 }
@@ -68,6 +69,9 @@ func (db *DB) checkOpen() {
 
 // Path returns the database's folder, as an absolute path.
 func (db *DB) Path() string { return db.path }
+
+// ReadOnly reports whether the handle refuses writes.
+func (db *DB) ReadOnly() bool { return db.readOnly }
 
 // Threads returns how many goroutines one statement or import may use.
 func (db *DB) Threads() int { return db.threads }

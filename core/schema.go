@@ -50,7 +50,8 @@ func (tx *Tx) MakeOneWay(t *catalog.Type) {
 // DropType removes a type and its records.
 func (tx *Tx) DropType(t *catalog.Type) {
 	drop := func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutType(t.ID) }
-	drop(tx.Catalog())            // so that a refusal comes before the work
+	drop(tx.Catalog()) // so that a refusal comes before the work
+	tx.releaseType(t)
 	if t.Kind == catalog.Vertex { // they may have edges, and share buckets with other types
 		tx.View().Each(t, func(rids []int64) {
 			fault.Check(tx.ctx.Err())

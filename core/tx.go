@@ -40,6 +40,8 @@ type Tx struct {
 	// Blame, if not nil, adds to the error about such a record where it came from. It lasts until they are checked.
 	Blame func(*fault.Error) *fault.Error
 
+	firing, vetoes int // of triggers
+
 	deltaBytes int
 	charged    int64
 	writer     *store.Writer

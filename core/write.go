@@ -49,9 +49,15 @@ func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
 	hidden := len(row)
 	row = complete(t, set(t, row, properties))
 	rid := tx.takePositions(t.ID, 1)
+	triggers := tx.HasTriggers()
+	if triggers && !tx.mayInsert(t, rid, row) {
+		return rid // which no record has
+	}
 	tx.counters.created(t, 1, len(row)-hidden)
 	tx.put(rid, row, 0)
-	tx.watch(t, rid, row, nil)
+	if tx.watch(t, rid, row, nil); triggers {
+		tx.fire("AFTER CREATE", t, rid, nil, nil)
+	}
 	return rid
 }
 
@@ -99,6 +105,13 @@ func (tx *Tx) existing(rid value.RID) (value.Row, *catalog.Type) {
 // Update sets some of a record's properties. An absent value removes one.
 func (tx *Tx) Update(rid value.RID, changes value.Row) {
 	old, t := tx.existing(rid)
+	triggers := tx.HasTriggers()
+	if triggers {
+		if !tx.fire("BEFORE UPDATE", t, rid, set(t, slices.Clone(old), changes), old) {
+			return
+		}
+		old, t = tx.existing(rid) // a trigger may have changed it
+	}
 	row := complete(t, set(t, append(make(value.Row, 0, len(old)+len(changes)), old...), changes))
 	for _, rule := range t.Rules {
 		if rule.ReadOnly && !value.Equal(old.Get(rule.Column), row.Get(rule.Column)) {
@@ -111,7 +124,9 @@ func (tx *Tx) Update(rid value.RID, changes value.Row) {
 		}
 	}
 	tx.put(rid, row, t.ID)
-	tx.watch(t, rid, row, old)
+	if tx.watch(t, rid, row, old); triggers {
+		tx.fire("AFTER UPDATE", t, rid, nil, old)
+	}
 }
 
 // SetType gives a vertex another type, as a change of labels does. Its RID and its edges stay.
@@ -134,6 +149,8 @@ func (tx *Tx) Delete(rid value.RID) bool {
 	t := tx.live.TypeOf(rid)
 	if t == nil {
 		return false
+	} else if tx.HasTriggers() {
+		return tx.deleteWithTriggers(t, rid)
 	}
 	if t.Kind == catalog.Vertex {
 		tx.rids = tx.live.Edges(tx.rids[:0], tx.scratchCursor(), rid)

@@ -57,9 +57,10 @@ func languageNamed(name string) *language {
 
 // Engine holds a database's cache of statements. It is safe for concurrent use.
 type Engine struct {
-	db      *core.DB
-	library atomic.Pointer[functions.Library] // stored under mu
-	globals atomic.Pointer[[]value.Entry]     // likewise
+	db        *core.DB
+	library   atomic.Pointer[functions.Library] // stored under mu
+	globals   atomic.Pointer[[]value.Entry]     // likewise
+	refreshes refreshes
 
 	mu      sync.RWMutex
 	byText  map[cacheKey]*Statement
@@ -84,6 +85,8 @@ func NewEngine(db *core.DB) *Engine {
 	e := &Engine{db: db, byText: map[cacheKey]*Statement{}, byShape: map[cacheKey][]*prepared{}}
 	e.library.Store(library.Builtin())
 	e.globals.Store(new([]value.Entry))
+	e.refreshes.last = map[string]refresh{}
+	db.RunTriggersWith(e.runTrigger)
 	return e
 }
 
@@ -206,7 +209,7 @@ func (e *Engine) planFor(l *language, source *syntax.Source, view *core.View) *p
 
 func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View) *prepared {
 	known := e.library.Load()
-	statements, pinned := l.bind(source, known)
+	statements, pinned := l.bind(source, sql.WithDefined(known, view.Catalog()))
 	if !l.scripts && len(statements) == 0 {
 		fault.Raise(fault.Syntax, "the statement is empty")
 	} else if !l.scripts && len(statements) > 1 {

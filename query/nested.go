@@ -108,7 +108,12 @@ func (n *nesting) lend(view *core.View) *lease {
 
 // Rows implements functions.Statements.
 func (s *Session) Rows(ctx context.Context, warn func(string, ...any), text string, parameters []value.Entry) functions.Rows {
-	result, err := s.Command(ctx, "opencypher", text, value.OfMap(parameters))
+	return s.RowsIn(ctx, warn, "opencypher", text, parameters)
+}
+
+// RowsIn implements functions.Statements.
+func (s *Session) RowsIn(ctx context.Context, warn func(string, ...any), language, text string, parameters []value.Entry) functions.Rows {
+	result, err := s.Command(ctx, language, text, value.OfMap(parameters))
 	fault.Check(err)
 	return &resultRows{result: result, warn: warn}
 }

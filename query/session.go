@@ -40,7 +40,7 @@ func (s *Session) Begin() {
 	if s.nesting != nil {
 		s.nesting.begin()
 	} else {
-		s.stack = append(s.stack, s.engine.db.Begin())
+		s.stack = append(s.stack, s.engine.begin(context.Background(), ""))
 	}
 }
 
@@ -79,14 +79,17 @@ func (s *Session) Close() {
 	}
 }
 
-// transaction returns the newest transaction, or else one of its own that the caller must end.
-func (s *Session) transaction() (tx *core.Tx, own bool) {
+// noText is that of a transaction which reads no records.
+const noText = "\x00"
+
+// transaction returns the newest transaction, or else one of its own that the caller must end, to run a text in.
+func (s *Session) transaction(ctx context.Context, text string) (tx *core.Tx, own bool) {
 	if len(s.stack) > 0 {
 		return s.stack[len(s.stack)-1], false
 	} else if s.nesting != nil {
 		return s.nesting.transaction(), false
 	}
-	if tx = s.engine.db.Begin(); s.SyncLater {
+	if tx = s.engine.begin(ctx, text); s.SyncLater {
 		tx.SyncLater()
 	}
 	tx.AllowBatches()
@@ -95,7 +98,7 @@ func (s *Session) transaction() (tx *core.Tx, own bool) {
 
 // Do runs fn as one statement.
 func (s *Session) Do(ctx context.Context, fn func(tx *core.Tx)) error {
-	tx, own := s.transaction()
+	tx, own := s.transaction(ctx, "")
 	return finish(tx, own, tx.Run(ctx, func() { fn(tx) }))
 }
 
@@ -115,7 +118,7 @@ func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
 	if cached := s.engine.cached(l, text); cached != nil && !cached.sizes.Matter() {
 		return cached, nil
 	}
-	tx, own := s.transaction()
+	tx, own := s.transaction(context.Background(), noText)
 	if own {
 		defer tx.Rollback()
 	}
@@ -127,7 +130,7 @@ func IsLong(text string) bool { return len(text) > maxCachedBytes }
 
 // PrepareLong is Prepare, but returns as soon as ctx ends. The parser cannot be stopped, and is left to finish unheard.
 func (s *Session) PrepareLong(ctx context.Context, language, text string) (*Statement, error) {
-	tx, own := s.transaction()
+	tx, own := s.transaction(ctx, noText)
 	view, done := tx.View(), make(chan error, 1)
 	if tx.Retain(); own {
 		tx.Rollback()

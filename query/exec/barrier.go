@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/query/plan"
@@ -53,8 +55,18 @@ func (o *barrier) writeAll() {
 		o.writer.begin()
 	}
 	for n := o.input.next(); n > 0; n = o.input.next() {
-		if o.writer.write != nil {
+		if o.f.vetoed = o.f.vetoed[:0]; o.writer.write != nil {
 			o.writer.write(n)
+		}
+		if vetoed := o.f.vetoed; len(vetoed) > 0 {
+			slices.Sort(vetoed)
+			kept, rows := slices.DeleteFunc(sequence(nil, n), func(row int32) bool {
+				_, found := slices.BinarySearch(vetoed, row)
+				return found
+			}), o.f.carry(o.last.slots)
+			rows.save()
+			rows.take(kept)
+			n = len(kept)
 		}
 		o.keep(n)
 	}
@@ -100,4 +112,11 @@ func (o *barrier) next() (n int) {
 		o.f.vectors[slot] = &vectors[i]
 	}
 	return n
+}
+
+// noteVeto leaves a row out of a writer's output if a trigger has stopped a change since it counted so many.
+func (f *frame) noteVeto(row, before int) {
+	if f.Tx.Vetoes() != before {
+		f.vetoed = append(f.vetoed, int32(row))
+	}
 }

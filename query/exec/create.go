@@ -97,7 +97,7 @@ func (c *creation) create(n int, mayAppend bool) []int64 {
 		c.catalog = c.f.Tx.Catalog()
 	}
 	rids := c.out.Reset(value.Record, n)
-	if c.made += n; c.made >= sizes.Batch && mayAppend && c.columnar && (c.source != nil || c.t.Kind != catalog.Edge) {
+	if c.made += n; c.made >= sizes.Batch && mayAppend && c.columnar && !c.f.Tx.HasTriggers() && (c.source != nil || c.t.Kind != catalog.Edge) {
 		column.FillSequence(rids, int64(c.appendAll(n)), 1)
 	} else {
 		c.insertEach(rids)
@@ -116,11 +116,13 @@ func (c *creation) insertEach(rids []int64) {
 		if c.dynamic != nil {
 			c.t = c.resolveType(slices.Concat(c.record.Types, labelsOf(c.dynamic.at(row))))
 		}
+		vetoes := tx.Vetoes()
 		if cells := c.properties.at(row, 0); c.source == nil {
 			rids[row] = int64(tx.Insert(c.t, cells))
 		} else {
 			rids[row] = int64(tx.InsertEdge(c.t, endAt(c.source, row), endAt(c.target, row), cells))
 		}
+		c.f.noteVeto(row, vetoes)
 	}
 }
 

@@ -77,6 +77,7 @@ type frame struct {
 	env     functions.Env
 	scans   map[*plan.Scan]*scan
 	encoder column.Encoder
+	vetoed  []int32 // rows of the batch that is being written
 
 	// These are for building: the start that the next pipeline takes, the origin slots of the outer rows and of the
 	// input of the node that is being built, and the depth within an expression.

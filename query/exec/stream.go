@@ -169,9 +169,12 @@ func (f *frame) newCommand(n *plan.Command, input operator, wanted plan.Slots) o
 	o := f.unwinding(input, n.Slot, wanted, n.Args...)
 	o.begin = func() {
 		defer blame(n.At)
-		if n.Read != nil {
+		switch {
+		case n.Read != nil:
 			o.items = n.Read(f.ctx, f.view)
-		} else {
+		case n.Nests != nil:
+			o.items = n.Nests(f.environment(), f.Tx)
+		default:
 			o.items = n.Run(f.ctx, f.Tx, o.argValues())
 		}
 	}

@@ -76,8 +76,8 @@ func (s *ridSet) add(rid int64) bool {
 
 func (s *ridSet) remove(rid int64) { s.pages[rid>>12][rid>>6&63] &^= 1 << (rid & 63) }
 
-// visit is a record that a traversal has reached, from the visit numbered parent, or from -1.
-type visit struct {
+// arrival is a record that a traversal has reached, from the visit numbered parent, or from -1.
+type arrival struct {
 	record        int64
 	parent, depth int32
 }
@@ -98,13 +98,13 @@ type traverse struct {
 	begun         bool
 	bound         int64
 	seen          ridSet
-	visits, found []visit
+	visits, found []arrival
 	// The visits before expanded have their children among them, and those before given are given, if breadth first.
 	expanded, given int
 	// pending has the visits still to give, if depth first, with the next on top. children has where each's begin.
 	pending, children, chosen []int32
 	// ahead has the neighbours of some pending visits, read with a sibling's.
-	ahead   map[int32][]visit
+	ahead   map[int32][]arrival
 	vectors [3]column.Vector
 	memory  reservation
 }
@@ -168,14 +168,14 @@ func (o *traverse) beginBatch() {
 }
 
 func (o *traverse) begin() {
-	o.begun, o.bound, o.seen, o.ahead = true, depthBound(o.most, o.row), ridSet{pages: map[int64]*ridPage{}}, map[int32][]visit{}
+	o.begun, o.bound, o.seen, o.ahead = true, depthBound(o.most, o.row), ridSet{pages: map[int64]*ridPage{}}, map[int32][]arrival{}
 	o.visits, o.pending, o.children, o.expanded, o.given = o.visits[:0], o.pending[:0], o.children[:0], 0, 0
 	o.roots.openAt(o.row)
 	for n := o.roots.inner.next(); n > 0; n = o.roots.inner.next() {
 		o.found = o.found[:0]
 		for records, i := o.roots.next.eval(n), 0; i < n; i++ {
 			if !records.IsNull(i) {
-				o.found = append(o.found, visit{record: int64(functions.RIDOf(records.At(i))), parent: -1})
+				o.found = append(o.found, arrival{record: int64(functions.RIDOf(records.At(i))), parent: -1})
 			}
 		}
 		o.reach(o.found)
@@ -186,8 +186,8 @@ func (o *traverse) begin() {
 }
 
 // reach adds the candidates that are new and pass the test. It overwrites them.
-func (o *traverse) reach(candidates []visit) {
-	candidates = slices.DeleteFunc(candidates, func(v visit) bool { return !o.seen.add(v.record) })
+func (o *traverse) reach(candidates []arrival) {
+	candidates = slices.DeleteFunc(candidates, func(v arrival) bool { return !o.seen.add(v.record) })
 	if o.while == nil {
 		o.visits = append(o.visits, candidates...)
 	}
@@ -207,7 +207,7 @@ func (o *traverse) reach(candidates []visit) {
 }
 
 // show puts some visits in the frame.
-func (o *traverse) show(visits []visit) {
+func (o *traverse) show(visits []arrival) {
 	records, depths, paths := o.vectors[0].Reset(value.Record, len(visits)), o.vectors[1].Reset(value.Int, len(visits)), &o.vectors[2]
 	paths.Clear()
 	for i, v := range visits {
@@ -228,7 +228,7 @@ func (o *traverse) show(visits []visit) {
 }
 
 // neighbours returns where the steps lead from some visits, in the order of those.
-func (o *traverse) neighbours(of []int32) []visit {
+func (o *traverse) neighbours(of []int32) []arrival {
 	o.f.checkInterrupt()
 	o.found = o.found[:0]
 	for _, s := range o.steps {
@@ -240,12 +240,12 @@ func (o *traverse) neighbours(of []int32) []visit {
 		}
 		o.f.vectors[o.node.Record] = &o.vectors[0]
 		s.take(len(of), func(row int32, record int64) {
-			o.found = append(o.found, visit{record, of[row], o.visits[of[row]].depth + 1})
+			o.found = append(o.found, arrival{record, of[row], o.visits[of[row]].depth + 1})
 		})
 		o.f.cover(&o.memory, 48*(len(o.visits)+len(o.found)), "a traversal")
 	}
 	if o.parents = o.parents[:0]; len(o.steps) > 1 {
-		slices.SortStableFunc(o.found, func(a, b visit) int { return cmp.Compare(a.parent, b.parent) })
+		slices.SortStableFunc(o.found, func(a, b arrival) int { return cmp.Compare(a.parent, b.parent) })
 	}
 	return o.found
 }
@@ -310,7 +310,7 @@ func (o *traverse) buildTree() {
 }
 
 // neighboursOfTop also reads those of the few visits beneath the top, whose turn will come.
-func (o *traverse) neighboursOfTop() []visit {
+func (o *traverse) neighboursOfTop() []arrival {
 	const together, mostKept = 16, 1 << 12
 	top := len(o.pending) - 1
 	if known, ok := o.ahead[o.pending[top]]; ok {
@@ -330,7 +330,7 @@ func (o *traverse) neighboursOfTop() []visit {
 	slices.Reverse(batch)
 	found := slices.Clone(o.neighbours(batch))
 	for _, at := range slices.Backward(batch[1:]) {
-		cut, _ := slices.BinarySearchFunc(found, at, func(v visit, at int32) int { return cmp.Compare(v.parent, at) })
+		cut, _ := slices.BinarySearchFunc(found, at, func(v arrival, at int32) int { return cmp.Compare(v.parent, at) })
 		o.ahead[at], found = found[cut:], found[:cut:cut]
 	}
 	return found

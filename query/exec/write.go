@@ -109,7 +109,7 @@ func (f *frame) newUpdate(n *plan.Update) writer {
 			if record.at(row).IsNull() {
 				continue
 			}
-			rid := functions.RIDOf(record.at(row))
+			rid, vetoes := functions.RIDOf(record.at(row)), f.Tx.Vetoes()
 			switch {
 			case n.AddLabels != nil:
 				relabel(f.Tx, rid, labelsOf(labels.at(row)), nil)
@@ -127,7 +127,7 @@ func (f *frame) newUpdate(n *plan.Update) writer {
 			default:
 				f.Tx.Update(rid, changes.at(row, rid))
 			}
-			if n.MoveTo != nil {
+			if f.noteVeto(row, vetoes); n.MoveTo != nil && f.Tx.Vetoes() == vetoes {
 				f.Tx.SetType(rid, (&creation{f: f, record: n.MoveTo}).resolveType(n.MoveTo.Types))
 			}
 		}
@@ -169,7 +169,9 @@ func (f *frame) newDelete(n *plan.Delete) writer {
 		for _, e := range records {
 			e.load(rows)
 			for row := range rows {
+				vetoes := f.Tx.Vetoes()
 				remove(e.at(row))
+				f.noteVeto(row, vetoes)
 			}
 		}
 		f.cover(&memory, 16*len(vertices), "deleting")

@@ -51,6 +51,8 @@ type Host interface {
 type Statements interface {
 	// Rows runs Cypher. All its writes are done when it returns.
 	Rows(ctx context.Context, warn func(format string, args ...any), text string, parameters []value.Entry) Rows
+	// RowsIn is Rows in any language.
+	RowsIn(ctx context.Context, warn func(format string, args ...any), language, text string, parameters []value.Entry) Rows
 	Begin()
 	Commit() error
 	Rollback()

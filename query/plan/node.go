@@ -309,7 +309,9 @@ type Command struct {
 	Run   func(ctx context.Context, tx *core.Tx, args []value.Value) []value.Value
 	// Read stands in for Run in a command that only reads. Its rows may be asked for after the transaction has moved on.
 	Read func(ctx context.Context, view *core.View) []value.Value
-	At   int
+	// Nests stands in for Run in a command that runs statements.
+	Nests func(env *functions.Env, tx *core.Tx) []value.Value
+	At    int
 }
 
 // Parts implements Node.

@@ -86,3 +86,9 @@ func describeIndexes(_ *core.View, t *catalog.Type) (rows []value.Value) {
 	}
 	return rows
 }
+
+// indexTarget binds INDEX:name and INDEXVALUES[ASC|DESC]:name. kind is that prefix, in upper case.
+func (b *binder) indexTarget(kind string, index *name) (plan.Node, plan.Output) {
+	fault.RaiseAt(index.At, fault.Unsupported, "%s: is not supported as a target", kind)
+	return nil, plan.Output{}
+}

@@ -174,7 +174,7 @@ func (b *binder) rare(s *scriptStatement) *plan.Statement {
 	case s.Reference != nil:
 		bound.Root, bound.Output = b.findReferences(s.Reference)
 	default:
-		bound.Root, bound.Output = b.routine(s.Routine)
+		bound.Root, bound.Output = b.routine(s.Routine, at)
 		bound.Writes = true
 	}
 	bound.Calls = s.Sleep != nil || s.Console != nil

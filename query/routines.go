@@ -1,0 +1,119 @@
+package query
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/sql"
+	"arcadedb/query/syntax"
+)
+
+// runTrigger is the database's core.TriggerRunner. A body whose one row is one false refuses the change.
+func (e *Engine) runTrigger(ctx context.Context, tx *core.Tx, firing core.Firing) bool {
+	inside := (&Session{engine: e, level: firing.Depth}).Nest("the trigger "+firing.Trigger.Name, nil, tx).(*Session)
+	defer inside.Close()
+	var rows []value.Value
+	statement, err := inside.Prepare("sqlscript", firing.Trigger.Settings["body"])
+	if err == nil && statement.controls {
+		err = fault.New(fault.Transaction, "a trigger cannot begin or end a transaction")
+	}
+	if err == nil {
+		var result *Result
+		if result, err = inside.Run(ctx, statement, []value.Value{value.OfMap([]value.Entry{{Key: "record", Value: firing.Record}, {Key: "oldRecord", Value: firing.Old}})}, false); err == nil {
+			rows, err = result.All(ctx)
+		}
+	}
+	if err != nil {
+		told := *fault.From(err)
+		if firing.Depth == 0 {
+			told.Message = "the trigger " + firing.Trigger.Name + " failed: " + told.Message
+		}
+		panic(&told)
+	}
+	return len(rows) != 1 || len(rows[0].Map()) != 1 || !value.Equal(rows[0].Map()[0].Value, value.OfBool(false))
+}
+
+// refreshes knows which materialized views have fallen behind. Those that follow their sources catch up just before a
+// transaction that may read them begins, so a run of writes costs one refresh and nothing runs in the background.
+// After an opening none is known to be fresh, which also covers a crash.
+type refreshes struct {
+	mu   sync.Mutex
+	last map[string]refresh
+}
+
+type refresh struct {
+	of      *catalog.Object
+	sources uint64 // their last change
+	at      time.Time
+}
+
+// begin starts a transaction in which the views that a text names are up to date, or all of them for "".
+func (e *Engine) begin(ctx context.Context, text string) *core.Tx {
+	tx := e.db.Begin()
+	views := tx.Catalog().Objects(core.ViewKind)
+	if len(views) == 0 || e.db.ReadOnly() {
+		return tx
+	}
+	tx.Rollback()
+	for _, view := range views {
+		if text == "" || strings.Contains(text, view.Name) && !strings.Contains(strings.ToUpper(text), "MATERIALIZED") {
+			e.refreshIfBehind(ctx, view, nil, text != "")
+		}
+	}
+	return e.db.Begin()
+}
+
+// Settle brings the views up to date, for a reader that cannot. It is for before the database is closed.
+func (e *Engine) Settle() {
+	_ = fault.Try(func() { e.begin(context.Background(), "").Rollback() }) // the next writer would do it again
+}
+
+// refreshIfBehind first does so for the view's sources. A failure is raised only where the view is needed.
+func (e *Engine) refreshIfBehind(ctx context.Context, view *catalog.Object, waiting []*catalog.Object, needed bool) {
+	follows, lag := sql.RefreshOf(view)
+	if !follows || slices.Contains(waiting, view) {
+		return
+	}
+	var upstream []*catalog.Object
+	fault.Check(e.db.Read(func(v *core.View) {
+		for _, t := range core.TypesIn(v.Catalog(), view.Settings["sources"]) {
+			if other := v.Catalog().Object(core.ViewKind, t.Name); other != nil {
+				upstream = append(upstream, other)
+			}
+		}
+	}))
+	for _, other := range upstream {
+		e.refreshIfBehind(ctx, other, append(waiting, view), needed)
+	}
+	e.refreshes.mu.Lock()
+	defer e.refreshes.mu.Unlock()
+	session := &Session{engine: e, stack: []*core.Tx{e.db.Begin()}}
+	defer session.Close()
+	tx, now := session.stack[0], refresh{of: view, at: time.Now()}
+	for _, t := range core.TypesIn(tx.Catalog(), view.Settings["sources"]) {
+		now.sources = max(now.sources, tx.Live().LastChange(t))
+	}
+	if last := e.refreshes.last[view.Name]; last.of == view && (last.sources == now.sources && lag == 0 || now.at.Sub(last.at) < lag) {
+		return
+	}
+	tx.SyncLater() // it is made again if it is lost
+	result, err := session.Command(ctx, "sql", "REFRESH MATERIALIZED VIEW "+syntax.Quote(view.Name))
+	if err == nil {
+		result.Close()
+		err = session.Commit()
+	}
+	if err == nil {
+		e.refreshes.last[view.Name] = now
+	} else if needed {
+		told := *fault.From(err)
+		told.Message = "the materialized view " + view.Name + " cannot be brought up to date: " + told.Message
+		panic(&told)
+	}
+}
