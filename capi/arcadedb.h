@@ -4,7 +4,7 @@
  *     go build -buildmode=c-shared -o libarcadedb.so ./capi
  *
  * Handles
- *   Databases, sessions and results are opaque numbers, never 0. A stale handle gives ARCADE_CLOSED, never a crash.
+ *   Databases, sessions, results and tables are opaque numbers, never 0. A stale handle gives ARCADE_CLOSED, never a crash.
  *   A session belongs to one thread at a time, and holds that thread's transactions. arcade_release may be called
  *   from any thread. The library cannot be used in the child of a fork.
  *
@@ -51,7 +51,8 @@
  *
  * Pages
  *   Rows come as (rows, tagged, identities, counters, notes, result). rows is a list of maps. tagged lists the keys
- *   under which any row has a tuple, at any depth. identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
+ *   under which any row has a tuple or bytes, at any depth; with no rows, it lists the columns that were selected.
+ *   identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
  *   four int64 for each row: the RID of the record that it stands for or 0, the number of its type in that list, its
  *   source and its target. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
  *   caller must release unless it reads to the end.
@@ -102,7 +103,7 @@ enum arcade_error {
  * database is closed. */
 arcade_handle arcade_session(arcade_handle database, char *buffer, int32_t capacity);
 
-/* Frees a result, a session, which rolls back its transactions, or a database, which closes it as arcade_close does
+/* Frees a result, a table, a session, which rolls back its transactions, or a database, which closes it as arcade_close does
  * but reports nothing. A stale handle is ignored. */
 void arcade_release(arcade_handle handle);
 
@@ -137,9 +138,36 @@ int32_t arcade_close(arcade_handle session, arcade_bytes *request, int32_t size)
  * One map among the arguments names the parameters; otherwise they fill each ? in turn. */
 int32_t arcade_execute(arcade_handle session, arcade_bytes *request, int32_t size);
 
+/* ([[language, text, [arguments]], ...]) -> ([[place, error, message, openCypher's name for it or ""], ...], [warnings]).
+ * Runs statements in turn and drops their rows. One that fails is listed, and the others go on. */
+int32_t arcade_execute_all(arcade_handle session, arcade_bytes *request, int32_t size);
+
 /* (result, count only) -> the next page, or (the number of rows that were left, notes), which ends the result.
  * Any session of the result's database may be used. An error ends the result too. */
 int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* ([rows, as maps], result or 0, [columns that exist even if no row has them], [the only columns, or none for all],
+ * the most rows of a batch, whether vertices and edges get @rid, @type, @out and @in)
+ * -> (table, [its columns], [those that Arrow gets as text, in part or whole, since no one type holds them]).
+ * Holds as columns the given rows and those left in the result. The caller releases both the result and the table. */
+int32_t arcade_gather(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (table, the number of a column) -> (form, cells, nulls, time zone or ""). If form is "" or "decimal", cells is a list,
+ * and nulls says whether that has any tuple. Otherwise form is a NumPy data type, cells has 8 bytes for each row, even
+ * for "bool", and nulls has a byte for each row that is 1 for a null, or is empty. */
+int32_t arcade_column(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* Returns a new struct ArrowArrayStream over a table, which it outlives, or NULL for a stale handle. */
+void *arcade_stream(arcade_handle table);
+
+/* Releases a stream, unless that has been done or it has been moved, and frees its memory. */
+void arcade_free_stream(void *stream);
+
+/* Given PyCapsule_GetPointer, returns a destructor that frees the stream in a capsule. One written in Python could not
+ * run while an exception is being raised. */
+typedef void *(*arcade_unwrap)(void *capsule, const char *name);
+typedef void (*arcade_destructor)(void *capsule);
+arcade_destructor arcade_capsule_destructor(arcade_unwrap unwrap);
 
 /* (action) -> the number of transactions open in the session afterwards. The actions are "begin", "commit",
  * "rollback", "depth", "sync" (wait for the disk), and "sync on" and "sync off" (whether commits do). */
@@ -148,6 +176,10 @@ int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t
 /* ([[type, kind, [properties], [sources], [targets]], ...]) -> the RID of each group's first record, as a number.
  * Adds all the records as one statement. kind is "document", "vertex" or "edge". */
 int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (type, {property: [form, cells, nulls]}) -> null. Adds documents as one statement. A column is as arcade_column gives
+ * it, in one of the forms "", "int64", "float64", "bool", "datetime64[D]" and "datetime64[us]". */
+int32_t arcade_append_columns(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (kind, [locations], type, settings, details) -> the report, as a map, with the first location under "source", less
  * any credentials. The kinds, and their details:

@@ -19,7 +19,7 @@ const (
 type encoder struct {
 	data   []byte
 	refs   int32
-	tuples int // how many have been written for values, which tells what needs converting
+	tuples int // how many values have been written as tuples or bytes, which tells what needs converting
 	view   *core.View
 
 	rows       int
@@ -89,6 +89,7 @@ func (e *encoder) nested(v value.Value, depth int) {
 	case value.String:
 		e.text(v.Text())
 	case value.Bytes:
+		e.tuples++
 		e.head('s', len(v.Text()))
 		e.data = append(e.data, v.Text()...)
 	case value.List:

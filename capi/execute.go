@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -188,7 +189,7 @@ func (s *session) writePage(ctx context.Context, result *query.Result, wanted in
 			s.reply.addRows(page)
 		}
 	}
-	s.reply.endPage()
+	s.reply.endPage(result)
 	s.reply.counters(result.Counters())
 	s.reply.notes(result)
 	return more, nil
@@ -197,11 +198,7 @@ func (s *session) writePage(ctx context.Context, result *query.Result, wanted in
 func fetch(s *session, request *decoder) work {
 	request.tuple(2)
 	handle, countOnly := int32(request.int()), request.value().IsTrue()
-	c := find[cursor](handle)
-	if s.open(); c == nil || c.database != s.database {
-		fault.Raise(fault.Closed, "the result is closed")
-	}
-	inCallback := s.taken != nil
+	c, inCallback := s.cursor(handle), s.taken != nil
 	return func(ctx context.Context) {
 		c.lock(ctx, inCallback)
 		defer c.mu.Unlock()
@@ -223,5 +220,64 @@ func fetch(s *session, request *decoder) work {
 		}
 		fault.Check(err)
 		s.reply.int(int64(handle))
+	}
+}
+
+// rest returns the way for background work to read the pages that are left of a result. The handle 0 has none.
+func (s *session) rest(handle int32) func(ctx context.Context, read func(next func() *query.Page)) {
+	if handle == 0 {
+		return func(_ context.Context, read func(func() *query.Page)) { read(func() *query.Page { return nil }) }
+	}
+	c, inCallback := s.cursor(handle), s.taken != nil
+	return func(ctx context.Context, read func(func() *query.Page)) {
+		c.lock(ctx, inCallback)
+		defer c.mu.Unlock()
+		ctx, done := limit(ctx, c.timeLeft)
+		defer done()
+		read(func() *query.Page {
+			fault.Check(ctx.Err())
+			page, err := c.result.Next(ctx)
+			fault.Check(err)
+			return page
+		})
+	}
+}
+
+func (s *session) cursor(handle int32) *cursor {
+	c := find[cursor](handle)
+	if s.open(); c == nil || c.database != s.database {
+		fault.Raise(fault.Closed, "the result is closed")
+	}
+	return c
+}
+
+// executeAll runs statements whose rows nobody wants. One that fails does not stop the others.
+func executeAll(s *session, request *decoder) work {
+	queries := s.open()
+	return func(ctx context.Context) {
+		request.tuple(1)
+		var failures []value.Value
+		var warnings []string
+		for i, given := range request.value().List() {
+			fault.Check(ctx.Err())
+			parts := items(given, 3)
+			if err := fault.Try(func() {
+				statement, err := queries.Prepare(textOf(parts[0]), textOf(parts[1]))
+				fault.Check(err)
+				result, err := queries.Run(ctx, statement, parts[2].List(), false)
+				fault.Check(err)
+				_, err = result.Count(ctx)
+				fault.Check(err)
+				warnings = append(warnings, result.Warnings()...)
+			}); err != nil {
+				f := fault.From(err)
+				failures = append(failures, value.OfList([]value.Value{
+					value.OfInt(i), value.OfInt(int(f.Kind)), value.OfString(strings.ToValidUTF8(f.Message, "?")), value.OfString(f.Code),
+				}))
+			}
+		}
+		s.reply.tuple(2)
+		s.reply.value(value.OfList(failures))
+		s.reply.warnings(warnings)
 	}
 }

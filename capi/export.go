@@ -8,6 +8,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/exporter"
+	"arcadedb/query"
 )
 
 func exportFile(s *session, request *decoder) work {
@@ -34,56 +35,19 @@ func exportDatabase(s *session, path string, details []value.Value) work {
 
 // exportRows writes the rows that the caller has, and then those that are left in its result, if it has one.
 func exportRows(s *session, path string, details []value.Value) work {
-	given, handle := details[0].List(), int32(intOf(details[1]))
+	given, rest := details[0].List(), s.rest(int32(intOf(details[1])))
 	options := exporter.CSVOptions{Columns: texts(details[2]), EscapeFormulas: details[3].IsTrue()}
-	var c *cursor
-	if handle != 0 {
-		c = find[cursor](handle)
-		if s.open(); c == nil || c.database != s.database {
-			fault.Raise(fault.Closed, "the result is closed")
-		}
-	}
-	inCallback := s.taken != nil
 	return func(ctx context.Context) {
-		if c != nil {
-			c.lock(ctx, inCallback)
-			defer c.mu.Unlock()
-			var done func()
-			ctx, done = limit(ctx, c.timeLeft)
-			defer done()
-		}
-		s.reply.int(exporter.CSV(path, func() *column.Batch {
-			if fault.Check(ctx.Err()); len(given) > 0 {
-				defer func() { given = nil }()
-				return batchOfMaps(given)
-			} else if c == nil {
+		rest(ctx, func(next func() *query.Page) {
+			s.reply.int(exporter.CSV(path, func() *column.Batch {
+				if len(given) > 0 {
+					defer func() { given = nil }()
+					return query.BatchOf(given)
+				} else if page := next(); page != nil {
+					return &page.Batch
+				}
 				return nil
-			}
-			page, err := c.result.Next(ctx)
-			if fault.Check(err); page == nil {
-				return nil
-			}
-			return &page.Batch
-		}, options))
+			}, options))
+		})
 	}
-}
-
-func batchOfMaps(rows []value.Value) *column.Batch {
-	b := &column.Batch{Rows: len(rows)}
-	var places value.Places
-	for row, cells := range rows {
-		for _, entry := range cells.Map() {
-			name := value.NameOf(entry.Key)
-			at, added := places.Of(name)
-			if added {
-				b.Names, b.Columns = append(b.Names, name), append(b.Columns, &column.Vector{})
-			}
-			b.Columns[at].AppendMissing(column.IsAbsent, row-b.Columns[at].Len())
-			b.Columns[at].Append(entry.Value)
-		}
-	}
-	for _, cells := range b.Columns {
-		cells.AppendMissing(column.IsAbsent, b.Rows-cells.Len())
-	}
-	return b
 }

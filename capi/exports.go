@@ -1,12 +1,18 @@
 // Command capi is the C shared library. arcadedb.h documents it. It holds handles and encoding, and no database logic.
 package main
 
+// #include <stdlib.h>
 // #include "arcadedb.h"
 import "C"
 
 import (
 	"time"
 	"unsafe"
+
+	"github.com/apache/arrow-go/v18/arrow/cdata"
+	"github.com/apache/arrow-go/v18/arrow/memory/mallocator"
+
+	"arcadedb/exporter"
 )
 
 func main() {}
@@ -116,4 +122,39 @@ func arcade_answer_callback(handle C.arcade_handle, request *C.arcade_bytes, siz
 //export arcade_script
 func arcade_script(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
 	return dispatch(handle, request, size, runScript)
+}
+
+//export arcade_execute_all
+func arcade_execute_all(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, executeAll)
+}
+
+//export arcade_append_columns
+func arcade_append_columns(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, appendColumns)
+}
+
+//export arcade_gather
+func arcade_gather(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, gather)
+}
+
+//export arcade_column
+func arcade_column(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, readColumn)
+}
+
+//export arcade_stream
+func arcade_stream(handle C.arcade_handle) unsafe.Pointer {
+	held := find[heldTable](int32(handle))
+	if held == nil {
+		return nil
+	}
+	stream := (*cdata.CArrowArrayStream)(C.malloc(C.size_t(unsafe.Sizeof(cdata.CArrowArrayStream{}))))
+	*stream = cdata.CArrowArrayStream{}
+	// The batches are the caller's, so they are kept out of Go's heap and its limit.
+	reader := exporter.Arrow(held.columns, mallocator.NewMallocator())
+	defer reader.Release()
+	cdata.ExportRecordReader(reader, stream)
+	return unsafe.Pointer(stream)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query"
@@ -62,5 +63,23 @@ func appendRecords(s *session, request *decoder) work {
 		for _, rid := range firsts {
 			s.reply.int(int64(rid))
 		}
+	}
+}
+
+func appendColumns(s *session, request *decoder) work {
+	queries := s.open()
+	return func(ctx context.Context) {
+		request.tuple(2)
+		records := query.NewRecords{Type: request.text(), Kind: catalog.Document, Columns: &column.Batch{}}
+		for i, entry := range request.value().Map() {
+			b, cells := records.Columns, vectorOf(entry.Value)
+			if i > 0 && cells.Len() != b.Rows {
+				malformed()
+			}
+			b.Rows, b.Names, b.Columns = cells.Len(), append(b.Names, value.NameOf(entry.Key)), append(b.Columns, cells)
+		}
+		_, err := queries.Append(ctx, []query.NewRecords{records})
+		fault.Check(err)
+		s.reply.value(value.Nil)
 	}
 }

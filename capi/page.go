@@ -113,8 +113,15 @@ func (e *encoder) padIdentities(rows int) {
 }
 
 // endPage ends the rows, and writes what is needed to read them.
-func (e *encoder) endPage() {
-	binary.LittleEndian.PutUint32(e.data[e.rowsAt:], uint32(e.rows))
+func (e *encoder) endPage(result *query.Result) {
+	if binary.LittleEndian.PutUint32(e.data[e.rowsAt:], uint32(e.rows)); e.rows == 0 {
+		e.tuple(len(result.Columns()))
+		for _, name := range result.Columns() {
+			e.text(name.String())
+		}
+		e.value(value.Nil)
+		return
+	}
 	e.keys = slices.DeleteFunc(e.keys, func(key pageKey) bool { return !key.tagged })
 	e.tuple(len(e.keys))
 	for _, key := range e.keys {
@@ -154,9 +161,13 @@ func (e *encoder) notes(result *query.Result) {
 		return
 	}
 	e.tuple(2)
+	e.warnings(warnings)
+	e.text(result.Profile())
+}
+
+func (e *encoder) warnings(warnings []string) {
 	e.list(len(warnings))
 	for _, warning := range warnings {
 		e.text(strings.ToValidUTF8(warning, "?"))
 	}
-	e.text(result.Profile())
 }

@@ -188,6 +188,8 @@ func release(handle int32) {
 	_ = fault.Try(func() { // there is nobody to tell
 		if r := unregister[cursor](handle); r != nil {
 			r.close()
+		} else if t := unregister[heldTable](handle); t != nil {
+			t.table.Close()
 		} else if s := unregister[session](handle); s != nil {
 			s.close()
 		} else if d := find[database](handle); d != nil {

@@ -17,6 +17,8 @@ type NewRecords struct {
 	Type                         string
 	Kind                         catalog.Kind
 	Properties, Sources, Targets []value.Value
+	// Columns, unless nil, stands in for Properties.
+	Columns *column.Batch
 }
 
 // Append adds groups of records as one statement. It returns the RID of each group's first record; the others follow.
@@ -34,13 +36,27 @@ func (s *Session) Append(ctx context.Context, groups []NewRecords) (firsts []val
 }
 
 func (r *NewRecords) batch() *column.Batch {
-	b := &column.Batch{Rows: max(len(r.Properties), len(r.Sources))}
-	if len(r.Sources) != len(r.Targets) || len(r.Sources) > 0 && len(r.Properties) > 0 && len(r.Sources) != len(r.Properties) {
-		fault.Raise(fault.Argument, "%d sources, %d targets and %d sets of properties are given; they must be as many",
-			len(r.Sources), len(r.Targets), len(r.Properties))
+	b := r.Columns
+	if b == nil {
+		b = BatchOf(r.Properties)
 	}
-	columns := map[string]*column.Vector{}
-	for row, properties := range r.Properties {
+	if len(r.Sources) != len(r.Targets) || len(r.Sources) > 0 && b.Rows > 0 && len(r.Sources) != b.Rows {
+		fault.Raise(fault.Argument, "%d sources, %d targets and %d sets of properties are given; they must be as many",
+			len(r.Sources), len(r.Targets), b.Rows)
+	}
+	for _, name := range b.Names {
+		catalog.CheckName("property", name.String())
+	}
+	if b.Rows = max(b.Rows, len(r.Sources)); r.Kind == catalog.Edge {
+		b.Names, b.Columns = append(b.Names, value.OutColumn, value.InColumn), append(b.Columns, links(r.Sources), links(r.Targets))
+	}
+	return b
+}
+
+// BatchOf turns rows into columns. Each row is a map, or null for an empty one.
+func BatchOf(rows []value.Value) *column.Batch {
+	b, columns := &column.Batch{Rows: len(rows)}, map[string]*column.Vector{}
+	for row, properties := range rows {
 		if !properties.IsNull() && properties.Kind() != value.Map {
 			functions.Mismatch("a map of properties", properties)
 		}
@@ -49,7 +65,6 @@ func (r *NewRecords) batch() *column.Batch {
 			if i < len(b.Names) && b.Names[i].String() == entry.Key {
 				v = b.Columns[i]
 			} else if v = columns[entry.Key]; v == nil {
-				catalog.CheckName("property", entry.Key)
 				v = &column.Vector{}
 				columns[entry.Key], b.Names, b.Columns = v, append(b.Names, value.NameOf(entry.Key)), append(b.Columns, v)
 			}
@@ -59,9 +74,6 @@ func (r *NewRecords) batch() *column.Batch {
 	}
 	for _, v := range b.Columns {
 		v.AppendMissing(column.IsAbsent, b.Rows-v.Len())
-	}
-	if r.Kind == catalog.Edge {
-		b.Names, b.Columns = append(b.Names, value.OutColumn, value.InColumn), append(b.Columns, links(r.Sources), links(r.Targets))
 	}
 	return b
 }

@@ -111,6 +111,7 @@ type prepared struct {
 	steps        []*step
 	pinned       map[int]string // by token, as spelled: 1.0 and 1.00 name different columns
 	placeholders int
+	names        []string // of the parameters that are written :name
 	writes       bool
 	controls     bool // it begins or ends transactions
 	calls        bool // as in plan.Statement
@@ -129,18 +130,6 @@ type step struct {
 
 // Restartable reports whether a run that was interrupted leaves nothing behind, so that it can simply be repeated.
 func (p *prepared) Restartable() bool { return !p.controls && !p.calls }
-
-// Parameters interprets a call's arguments. One map names the parameters, and one list holds those for each ?,
-// unless there is a single ? for the list itself to fill.
-func (p *prepared) Parameters(args []value.Value) (positional []value.Value, named []value.Entry) {
-	if len(args) != 1 {
-		return args, nil
-	}
-	if list := args[0].List(); args[0].Kind() == value.List && (p.placeholders != 1 || len(list) == 1) {
-		return list, nil
-	}
-	return args, args[0].Map()
-}
 
 func (e *Engine) cached(l *language, text string) *Statement {
 	e.mu.RLock()
@@ -216,6 +205,9 @@ func (e *Engine) newPrepared(l *language, source *syntax.Source, view *core.View
 		fault.Raise(fault.Syntax, `the language "sql" takes one statement; use "sqlscript" for several`)
 	}
 	p := &prepared{language: l, library: known, pinned: source.Spellings(pinned), placeholders: source.Placeholders}
+	if l.dialect == sql.Dialect {
+		p.names = source.ParameterNames()
+	}
 	p.steps = p.stepsOf(statements, view)
 	return p
 }

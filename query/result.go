@@ -19,7 +19,8 @@ type Result struct {
 	statement *Statement
 	tx        *core.Tx
 	run       *execution // nil at the end
-	lease     *lease     // only in a nested session
+	columns   []value.Name
+	lease     *lease // only in a nested session
 	counters  core.Counters
 	warnings  []string
 	profile   string
@@ -31,6 +32,8 @@ type Page struct {
 	column.Batch
 	// Records, if not nil, holds the record that each row stands for, or something else where it stands for none.
 	Records *column.Vector
+	// Elements is Records if the rows are those records' properties, and otherwise nil.
+	Elements *column.Vector
 	// View is where to read the records that the rows refer to.
 	View *core.View
 }
@@ -70,7 +73,7 @@ func (r *Result) start(s *step, inputs *exec.Inputs) {
 	if r.run = s.idle.Swap(nil); r.run == nil {
 		r.run = newExecution(s)
 	}
-	r.tx = inputs.Tx
+	r.tx, r.columns = inputs.Tx, r.run.names
 	r.tx.Retain()
 	r.run.program.Start(*inputs)
 }
@@ -106,15 +109,8 @@ func (r *Result) assigned() value.Value {
 	return r.run.program.Vector(r.run.step.Output.Element).At(0)
 }
 
-// Columns returns the names of the columns that the statement selects, until the result ends.
-func (r *Result) Columns() (names []string) {
-	if r.run != nil {
-		for _, c := range r.run.step.Output.Columns {
-			names = append(names, c.Name)
-		}
-	}
-	return names
-}
+// Columns returns the names of the columns that the statement selects. The slice must not be changed.
+func (r *Result) Columns() []value.Name { return r.columns }
 
 func (r *Result) count(tx *core.Tx, before core.Counters) {
 	for i, n := range tx.Counters().Since(before) {
@@ -231,6 +227,7 @@ func (e *execution) fill(rows int) {
 	*p = Page{Batch: column.Batch{Rows: rows, Names: p.Names[:0], Columns: p.Columns[:0]}, View: e.program.View()}
 	if output.Element != 0 {
 		p.Records = e.program.Vector(output.Element)
+		p.Elements = p.Records
 		e.spread(p.Records)
 	} else if output.Record != 0 {
 		p.Records = e.program.Vector(output.Record)

@@ -45,12 +45,35 @@ from .rid import RID
 from .scripts import ScriptResult
 from .stats import Stats
 from .temporal import Duration
+from .core import DatabaseFactory
+from .exceptions import ArgumentTypeError, MissingPackageError
+from .jvm import jar_fingerprint
+from .schema import IndexType, PropertyType, Schema
+from .server import ArcadeDBServer, create_server
+from .type_conversion import convert_java_to_python, convert_python_to_java
+from .vector import VectorIndex, to_java_byte_array, to_java_float_array, to_java_int_array, to_python_array
 from .transactions import TransactionContext
 
 __version__ = "0.1.0"
 
 __all__ = [
     "RID",
+    "DatabaseFactory",
+    "ArgumentTypeError",
+    "MissingPackageError",
+    "jar_fingerprint",
+    "IndexType",
+    "PropertyType",
+    "Schema",
+    "ArcadeDBServer",
+    "create_server",
+    "convert_java_to_python",
+    "convert_python_to_java",
+    "VectorIndex",
+    "to_java_byte_array",
+    "to_java_float_array",
+    "to_java_int_array",
+    "to_python_array",
     "ArcadeDBError",
     "ArcadeDBWarning",
     "ArgumentError",

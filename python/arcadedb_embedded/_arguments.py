@@ -73,6 +73,12 @@ def flag(name: str, value: object) -> bool:
     return value
 
 
+def flush_mode(name: str, mode: str) -> str:
+    if mode not in ("no", "yes_nometadata", "yes_full"):
+        raise wrong(name, "'no', 'yes_nometadata' or 'yes_full'", mode)
+    return mode
+
+
 def memory_size(size: int | str) -> int:
     """Reads a number of bytes, or text such as "8g" or "512MB", in powers of 1024."""
     spelled = str(size).strip().lower().removesuffix("ib").removesuffix("b")

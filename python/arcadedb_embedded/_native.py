@@ -14,6 +14,7 @@ from . import exceptions as errors
 if TYPE_CHECKING:
     from .routines import Callbacks
 
+READ_ONLY, SYNC_LATER = 1, 2
 PENDING = -1000
 CALLBACK = -1001
 BUFFER_BYTES = 1 << 18
@@ -43,6 +44,7 @@ ERRORS: dict[int, type[errors.ArcadeDBError]] = {
     20: errors.QueryTypeError,
 }
 
+_CAPSULE_NAME = b"arrow_array_stream"  # a capsule points to its name
 _BUILT_IN = {"NoneType", "bool", "int", "float", "str", "tuple", "list", "dict"}
 _INT, _BYTES = ctypes.c_int32, ctypes.c_char_p
 _CALL = (_INT, (_INT, _BYTES, _INT))
@@ -57,9 +59,15 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "restore": _CALL,
     "close": _CALL,
     "execute": _CALL,
+    "execute_all": _CALL,
     "fetch": _CALL,
+    "gather": _CALL,
+    "column": _CALL,
+    "stream": (ctypes.c_void_p, (_INT,)),
+    "capsule_destructor": (ctypes.c_void_p, (ctypes.c_void_p,)),
     "transaction": _CALL,
     "append": _CALL,
+    "append_columns": _CALL,
     "import": _CALL,
     "import_graph": _CALL,
     "export": _CALL,
@@ -179,14 +187,21 @@ class Session(Handle):
                 return loads(large)
         if status >= 0:
             return loads(self._view)
-        kind = ERRORS[-status]
-        message, code = ("the database is closed", "") if kind is errors.ClosedError else loads(self._view)
+        message, code = ("the database is closed", "") if ERRORS[-status] is errors.ClosedError else loads(self._view)
         if callbacks is not None and (cause := callbacks.cause_of(message)) is not None:
-            raise _error(kind, message, code) from cause
-        raise _error(kind, message, code)
+            raise error_of(-status, message, code) from cause
+        raise error_of(-status, message, code)
 
 
-def _error(kind: type[errors.ArcadeDBError], message: str, code: str) -> errors.ArcadeDBError:
-    error = kind(message)
+def error_of(kind: int, message: str, code: str) -> errors.ArcadeDBError:
+    error = ERRORS[kind](message)
     error.code = code or None
     return error
+
+
+def arrow_capsule(table: Handle) -> object:
+    """Returns a new stream over a table, as Arrow's PyCapsule interface passes it."""
+    pointer = ctypes.c_void_p
+    new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, pointer, _BYTES, pointer)(("PyCapsule_New", ctypes.pythonapi))
+    destructor = functions["capsule_destructor"](ctypes.cast(ctypes.pythonapi.PyCapsule_GetPointer, pointer))
+    return new_capsule(functions["stream"](table.number), _CAPSULE_NAME, destructor)

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import text
@@ -40,17 +40,29 @@ def encode_all(values: Iterable[Any]) -> list[Any]:
         raise ArgumentError("a value is nested too deeply, or contains itself") from None
 
 
+def encode_list(values: list[Any]) -> list[Any]:
+    """Is encode_all, but may return the list itself."""
+    return values if are_plain(map(type, values)) else encode_all(values)
+
+
+def encode_arguments(args: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A lone list holds a statement's arguments, but a lone set or array is one of them."""
+    encoded = encode_all(args)
+    lone = len(args) == 1 and type(encoded[0]) is list and not isinstance(args[0], (list, tuple))
+    return (encoded,) if lone else tuple(encoded)
+
+
 def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
-    if isinstance(value, Document):
-        return (LINK, value._saved_rid()._number)
     if kind is dict and _are_texts(map(type, value)) and are_plain(map(type, value.values())):
         return value.copy()
+    if isinstance(value, Document):
+        return (LINK, value._saved_rid()._number)
     if kind is list and are_plain(map(type, value)):
         return value.copy()
-    if kind is list and _are_plain_dicts(value):
+    if kind is list and are_plain_dicts(value):
         return list(map(dict.copy, value))
     if isinstance(value, RID):
         return (LINK, value._number)
@@ -68,7 +80,7 @@ def _encode(value: Any) -> Any:
     return _encode_scalar(value)
 
 
-def _are_plain_dicts(rows: list[Any]) -> bool:
+def are_plain_dicts(rows: list[Any]) -> bool:
     return (
         {dict}.issuperset(map(type, rows))
         and _are_texts(map(type, chain.from_iterable(rows)))
@@ -227,16 +239,35 @@ def decode_columns(rows: list[dict[str, Any]], keys: tuple[str, ...], database: 
                 row[key] = decode(value, database)
 
 
-def sent_back(value: Any) -> Any:
-    """Turns a value of a reply into one of a request without decoding it, which would turn 24 hours into a day."""
+def sent_back(value: Any, as_record: Callable[[Any, Any], Any] | None = None) -> Any:
+    """Turns a value of a reply into one of a request without decoding it, which would turn 24 hours into a day.
+
+    A record becomes its RID, or what ``as_record`` makes of its identity and properties.
+    """
     kind = type(value)
     if kind is list:
-        return list(map(sent_back, value))
+        return list(map(sent_back, value, repeat(as_record)))
     if kind is dict:
-        return dict(zip(value, map(sent_back, value.values()), strict=True))
+        return dict(zip(value, map(sent_back, value.values(), repeat(as_record)), strict=True))
     if kind is tuple and value[0] == RECORD:
-        return (LINK, value[1][0])
-    return sent_back(value[1]) if kind is tuple and value[0] == PATH else value
+        return (LINK, value[1][0]) if as_record is None else as_record(value[1], sent_back(value[2], as_record))
+    return sent_back(value[1], as_record) if kind is tuple and value[0] == PATH else value
+
+
+def json_native(value: Any, database: Database) -> Any:
+    """Turns a value of a reply into one that JSON has a type for. A record becomes its properties."""
+    kind = type(value)
+    if kind is list:
+        return list(map(json_native, value, repeat(database)))
+    if kind is dict:
+        return dict(zip(value, map(json_native, value.values(), repeat(database)), strict=True))
+    if kind is not tuple:
+        return to_json_value(value) if kind is bytes else value
+    if value[0] in (RECORD, PATH):
+        return json_native(value[-1], database)
+    if value[0] in (DATE, DATETIME):
+        return value[1] * 86_400_000 if value[0] == DATE else value[1] // 1000
+    return to_json_value(decode(value, database))
 
 
 def to_json_value(value: object) -> Any:

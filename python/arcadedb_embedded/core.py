@@ -9,25 +9,27 @@ import weakref
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, cast
+from typing import Any, NoReturn
 
-from ._arguments import Path, Sources, flag, mapping, memory_size, path_text, quoted, text, whole_number, wrong
-from ._native import Handle, Session, check_process, is_forked
-from ._values import PLAIN, encode_all
+from ._arguments import Path, flag, flush_mode, mapping, memory_size, path_text, quoted, text, whole_number, wrong
+from ._native import READ_ONLY, Handle, Session, check_process, is_forked
+from ._values import PLAIN, encode_all, encode_arguments
 from .async_executor import AsyncExecutor
 from .bulk import GraphImports
-from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, SchemaError, warn
+from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, unsupported, warn
 from .exporter import Exports
 from .graph import Document, Vertex
 from .graph_batch import GraphBatch
-from .importer import ImportResult, edge_end, import_file, send, share_class_path
+from .importer import Imports, share_class_path
+from .inserts import Inserts
+from .records import Records
+from .schema import Schema
 from .results import ResultSet
 from .rid import RID
 from .routines import Callbacks, Routine, Routines
 from .scripts import Scripts
 from .transactions import T, TransactionContext, run_with_retries
 
-_READ_ONLY = 1
 _open_databases: weakref.WeakValueDictionary[int, Database] = weakref.WeakValueDictionary()
 default_memory_limit = 0  # which leaves it to the engine
 
@@ -104,7 +106,25 @@ def _access(allow_local_urls: bool, import_dir: Path | None) -> tuple[bool, str]
 
 
 def _open(path: Path, mode: str, limits: tuple[int, int], access: tuple[bool, str]) -> Database:
-    return Database(*Session().call("open", (path_text("path", path), mode, *limits, *access)))
+    given = path_text("path", path)
+    handle, absolute = Session().call("open", (given, mode, *limits, *access))
+    return Database(handle, absolute, given)
+
+
+class DatabaseFactory:
+    """Creates or opens the database in a folder."""
+
+    def __init__(self, path: Path, jvm_kwargs: Mapping[str, Any] | None = None) -> None:
+        self._path, self._jvm_kwargs = path, jvm_kwargs
+
+    def create(self) -> Database:
+        return create_database(self._path, self._jvm_kwargs)
+
+    def open(self) -> Database:
+        return open_database(self._path, self._jvm_kwargs)
+
+    def exists(self) -> bool:
+        return database_exists(self._path)
 
 
 # Registered on import, so that it runs after the exit handlers of the code that uses a database.
@@ -116,12 +136,13 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database(Exports, GraphImports, Routines, Scripts):
+class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scripts):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
-    def __init__(self, handle: int, path: str) -> None:
+    def __init__(self, handle: int, path: str, given_path: str) -> None:
         self._handle = Handle(handle)
-        self._path = path
+        self._path, self._given_path = path, given_path
+        self._known_types, self._key_queries = set(), {}
         self._local = threading.local()
         self._executor: AsyncExecutor | None = None
         self._executor_lock = threading.Lock()
@@ -171,7 +192,8 @@ class Database(Exports, GraphImports, Routines, Scripts):
         return os.path.basename(self._path)
 
     def get_database_path(self) -> str:
-        return self._path
+        """Returns the path as it was given."""
+        return self._given_path
 
     def _session(self) -> Session:
         session: Session | None = getattr(self._local, "session", None)
@@ -192,17 +214,17 @@ class Database(Exports, GraphImports, Routines, Scripts):
         """
         for arg in args:  # which beats any built-in on a few items
             if type(arg) not in PLAIN:
-                args = tuple(encode_all(args))
+                args = encode_arguments(args)
                 break
         if type(command) is str and "classpath:" in command:
             share_class_path(self)
-        return self._send(language, command, args, _READ_ONLY, timeout)
+        return self._send(language, command, args, READ_ONLY, timeout)
 
     def command(self, language: str, command: str, *args: Any, timeout: float | None = None) -> ResultSet:
         """Runs any statement, as ``query`` does. Outside a transaction it commits by itself."""
         for arg in args:  # which beats any built-in on a few items
             if type(arg) not in PLAIN:
-                args = tuple(encode_all(args))
+                args = encode_arguments(args)
                 break
         if type(command) is str and ("IMPORT" in command or "mport" in command or "classpath:" in command):
             share_class_path(self)  # a wrong guess costs only a call
@@ -260,9 +282,7 @@ class Database(Exports, GraphImports, Routines, Scripts):
 
     def set_wal_flush(self, mode: str) -> None:
         """With "no", commits do not wait for the disk: they survive the end of the process, but not a power cut."""
-        if mode not in ("no", "yes_nometadata", "yes_full"):
-            raise ArgumentError(f"the mode must be 'no', 'yes_nometadata' or 'yes_full', not {mode!r}")
-        self._transaction("sync off" if mode == "no" else "sync on")
+        self._transaction("sync off" if flush_mode("the mode", mode) == "no" else "sync on")
 
     def set_read_your_writes(self, enabled: bool) -> None:
         """Has no effect: a transaction always sees its own writes, at no cost."""
@@ -271,29 +291,23 @@ class Database(Exports, GraphImports, Routines, Scripts):
     def is_read_your_writes(self) -> bool:
         return self._read_your_writes
 
-    # Records
+    def set_auto_transaction(self, enabled: bool) -> None:
+        """Has no effect: a write outside a transaction always commits by itself."""
+        self._check_open()
 
-    def new_document(self, type_name: str) -> Document:
-        """Returns a document that is stored by its ``save``."""
-        return Document(self, text("the name of a type", type_name), {})
+    # Helpers
 
-    def new_vertex(self, type_name: str) -> Vertex:
-        """Returns a vertex that is stored by its ``save``."""
-        return Vertex(self, text("the name of a type", type_name), {})
+    @property
+    def schema(self) -> Schema:
+        """The types, properties and indexes."""
+        self._check_open()
+        return Schema(self)
 
-    def lookup_by_rid(self, rid: RID | str) -> Document:
-        """Returns the record with a RID, as a Document, Vertex or Edge."""
-        result = self.query("sql", "SELECT FROM ?", rid if isinstance(rid, RID) else RID(text("a RID", rid))).first()
-        if result is None:
-            raise RecordNotFoundError(f"record {rid} does not exist")
-        return cast(Document, result.get_element())
+    def get_java_database(self) -> NoReturn:
+        unsupported("get_java_database", "Java objects")
 
-    def count_type(self, type_name: str) -> int:
-        """Returns the number of records of a type and its subtypes, and 0 if there is no such type."""
-        try:
-            return int(self.query("sql", f"SELECT count(*) AS n FROM {quoted(type_name)}").one().get("n"))
-        except SchemaError:
-            return 0
+    def create_vector_index(self, vertex_type: str, vector_property: str, dimensions: int, *_: Any, **__: Any) -> NoReturn:
+        unsupported("create_vector_index", "vector indexes")
 
     def graph_batch(
         self,
@@ -315,6 +329,8 @@ class Database(Exports, GraphImports, Routines, Scripts):
     ) -> GraphBatch:
         """Returns a batch that flushes every ``batch_size`` edges. The other options have nothing to tune here."""
         self._check_open()
+        if wal_flush is not None:
+            flush_mode("wal_flush", wal_flush)
         return GraphBatch(self, batch_size)
 
     def async_executor(self) -> AsyncExecutor:
@@ -324,78 +340,3 @@ class Database(Exports, GraphImports, Routines, Scripts):
             if self._executor is None or self._executor.is_closed():
                 self._executor = AsyncExecutor(self)
             return self._executor
-
-    # Files
-
-    def import_documents(
-        self,
-        source: Sources,
-        document_type: str = "Document",
-        *,
-        key: str | Sequence[str] | None = None,
-        on_existing: str = "error",
-        **options: Any,
-    ) -> ImportResult:
-        """Loads a table as documents: in parallel, and all or nothing.
-
-        ``source`` is a path, a URL, a pattern such as ``"part-*.csv"``, or a list of those, in any tabular format.
-        Cells convert to the type's declared properties, and the other columns' types are inferred.
-
-        ``key`` names the column, or columns, to give a unique index. ``on_existing`` says what a row whose key is taken
-        leads to: "error", "skip", "update" (which sets the file's columns) or "replace".
-
-        ``options`` are the importer's settings in snake case, such as ``columns={"Title": "title"}``, which picks and
-        renames, ``types={"zip": str}``, ``delimiter`` and ``on_row_error``.
-        """
-        return import_file(self, "document", source, document_type, [], options | _keyed(key, on_existing))
-
-    def import_vertices(
-        self,
-        source: Sources,
-        vertex_type: str,
-        key: str | Sequence[str] | None = None,
-        *,
-        on_existing: str = "error",
-        **options: Any,
-    ) -> ImportResult:
-        """Loads a table as vertices, as ``import_documents`` does."""
-        return import_file(self, "vertex", source, vertex_type, [], options | _keyed(key, on_existing))
-
-    def import_edges(
-        self,
-        source: Sources,
-        edge_type: str,
-        from_: tuple[str, ...],
-        to: tuple[str, ...],
-        on_missing: str = "error",
-        *,
-        key: str | Sequence[str] | None = None,
-        on_existing: str | None = None,
-        **options: Any,
-    ) -> ImportResult:
-        """Loads a table as edges, as ``import_documents`` does.
-
-        An end is ``(type, column)``, or ``(type, column, key_property)`` if the vertices' key has another name.
-        ``on_missing`` says what a key that no vertex has leads to: "error", "skip" or "create".
-
-        With ``key`` or ``on_existing``, an edge is identified by its two ends and the columns in ``key``.
-        With neither, every row is a new edge.
-        """
-        details = [edge_end("from_", from_), edge_end("to", to), text("on_missing", on_missing)]
-        return import_file(self, "edge", source, edge_type, details, options | _keyed(key, on_existing))
-
-    def import_database(self, url: Path | None = None, **settings: Any) -> ImportResult:
-        """Runs ``IMPORT DATABASE``, on a file in any format. The settings may be in snake case."""
-        return import_file(self, "database", None if url is None else path_text("url", url), "", [], settings)
-
-    def preview_import(self, url: Sources, *, rows: int = 10, **settings: Any) -> dict[str, Any]:
-        """Returns how a file would be read, and stores nothing.
-
-        The keys are "format", "dialect", "columns" (each with its data type), "rows" (the first), "source" and, if
-        there are any, "warnings" and "rejects". The types come from all rows, or from ``parsing_limit_entries``.
-        """
-        return send(self, "preview", url, "", [whole_number("rows", rows, 0)], settings)
-
-
-def _keyed(key: str | Sequence[str] | None, on_existing: str | None) -> dict[str, Any]:
-    return {"key": key, "on_existing": on_existing}

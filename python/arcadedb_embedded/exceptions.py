@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable
+from typing import NoReturn
 
 
 class ArcadeDBError(Exception):
@@ -85,12 +86,24 @@ class ArgumentError(ArcadeDBError, ValueError):
     """An argument that a call cannot take."""
 
 
+class ArgumentTypeError(ArgumentError, TypeError):
+    """An argument of a type that a call cannot take."""
+
+
+class MissingPackageError(ArcadeDBError, ImportError):
+    """An optional package that is not installed."""
+
+
 class UnsupportedError(ArcadeDBError):
     """A feature that this engine does not have."""
 
 
 class ArcadeDBWarning(UserWarning):
     """Something that succeeded, but perhaps not as was meant."""
+
+
+def unsupported(call: str, feature: str) -> NoReturn:
+    raise UnsupportedError(f"{call} is not supported: this engine has no {feature}")
 
 
 def warn(messages: Iterable[str]) -> None:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, cast
 from ._arguments import Path, listed, path_text, text, wrong
 from ._native import Session
 from ._values import encode_all, sent_back
-from .exceptions import ClosedError
 from .results import Result, ResultSet
 
 if TYPE_CHECKING:
@@ -55,11 +54,8 @@ def export_to_csv(
 
     if not isinstance(results, ResultSet):
         return write(Session(), encode_all(map(_cells, listed("results", results))), 0)
-    with results:
-        if (cursor := results._cursor) is not None and not cursor.number:
-            raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
-        fetched = sent_back(results._page[0][results._at :])
-        return write(results._database._session(), fetched, 0 if cursor is None else cursor.number)
+    with results._rest() as cursor:
+        return write(results._database._session(), sent_back(results._page[0][results._at :]), cursor)
 
 
 def _cells(row: object) -> Mapping[str, Any]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
-from ._arguments import quoted, text
-from .exceptions import ArgumentError, RecordNotFoundError
+from ._arguments import quoted, text, wrong
+from .exceptions import ArgumentError, RecordNotFoundError, unsupported
 from .rid import RID
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ class Document:
 
     __slots__ = ("_changes", "_database", "_hash", "_identity", "_properties", "_type_name")
     _INSERT = "INSERT INTO {} CONTENT ?"
+    _KIND = "document"
 
     def __init__(
         self, database: Database, type_name: str, properties: dict[str, Any], identity: tuple[Any, ...] | None = None
@@ -48,6 +49,19 @@ class Document:
         """Returns a property, or None if the record lacks it."""
         return self._properties.get(name)
 
+    def get_raw(self, name: str) -> Any:
+        return self._properties.get(name)
+
+    @staticmethod
+    def wrap(java_record: Document, database: Database | None = None) -> Document:
+        """Returns the record itself: one that is found in a row is a Document already."""
+        if not isinstance(java_record, Document):
+            raise wrong("java_record", "a record", java_record)
+        return java_record
+
+    def get_java_document(self) -> NoReturn:
+        unsupported("get_java_document", "Java objects")
+
     def has_property(self, name: str) -> bool:
         return name in self._properties
 
@@ -68,6 +82,9 @@ class Document:
         """Returns the RID as text."""
         return str(self.get_identity())
 
+    # ArcadeDB leaves a record that is nested in a row as a Java object, so scripts call these on it.
+    getIdentity, getTypeName, getPropertyNames, has, toMap = get_identity, get_type_name, get_property_names, has_property, to_dict
+
     def _saved_rid(self) -> RID:
         if self._identity is None:
             raise ArgumentError(f"this {self._type_name} has no RID yet; call save() on it first")
@@ -79,7 +96,8 @@ class Document:
 
     def set(self: _Self, name: str, value: Any) -> _Self:
         """Sets a property, which is stored by save()."""
-        name = text("the name of a property", name)
+        if type(name) is not str:
+            name = text("the name of a property", name)
         if name in _ATTRIBUTES:
             raise ArgumentError(f"{name} is an attribute of the record, and cannot be set")
         self._properties[name] = self._changes[name] = value
@@ -88,15 +106,14 @@ class Document:
     def save(self: _Self) -> _Self:
         """Stores a new record, or the properties that were set on a stored one."""
         if self._identity is None:
-            saved = self._database.command("sql", self._INSERT.format(quoted(self._type_name)), self._properties)
+            saved = self._database._write(self._INSERT.format(quoted(self._type_name)), self._properties)
         elif self._changes:
-            saved = self._database.command("sql", "UPDATE ? MERGE ? RETURN AFTER", self._saved_rid(), self._changes)
+            saved = self._database._write("UPDATE ? MERGE ? RETURN AFTER", self._saved_rid(), self._changes)
         else:
             return self
-        result = saved.first()
-        if result is None:
+        if (stored := saved._stored()) is None:
             raise RecordNotFoundError(f"record {self.get_rid()} does not exist any more")
-        self._properties, self._identity, self._changes = result._decoded(), result._identity, {}
+        (self._identity, self._properties), self._changes = stored, {}
         return self
 
     def delete(self) -> None:
@@ -109,14 +126,11 @@ class Vertex(Document):
 
     __slots__ = ()
     _INSERT = "CREATE VERTEX {} CONTENT ?"
+    _KIND = "vertex"
 
     def new_edge(self, label: str, target: Vertex | RID | str, **kwargs: Any) -> Edge:
         """Stores an edge from this vertex to another, with the given properties."""
-        if not isinstance(target, (Document, RID)):  # a list would make several edges
-            target = RID(text("the target", target))
-        statement = f"CREATE EDGE {quoted(label)} FROM ? TO ? CONTENT ?"
-        result = self._database.command("sql", statement, self._saved_rid(), target, kwargs).one()
-        return Edge(self._database, label, result._decoded(), result._identity)
+        return self._database._new_edge(self, label, target, kwargs)
 
     def _edges(self, function: str, labels: tuple[str, ...]) -> list[Edge]:
         results = self._database.query("sql", f"SELECT expand({function}(?)) FROM ?", labels, self._saved_rid())

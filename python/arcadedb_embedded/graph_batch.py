@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import listed, quoted, text, whole_number
+from ._native import SYNC_LATER
 from ._values import are_plain, encode_all
 from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError
 from .graph import Vertex
-from .rid import RID, rid_text
+from .rid import RID, rid_texts
 
 if TYPE_CHECKING:
     from .core import Database
 
 End = Vertex | RID | str
-_SYNC_LATER = 2
 
 
 class GraphBatch:
@@ -34,6 +34,11 @@ class GraphBatch:
         self._batch_size = 250_000 if batch_size is None else whole_number("batch_size", batch_size, 1)
         self._created = 0
         self._closed = False
+
+    @classmethod
+    def create(cls, java_database: Database, **options: Any) -> GraphBatch:
+        """Is ``Database.graph_batch``."""
+        return java_database.graph_batch(**options)
 
     def __del__(self) -> None:
         if self._buffered:
@@ -62,8 +67,8 @@ class GraphBatch:
         """Stores one vertex. The wait for the disk is left to the next flush."""
         self._check_open()
         statement = Vertex._INSERT.format(quoted(type_name))
-        result = self._database._send("sql", statement, tuple(encode_all([properties])), _SYNC_LATER, None).one()
-        return Vertex(self._database, type_name, result._decoded(), result._identity)
+        results = self._database._send("sql", statement, tuple(encode_all([properties])), SYNC_LATER, None)
+        return cast(Vertex, results._record())
 
     def create_vertices(
         self, type_name: str, count_or_properties: int | Iterable[Mapping[str, Any] | None]
@@ -75,7 +80,7 @@ class GraphBatch:
         else:
             rows = [None] * whole_number("the count", count_or_properties, 0)
         [first] = self._append([[text("the name of a type", type_name), "vertex", rows, [], []]])
-        return list(map(rid_text, range(first, first + len(rows))))
+        return rid_texts(first, len(rows))
 
     def _append(self, groups: list[list[Any]]) -> list[int]:
         firsts: list[int] = self._database._session().call("append", (groups,))

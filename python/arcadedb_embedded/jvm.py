@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NoReturn
 
 from . import core
 from ._arguments import memory_size
+from .exceptions import unsupported
 
 
 def start_jvm(
@@ -23,3 +25,15 @@ def start_jvm(
 def shutdown_jvm() -> None:
     """Closes every open database. They can be opened again."""
     core.close_all()
+
+
+def get_jar_path() -> NoReturn:
+    unsupported("get_jar_path", "Java archives")
+
+
+def jar_fingerprint(per_jar: bool = False) -> NoReturn:
+    unsupported("jar_fingerprint", "Java archives")
+
+
+def get_bundled_jre_lib_path() -> NoReturn:
+    unsupported("get_bundled_jre_lib_path", "Java machine")

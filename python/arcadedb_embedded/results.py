@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from struct import Struct
 from typing import TYPE_CHECKING, Any
 
+from ._arguments import whole_number
+from ._columns import Table, optional
 from ._native import Handle
-from ._values import decode_columns, to_json_value
+from ._values import decode_columns, json_native, to_json_value
 from .exceptions import ArgumentError, ClosedError, warn
 from .graph import Document, Edge, Vertex, wrap
 from .rid import rid_text
@@ -19,10 +24,22 @@ if TYPE_CHECKING:
 
 # A page as the engine sends it: rows, the keys that hold tagged values, identities, counters, notes, and the
 # result's handle. Notes are new warnings and a profile.
+Row = dict[str, Any]
 Notes = tuple[list[str], str]
 Page = tuple[list[dict[str, Any]], tuple[str, ...], Any, bytes | None, Notes | None, int]
 
 _IDENTITY = Struct("<4q")
+_DROPPED = Handle(0)
+_BATCH_ROWS = 25_000
+
+
+def _identity(page: Page, at: int) -> tuple[Any, ...] | None:
+    if page[2] is None:
+        return None
+    packed, types = page[2]
+    number, type_number, source, target = _IDENTITY.unpack_from(packed, _IDENTITY.size * at)
+    type_name, category = types[type_number]
+    return (number, type_name, category, source, target) if number else None
 
 
 class Result:
@@ -37,7 +54,9 @@ class Result:
     _tagged: tuple[str, ...]
 
     def __repr__(self) -> str:
-        return f"Result(rid={self.get_rid()!r}, properties={self.property_names!r})"
+        rid, names = self.get_rid(), [*map(repr, self._row)]
+        shown = ", ".join([*names[:3], "..."] if len(names) > 3 else names)
+        return f"Result({f'rid={rid!r}, ' if rid else ''}properties=[{shown}])"
 
     def _decoded(self) -> dict[str, Any]:
         if self._tagged:
@@ -47,15 +66,14 @@ class Result:
 
     @property
     def _identity(self) -> tuple[Any, ...] | None:
-        if self._page[2] is None:
-            return None
-        packed, types = self._page[2]
-        number, type_number, source, target = _IDENTITY.unpack_from(packed, _IDENTITY.size * self._at)
-        return (number, *types[type_number], source, target) if number else None
+        return _identity(self._page, self._at)
 
     def get(self, name: str, convert_types: bool = True) -> Any:
         """Returns a column's value, or None if the row lacks it."""
         return (self._decoded() if name in self._tagged else self._row).get(name)
+
+    def get_raw(self, name: str) -> Any:
+        return self.get(name)
 
     def has_property(self, name: str) -> bool:
         return name in self._row
@@ -114,22 +132,56 @@ class ResultSet:
     """A statement's rows, which can be read once. They arrive in pages, and do not show later writes."""
 
     # Database fills these in itself: a call of __init__ would be a tenth of a look-up's time.
-    __slots__ = ("_at", "_cursor", "_database", "_page")
+    __slots__ = ("_at", "_cursor", "_database", "_page", "_table")
     _database: Database
     _page: Page
     _at: int
     _cursor: Handle | None  # None once the engine has no more rows
+    _table: Table  # only once the rows have been streamed
+
+    def _check_readable(self) -> None:
+        if self._cursor is _DROPPED:
+            raise ClosedError("the result was closed before all its rows were read")
+        if self._cursor is not None and not self._cursor.number:
+            raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
 
     def _fetch(self, count_only: bool) -> Any:
         cursor = self._cursor  # which a function of the statement may close meanwhile
         assert cursor is not None
-        if not cursor.number:
-            raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
+        self._check_readable()
         try:
             return self._database._session().call("fetch", (cursor.number, count_only))
         except BaseException:
             cursor.release()
             raise
+
+    @contextmanager
+    def _rest(self) -> Iterator[int]:
+        """Gives the engine's handle on the rows after this page, or 0, to a block that uses up all the rows."""
+        self._check_readable()
+        cursor = self._cursor
+        try:
+            yield 0 if cursor is None else cursor.number
+        except BaseException:
+            self._end(Handle(0))
+            raise
+        self._end(None)
+
+    def _end(self, cursor: Handle | None) -> None:
+        self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, cursor
+
+    def _stored(self) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
+        """Returns the identity and properties of the first row, which must be a record's, or None."""
+        page = self._page
+        if (identity := _identity(page, 0)) is None:
+            return None
+        if page[1]:
+            decode_columns(page[0], page[1], self._database)
+        return identity, page[0][0]
+
+    def _record(self) -> Document | None:
+        stored = self._stored()
+        return None if stored is None else wrap(self._database, *stored)
 
     def _turn_page(self) -> bool:
         """Loads the next page that has rows, and reports whether there was one."""
@@ -193,26 +245,87 @@ class ResultSet:
         """Returns the number of rows that are left, and uses them up."""
         count = len(self._page[0]) - self._at
         unread, notes = (0, None) if self._cursor is None else self._fetch(True)
-        self.close()
+        self._end(None)
         if notes:
             warn(notes[0])
         return count + int(unread)
 
     def to_list(self, convert_types: bool = True) -> list[dict[str, Any]]:
         """Returns the rows that are left, as dicts."""
-        rows: list[dict[str, Any]] = []
-        while self._at < len(self._page[0]) or self._turn_page():
-            left, self._at = self._page[0][self._at :], len(self._page[0])
-            decode_columns(left, self._page[1], self._database)
-            rows += left
+        return self._take(sys.maxsize, decode_columns)
+
+    def _take(self, most: int, convert: Callable[[list[Row], tuple[str, ...], Database], None]) -> list[Row]:
+        rows: list[Row] = []
+        while len(rows) < most and (self._at < len(self._page[0]) or self._turn_page()):
+            taken = self._page[0][self._at : self._at + most - len(rows)]
+            self._at += len(taken)
+            convert(taken, self._page[1], self._database)
+            rows += taken
         return rows
+
+    def iter_dicts(self, convert_types: bool = True) -> Iterator[Row]:
+        while self._at < len(self._page[0]) or self._turn_page():
+            row = self._page[0][self._at]
+            self._at += 1
+            if self._page[1]:
+                decode_columns([row], self._page[1], self._database)
+            yield row
+
+    def iter_chunks(self, size: int = 1000, convert_types: bool = True) -> Iterator[list[Row]]:
+        """Yields the rows that are left as lists of up to ``size`` dicts."""
+        return iter(partial(self._take, max(whole_number("size", size, 0), 1), decode_columns), [])
+
+    def to_json_list(self, batch_size: int = 10000) -> list[Row]:
+        """Is ``to_list`` with JSON's types only: dates are milliseconds since 1970, and records their properties."""
+        whole_number("batch_size", batch_size, 1)
+        return self._take(sys.maxsize, _make_json_native)
+
+    def iter_json_batches(self, batch_size: int = 10000) -> Iterator[list[Row]]:
+        """Yields the rows of ``to_json_list`` in lists of up to ``batch_size``."""
+        return iter(partial(self._take, whole_number("batch_size", batch_size, 1), _make_json_native), [])
+
+    def to_columns(self, batch_size: int = _BATCH_ROWS, columns: Sequence[str] | None = None) -> dict[str, Any]:
+        """Returns the rows that are left by column: NumPy arrays of numbers and times, and lists of the rest.
+
+        ``columns`` picks some, and otherwise there is one for each name that any row has.
+        """
+        optional("numpy")
+        return Table(self, batch_size, columns, attributes=False).columns(for_pandas=False)
+
+    def to_dataframe(self, convert_types: bool = True) -> Any:
+        """Returns the rows that are left as a pandas DataFrame."""
+        frame = optional("pandas").DataFrame
+        return frame(Table(self, _BATCH_ROWS, None, attributes=True).columns(for_pandas=True), copy=False)
+
+    def to_arrow(self, batch_size: int = _BATCH_ROWS, columns: Sequence[str] | None = None) -> Any:
+        """Returns the rows that are left as a pyarrow Table, in batches of ``batch_size``."""
+        return optional("pyarrow").table(Table(self, batch_size, columns, attributes=True))
+
+    def to_polars(self, columns: Sequence[str] | None = None) -> Any:
+        """Returns the rows that are left as a Polars DataFrame."""
+        return optional("polars").DataFrame(Table(self, _BATCH_ROWS, columns, attributes=True))
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """Hands the rows that are left to any reader of Arrow. They are kept until close(), since some ask twice."""
+        if not hasattr(self, "_table"):
+            self._table = Table(self, _BATCH_ROWS, None, attributes=True)
+        return self._table.__arrow_c_stream__()
 
     def close(self) -> None:
         """Drops the rows that are left. A result that is read to its end, or forgotten, closes by itself."""
-        self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, None
+        self._end(None if self._cursor is None and self._at == len(self._page[0]) else _DROPPED)
+        if hasattr(self, "_table"):
+            del self._table
 
     def __enter__(self) -> ResultSet:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _make_json_native(rows: list[Row], keys: tuple[str, ...], database: Database) -> None:
+    for key in keys:
+        for row in rows:
+            if key in row:
+                row[key] = json_native(row[key], database)

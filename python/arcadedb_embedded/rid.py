@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import total_ordering
 
 from ._arguments import wrong
@@ -15,11 +14,19 @@ def rid_text(number: int) -> str:
     return f"#{number >> _POSITION_BITS}:{number & ((1 << _POSITION_BITS) - 1)}" if number >= 0 else "#-1:-1"
 
 
-def _parse(text: object) -> int:
-    parts = re.fullmatch(r"#?([0-9]{1,7}):([0-9]{1,13})", text) if isinstance(text, str) else None
-    if parts is None or int(parts[1]) >> (63 - _POSITION_BITS) or int(parts[2]) >> _POSITION_BITS:
-        raise wrong("a RID", "text such as '#12:345'", text)
-    return int(parts[1]) << _POSITION_BITS | int(parts[2])
+def rid_texts(first: int, count: int) -> list[str]:
+    """Spells RIDs that follow each other."""
+    bucket, start = f"#{first >> _POSITION_BITS}:", first & ((1 << _POSITION_BITS) - 1)
+    return [f"{bucket}{position}" for position in range(start, start + count)]
+
+
+def rid_number(text: object) -> int:
+    bucket, _, position = text.removeprefix("#").partition(":") if isinstance(text, str) and text.isascii() else ("", "", "")
+    if bucket.isdigit() and position.isdigit() and len(bucket) + len(position) <= 20:
+        high, low = int(bucket), int(position)
+        if not high >> (63 - _POSITION_BITS) and not low >> _POSITION_BITS:
+            return high << _POSITION_BITS | low
+    raise wrong("a RID", "text such as '#12:345'", text)
 
 
 @total_ordering
@@ -29,13 +36,19 @@ class RID:
     __slots__ = ("_number",)
 
     def __init__(self, rid: str | int) -> None:
-        self._number = rid if type(rid) is int else _parse(rid)
+        self._number = rid if type(rid) is int else rid_number(rid)
 
     def __str__(self) -> str:
         return rid_text(self._number)
 
     __repr__ = __str__
     toString = __str__
+
+    def getBucketId(self) -> int:
+        return self._number >> _POSITION_BITS
+
+    def getPosition(self) -> int:
+        return self._number & ((1 << _POSITION_BITS) - 1)
 
     def __eq__(self, other: object) -> bool:
         return self._number == other._number if isinstance(other, RID) else NotImplemented

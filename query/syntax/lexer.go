@@ -6,6 +6,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -38,6 +39,33 @@ type Source struct {
 	Literals []value.Value
 	// Placeholders is the number of ? in it.
 	Placeholders int
+}
+
+// ParameterNames returns the names that follow a colon, each once, but for the values in a map and schema:name.
+func (s *Source) ParameterNames() (names []string) {
+	var brackets []string
+	for i, t := range s.Tokens {
+		if t.Type != symbolToken {
+			continue
+		}
+		switch t.Value {
+		case "(", "[", "{":
+			brackets = append(brackets, t.Value)
+		case ")", "]", "}":
+			brackets = brackets[:max(len(brackets)-1, 0)]
+		case ":":
+			if i == 0 || i+1 == len(s.Tokens) || s.Tokens[i+1].Type != wordToken && s.Tokens[i+1].Type != quotedToken {
+				continue
+			}
+			before := s.Tokens[max(i-2, 0)].Value
+			inMap := len(brackets) > 0 && brackets[len(brackets)-1] == "{" && (before == "{" || before == ",")
+			prefixed := s.Tokens[i-1].Type == wordToken && s.Tokens[i-1].Pos.Offset+len(s.Tokens[i-1].Value) == t.Pos.Offset
+			if name := s.Tokens[i+1].Value; !inMap && !prefixed && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 type scanner struct {

@@ -156,7 +156,10 @@ func (s *scenario) execute(text string) {
 		result, err := s.session.Run(s.ctx, statement, s.parameters, false)
 		fault.Check(err)
 		defer result.Close()
-		s.columns = result.Columns()
+		s.columns = nil
+		for _, name := range result.Columns() {
+			s.columns = append(s.columns, name.String())
+		}
 		for {
 			page, err := result.Next(s.ctx)
 			if fault.Check(err); page == nil {

@@ -1,0 +1,135 @@
+package exporter
+
+import (
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/decimal128"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+
+	"arcadedb/core/column"
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+)
+
+// arrowReader makes each batch when it is asked for.
+type arrowReader struct {
+	columns   []Column
+	schema    *arrow.Schema
+	allocator memory.Allocator
+	next      int
+	batch     arrow.RecordBatch
+	holders   int
+	err       error
+}
+
+// Arrow returns a table's columns as Arrow batches. The reader is for one goroutine at a time.
+func Arrow(columns []Column, allocator memory.Allocator) array.RecordReader {
+	fields := make([]arrow.Field, len(columns))
+	for i, c := range columns {
+		fields[i] = arrow.Field{Name: c.Name, Type: c.Type, Nullable: true}
+	}
+	return &arrowReader{columns: columns, schema: arrow.NewSchema(fields, nil), allocator: allocator, holders: 1}
+}
+
+func (r *arrowReader) Schema() *arrow.Schema          { return r.schema }
+func (r *arrowReader) RecordBatch() arrow.RecordBatch { return r.batch }
+func (r *arrowReader) Record() arrow.RecordBatch      { return r.batch }
+func (r *arrowReader) Err() error                     { return r.err }
+func (r *arrowReader) Retain()                        { r.holders++ }
+
+func (r *arrowReader) Release() {
+	if r.holders--; r.holders == 0 {
+		r.dropBatch()
+	}
+}
+
+func (r *arrowReader) dropBatch() {
+	if r.batch != nil {
+		r.batch.Release()
+		r.batch = nil
+	}
+}
+
+func (r *arrowReader) Next() bool {
+	if r.dropBatch(); r.err != nil || len(r.columns) == 0 || r.next == len(r.columns[0].Parts) {
+		return false
+	}
+	r.err = fault.Try(func() {
+		builder := array.NewRecordBuilder(r.allocator, r.schema)
+		defer builder.Release()
+		for i, c := range r.columns {
+			c.appendAll(builder.Field(i), c.Parts[r.next])
+		}
+		r.batch = builder.NewRecordBatch()
+	})
+	r.next++
+	return r.err == nil
+}
+
+func (l *Layout) appendAll(to array.Builder, cells *column.Vector) {
+	var valid []bool
+	if len(cells.States) > 0 {
+		valid = make([]bool, cells.Len())
+		for row := range valid {
+			valid[row] = !cells.IsNull(row)
+		}
+	}
+	if b, ok := to.(*array.Int64Builder); ok && cells.Kind == value.Int {
+		b.AppendValues(cells.Words, valid)
+	} else if b, ok := to.(*array.Float64Builder); ok && cells.Kind.IsFloat() {
+		b.AppendValues(cells.Floats(), valid)
+	} else if b, ok := to.(*array.StringBuilder); ok && cells.Kind == value.String && valid == nil {
+		b.ReserveData(cells.Size(0, cells.Len()))
+		b.AppendValues(cells.Texts, nil)
+	} else {
+		to.Reserve(cells.Len())
+		for row := range cells.Len() {
+			l.append(to, cells.At(row))
+		}
+	}
+}
+
+func (l *Layout) append(to array.Builder, v value.Value) {
+	if v.IsNull() {
+		to.AppendNull()
+		return
+	}
+	switch b := to.(type) {
+	case *array.BooleanBuilder:
+		b.Append(v.IsTrue())
+	case *array.Int64Builder:
+		b.Append(v.Word())
+	case *array.Float64Builder:
+		b.Append(v.Float())
+	case *array.StringBuilder:
+		b.Append(plainText(v))
+	case *array.BinaryBuilder:
+		b.AppendString(v.Text())
+	case *array.Decimal128Builder:
+		b.Append(decimal128.FromBigInt(v.Decimal().Shift(l.Type.(*arrow.Decimal128Type).Scale).BigInt()))
+	case *array.Date32Builder:
+		b.Append(arrow.Date32(v.Word()))
+	case *array.TimestampBuilder:
+		b.Append(arrow.Timestamp(l.Word(v)))
+	case *array.Time64Builder:
+		b.Append(arrow.Time64(l.Word(v)))
+	case *array.DurationBuilder:
+		b.Append(arrow.Duration(l.Word(v)))
+	case *array.ListBuilder:
+		b.Append(true)
+		for _, item := range v.List() {
+			l.children[0].append(b.ValueBuilder(), item)
+		}
+	case *array.StructBuilder:
+		b.Append(true)
+		for i, child := range l.children {
+			child.append(b.FieldBuilder(i), v.Get(l.Type.(*arrow.StructType).Field(i).Name))
+		}
+	case *array.MapBuilder:
+		b.Append(true)
+		for _, entry := range v.Map() {
+			b.KeyBuilder().(*array.StringBuilder).Append(entry.Key)
+			l.children[0].append(b.ItemBuilder(), entry.Value)
+		}
+	}
+}

@@ -1,0 +1,216 @@
+package exporter
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
+
+	"arcadedb/core/chrono"
+	"arcadedb/core/column"
+	"arcadedb/core/value"
+)
+
+// Layout is the Arrow type that holds all of some values exactly.
+type Layout struct {
+	Type arrow.DataType
+	// Spelled says that no type does, for them or for something in them, so that Arrow gets that as text.
+	Spelled bool
+	// Word, for a type of 64 bits that are not a float, gives a value's.
+	Word     func(value.Value) int64
+	children []*Layout
+}
+
+const (
+	mostFields = 256 // maps with more keys between them are keyed by data, and would make a struct mostly of nulls
+	mostDepth  = 24  // readers refuse deeper types
+	secondsDay = 86_400
+)
+
+func each(parts []*column.Vector) iter.Seq[value.Value] {
+	return func(yield func(value.Value) bool) {
+		for _, cells := range parts {
+			for row := range cells.Len() {
+				if v := cells.At(row); !v.IsNull() && !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *surveyed) only(kinds ...value.Kind) bool {
+	rest := p.kinds
+	for _, kind := range kinds {
+		rest &^= 1 << kind
+	}
+	return rest == 0
+}
+
+func layoutOf(parts []*column.Vector, depth int) (l *Layout) {
+	var found surveyed
+	for _, cells := range parts {
+		found.add(cells)
+	}
+	switch values := each(parts); {
+	case found.only():
+		l = &Layout{Type: arrow.Null}
+	case found.only(value.Bool):
+		l = &Layout{Type: arrow.FixedWidthTypes.Boolean}
+	case found.only(value.Int):
+		l = &Layout{Type: arrow.PrimitiveTypes.Int64, Word: value.Value.Word}
+	case found.only(value.String):
+		l = &Layout{Type: arrow.BinaryTypes.String}
+	case found.only(value.Bytes):
+		l = &Layout{Type: arrow.BinaryTypes.Binary}
+	case found.only(value.Int, value.Float, value.Float32):
+		if !found.has(value.Int) || all(values, fitsFloat) {
+			l = &Layout{Type: arrow.PrimitiveTypes.Float64}
+		}
+	case found.only(value.Int, value.Decimal):
+		const intDigits = 19
+		if found.has(value.Int) {
+			found.whole = max(found.whole, intDigits)
+		}
+		if found.whole+found.scale <= decimalDigits {
+			l = &Layout{Type: &arrow.Decimal128Type{Precision: decimalDigits, Scale: found.scale}}
+		}
+	case found.only(value.Date):
+		if !found.oddYear {
+			l = &Layout{Type: arrow.FixedWidthTypes.Date32}
+		}
+	case found.only(value.DateTime):
+		l = &Layout{Type: &arrow.TimestampType{Unit: arrow.Microsecond}, Word: value.Value.Word}
+	case found.only(value.DateTime, value.FineDateTime):
+		l = timeLayout(values, instantOf, func(unit arrow.TimeUnit) arrow.DataType { return &arrow.TimestampType{Unit: unit} })
+	case found.only(value.Zoned, value.FineZoned):
+		l = timeLayout(values, instantOf, func(unit arrow.TimeUnit) arrow.DataType {
+			return &arrow.TimestampType{Unit: unit, TimeZone: zoneOf(values)}
+		})
+	case found.only(value.LocalTime):
+		l = timeLayout(values, instantOf, func(unit arrow.TimeUnit) arrow.DataType { return &arrow.Time64Type{Unit: unit} })
+	case found.only(value.Duration):
+		l = timeLayout(values, lengthOf, func(unit arrow.TimeUnit) arrow.DataType { return &arrow.DurationType{Unit: unit} })
+	case found.only(value.List) && depth < mostDepth:
+		items := &column.Vector{}
+		for v := range values {
+			for _, item := range v.List() {
+				items.Append(item)
+			}
+		}
+		l = (&Layout{}).with(items, depth)
+		l.Type = arrow.ListOf(l.children[0].Type)
+	case found.only(value.Map) && depth < mostDepth:
+		l = mapLayout(values, depth)
+	}
+	if l == nil {
+		return &Layout{Type: arrow.BinaryTypes.String, Spelled: true}
+	}
+	return l
+}
+
+func (l *Layout) with(cells *column.Vector, depth int) *Layout {
+	child := layoutOf([]*column.Vector{cells}, depth+1)
+	l.children, l.Spelled = append(l.children, child), l.Spelled || child.Spelled
+	return l
+}
+
+func all(values iter.Seq[value.Value], test func(value.Value) bool) bool {
+	for v := range values {
+		if !test(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func fitsFloat(v value.Value) bool {
+	return v.Kind() != value.Int || -1<<53 <= v.Word() && v.Word() <= 1<<53
+}
+
+func mapLayout(values iter.Seq[value.Value], depth int) *Layout {
+	var keys []string
+	byKey, l := map[string]*column.Vector{}, &Layout{}
+	few := all(values, func(v value.Value) bool {
+		for _, entry := range v.Map() {
+			if byKey[entry.Key] == nil {
+				keys, byKey[entry.Key] = append(keys, entry.Key), &column.Vector{}
+			}
+			byKey[entry.Key].Append(entry.Value)
+		}
+		return len(keys) <= mostFields
+	})
+	// A field's name ends at a zero byte in the C interface.
+	if few && len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return slices.Contains([]byte(key), 0) }) {
+		fields := make([]arrow.Field, len(keys))
+		for i, key := range keys {
+			fields[i] = arrow.Field{Name: key, Type: l.with(byKey[key], depth).children[i].Type, Nullable: true}
+		}
+		l.Type = arrow.StructOf(fields...)
+		return l
+	}
+	items := &column.Vector{}
+	for v := range values {
+		for _, entry := range v.Map() {
+			items.Append(entry.Value)
+		}
+	}
+	l.Type = arrow.MapOf(arrow.BinaryTypes.String, l.with(items, depth).children[0].Type)
+	return l
+}
+
+func instantOf(v value.Value) (seconds, nanos int64) { return v.Moment().Instant() }
+
+// lengthOf gives more seconds than any unit holds for a duration with months, whose length varies.
+func lengthOf(v value.Value) (seconds, nanos int64) {
+	const mostDays = 1 << 32
+	d := v.Duration()
+	if d.Months != 0 || max(d.Days, -d.Days) > mostDays || max(d.Seconds, -d.Seconds) > mostDays*secondsDay {
+		return math.MaxInt64, 0
+	}
+	return d.Days*secondsDay + d.Seconds, d.Nanos
+}
+
+// timeLayout counts microseconds, or nanoseconds if some value has them. It returns nil if a word is too small for that.
+func timeLayout(values iter.Seq[value.Value], split func(value.Value) (int64, int64), of func(arrow.TimeUnit) arrow.DataType) *Layout {
+	unit, farthest := arrow.Microsecond, int64(0)
+	for v := range values {
+		seconds, nanos := split(v)
+		if farthest = max(farthest, seconds, -seconds); nanos%1000 != 0 {
+			unit = arrow.Nanosecond
+		}
+	}
+	tick := int64(unit.Multiplier())
+	if farthest >= math.MaxInt64/(1e9/tick) {
+		return nil
+	}
+	return &Layout{Type: of(unit), Word: func(v value.Value) int64 {
+		seconds, nanos := split(v)
+		return seconds*(1e9/tick) + nanos/tick
+	}}
+}
+
+// zoneOf names the zone that all the values have, or else UTC.
+func zoneOf(values iter.Seq[value.Value]) string {
+	var first *chrono.Zone
+	same := all(values, func(v value.Value) bool {
+		zone := v.Moment().Zone
+		if first == nil {
+			first = new(chrono.Zone)
+			*first = zone
+		}
+		return zone.Name == first.Name && (zone.Name != "" || zone.Offset == first.Offset)
+	})
+	switch minutes := first.Offset / 60; {
+	case same && first.Name != "":
+		return first.Name
+	case !same || minutes == 0 || first.Offset%60 != 0:
+		return "UTC"
+	case minutes < 0:
+		return fmt.Sprintf("-%02d:%02d", -minutes/60, -minutes%60)
+	default:
+		return fmt.Sprintf("+%02d:%02d", minutes/60, minutes%60)
+	}
+}

@@ -1,0 +1,222 @@
+package exporter
+
+import (
+	"slices"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/column"
+	"arcadedb/core/memory"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+// Table is a result's rows, held as columns. Any row may bring a new column or a new kind, so the types are known only
+// once all have been added. It refers to no database: a record is held as a map, and a RID as its text.
+type Table struct {
+	options   TableOptions
+	places    value.Places
+	names     []value.Name
+	parts     []*part
+	budget    *memory.Budget
+	reserved  int64
+	attribute [len(attributeNames)]column.Vector
+}
+
+// TableOptions are the settings of a Table.
+type TableOptions struct {
+	// Columns, unless nil, are the only ones to keep.
+	Columns []string
+	// BatchRows is the most rows of an Arrow batch.
+	BatchRows int
+	// Attributes adds @rid, @type, @out and @in to the rows that are vertices or edges.
+	Attributes bool
+}
+
+// part is the rows of one batch. It lacks the last columns if they came later, and a vector may lack its last rows.
+type part struct {
+	rows, bytes int
+	columns     []*column.Vector
+}
+
+var attributeNames = [...]value.Name{value.NameOf("@rid"), value.NameOf("@type"), value.NameOf("@out"), value.NameOf("@in")}
+
+// NewTable returns an empty table, which must be closed.
+func NewTable(budget *memory.Budget, o TableOptions) *Table {
+	t := &Table{options: o, budget: budget}
+	for _, name := range o.Columns {
+		t.add(value.NameOf(name))
+	}
+	return t
+}
+
+// Close gives the table's memory back to the budget. Readers that it has may go on.
+func (t *Table) Close() {
+	t.budget.Release(t.reserved)
+	t.reserved = 0
+}
+
+func (t *Table) add(name value.Name) int {
+	at, added := t.places.Of(name)
+	if added {
+		t.names = append(t.names, name)
+	}
+	return at
+}
+
+// Declare adds columns that no row may have.
+func (t *Table) Declare(names []string) {
+	for _, name := range names {
+		if t.options.Columns == nil {
+			t.add(value.NameOf(name))
+		}
+	}
+}
+
+// Add adds rows. elements, unless nil, has the record that each row is. view is where records are read.
+func (t *Table) Add(b *column.Batch, elements *column.Vector, view *core.View) {
+	names, columns := slices.Clone(b.Names), slices.Clone(b.Columns)
+	if elements != nil && t.options.Attributes {
+		t.readAttributes(elements, view)
+		for i, name := range attributeNames {
+			if !slices.Contains(names, name) {
+				names, columns = append(names, name), append(columns, &t.attribute[i])
+			}
+		}
+	}
+	places, bytes := make([]int, len(names)), 0
+	for i, name := range names {
+		if places[i] = -1; hasCells(columns[i]) && (t.options.Columns == nil || slices.Contains(t.names, name)) {
+			places[i], columns[i] = t.add(name), detached(columns[i], view)
+			bytes += columns[i].Size(0, b.Rows)
+		}
+	}
+	// A row takes room in every column, also in those that it lacks.
+	t.reserve(max(bytes, 8*b.Rows*len(t.names)))
+	for from := 0; from < b.Rows; {
+		p := t.openPart()
+		to := min(b.Rows, from+t.options.BatchRows-p.rows)
+		for i, at := range places {
+			if at >= 0 {
+				p.column(at).AppendRange(columns[i], from, to)
+			}
+		}
+		p.rows, p.bytes, from = p.rows+to-from, p.bytes+bytes/b.Rows*(to-from), to
+	}
+}
+
+func (t *Table) reserve(bytes int) {
+	t.budget.Reserve(int64(bytes), "holding a result as columns")
+	t.reserved += int64(bytes)
+}
+
+func (t *Table) openPart() *part {
+	if n := len(t.parts); n == 0 || t.parts[n-1].rows == t.options.BatchRows || t.parts[n-1].bytes > 4*sizes.SegmentBytes {
+		t.parts = append(t.parts, &part{})
+	}
+	return t.parts[len(t.parts)-1]
+}
+
+// column returns a vector that has all the part's rows.
+func (p *part) column(at int) *column.Vector {
+	for len(p.columns) <= at {
+		p.columns = append(p.columns, &column.Vector{})
+	}
+	v := p.columns[at]
+	v.AppendMissing(column.IsAbsent, p.rows-v.Len())
+	return v
+}
+
+// Column is a column of a finished table.
+type Column struct {
+	Name  string
+	Parts []*column.Vector
+	*Layout
+}
+
+// Finish returns the columns, and ends the adding of rows.
+func (t *Table) Finish() []Column {
+	columns, cells := make([]Column, len(t.names)), 0
+	for _, p := range t.parts {
+		cells += p.rows * len(t.names)
+	}
+	t.reserve(max(0, 8*cells-int(t.reserved)))
+	for at, name := range t.names {
+		c := Column{Name: name.String()}
+		for _, p := range t.parts {
+			c.Parts = append(c.Parts, p.column(at))
+		}
+		c.Layout = layoutOf(c.Parts, 0)
+		columns[at] = c
+	}
+	return columns
+}
+
+func (t *Table) readAttributes(elements *column.Vector, view *core.View) {
+	for i := range t.attribute {
+		t.attribute[i].Clear()
+	}
+	for row := range elements.Len() {
+		var values [len(attributeNames)]value.Value
+		if v := elements.At(row); v.Kind() == value.Record {
+			if of := view.TypeOf(v.RID()); of != nil && of.Kind != catalog.Document {
+				values = attributesOf(v.RID(), of, view)
+			}
+		}
+		for i, v := range values {
+			t.attribute[i].Append(v)
+		}
+	}
+}
+
+func attributesOf(rid value.RID, t *catalog.Type, view *core.View) (values [len(attributeNames)]value.Value) {
+	if values[0], values[1] = value.OfLink(rid), value.OfString(t.Name); t.Kind == catalog.Edge {
+		values[2], values[3] = view.Get(rid, value.OutColumn), view.Get(rid, value.InColumn)
+	}
+	return values
+}
+
+func detached(cells *column.Vector, view *core.View) *column.Vector {
+	if cells.Kind != column.Mixed && !cells.Kind.IsRID() {
+		return cells
+	}
+	plain := &column.Vector{}
+	for row := range cells.Len() {
+		plain.Append(detach(cells.At(row), view))
+	}
+	return plain
+}
+
+// detach returns a value with its records as maps, its RIDs as text and its paths as lists.
+func detach(v value.Value, view *core.View) value.Value {
+	switch v.Kind() {
+	case value.Record:
+		if t := view.TypeOf(v.RID()); t != nil {
+			entries := view.Row(v.RID()).Properties()
+			for i, attribute := range attributesOf(v.RID(), t, view) {
+				if !attribute.IsNull() {
+					entries = append(entries, value.Entry{Key: attributeNames[i].String(), Value: attribute})
+				}
+			}
+			return detach(value.OfMap(entries), view)
+		}
+		fallthrough
+	case value.Link:
+		return value.OfString(v.RID().String())
+	case value.Path:
+		return detach(value.OfList(v.Elements()), view)
+	case value.List:
+		items := slices.Clone(v.List())
+		for i := range items {
+			items[i] = detach(items[i], view)
+		}
+		return value.OfList(items)
+	case value.Map:
+		entries := slices.Clone(v.Map())
+		for i := range entries {
+			entries[i].Value = detach(entries[i].Value, view)
+		}
+		return value.OfMap(entries)
+	}
+	return v
+}
