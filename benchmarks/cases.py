@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
@@ -35,6 +36,7 @@ class Bench:
 
     def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
         self.args, self.scratch = args, scratch
+        self.mistakes: list[str] = []  # those that do not keep the other lines from being measured
 
     @cached_property
     def data(self) -> Path:
@@ -269,6 +271,29 @@ def lsqb(bench: Bench) -> Iterator[Line]:
                 yield Line(f"{name} {title} (count {query['count']:,}), warm, ms", {OURS: 1000 * result[title]["warm"]})
 
 
+def dropin(bench: Bench) -> Iterator[Line]:
+    """One script on both engines, which must give the same answers."""
+    results = {}
+    for engine in bench.engines(JVM):
+        bench.script(engine, "benchmarks/dropin.py", *bench.args.records)
+        results[engine] = json.loads((bench.folder(engine) / "result.json").read_text())
+    for size, ours in results[OURS].items():
+        lines = []
+        for name in ours:
+            found = {engine: sizes[size][name] for engine, sizes in results.items() if name in sizes[size]}
+            if any("error" in each or each["answer"] != ours[name].get("answer") for each in found.values()):
+                bench.mistakes.append(f"{name} at {size} records: {found}")
+                continue
+            if len(found) < len(results):
+                print(f"{JVM} is left out of {name}: its environment lacks numpy, pandas or pyarrow")
+            times = {engine: 1000 * each["seconds"] for engine, each in found.items()}
+            lines.append(Line(f"{int(size):,} records: {name}, ms", times, factor=1))
+        shared = [line.values for line in lines if len(line.values) == len(results)]
+        means = {engine: geometric_mean(times[engine] for times in shared) for engine in results}
+        yield from (*lines, Line(f"{int(size):,} records: geometric mean of {len(shared)}, ms", means, factor=10))
+
+
 CASES = {
-    case.__name__: case for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb)
+    case.__name__: case
+    for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin)
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 OURS, JVM, KUZU, LADYBUG, DUCKDB = "ours", "ArcadeDB JVM", "Kuzu", "Ladybug", "DuckDB"
 REQUIREMENTS = {
-    "jvm": ["arcadedb-embedded==26.10.2"],
+    "jvm": ["arcadedb-embedded==26.10.2", "numpy", "pandas", "pyarrow"],
     "native": ["kuzu==0.11.3", "ladybug==0.22.0", "duckdb==2.0.1", "pyarrow"],
 }
 

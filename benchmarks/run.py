@@ -2,7 +2,8 @@
 
 Cases: example (example 05, SQL, with export), graph and documents (CSV loads), queries (the ten of example 05), calls
 (one INSERT, one lookup), memory (under a limit), growth (ten times the work), bulk (import_graph), merge (LOAD CSV
-with MERGE), hub (edges merged onto one vertex) and lsqb (LDBC's nine queries).
+with MERGE), hub (edges merged onto one vertex), lsqb (LDBC's nine queries) and dropin (each kind of SQL statement
+and each API route).
 
 The table goes to standard output and progress to standard error. A wrong answer ends the run
 with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
@@ -29,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--ratings", type=positive, default=LARGE_RATINGS, help="size of the generated data (default: %(default)s)")
     add("--nodes", type=positive, default=30_000_000, help="size of the bulk case's graph (default: %(default)s)")
     add("--rows", type=positive, default=1_000_000, help="size of the merge case's file (default: %(default)s)")
+    add("--records", type=positive, nargs="+", default=[10_000, 1_000_000], help="sizes of the dropin case")
     add("--seed", type=int, default=DEFAULT_SEED, help="seed of the generated data (default: %(default)s)")
     add("--data-dir", type=Path, help="GroupLens's small set, for the example case (default: generated, equally big)")
     add("--runs", type=positive, default=2, help="runs of each load, example and call loop; the best counts (2)")
@@ -48,6 +50,8 @@ def main() -> None:
         bench = Bench(args, Path(scratch))
         lines = [line for name, case in CASES.items() if name in (args.cases or CASES) for line in case(bench)]
     print(table(lines, args.ratings, args.seed))
+    if bench.mistakes:
+        raise SystemExit("\n".join(["These failed or disagreed, and are not in the table:", *bench.mistakes]))
 
 
 if __name__ == "__main__":

@@ -157,11 +157,9 @@ int32_t arcade_gather(arcade_handle session, arcade_bytes *request, int32_t size
  * for "bool", and nulls has a byte for each row that is 1 for a null, or is empty. */
 int32_t arcade_column(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* Returns a new struct ArrowArrayStream over a table, which it outlives, or NULL for a stale handle. */
+/* Returns a struct ArrowArrayStream over a table, which it outlives, or NULL for a stale handle. The caller releases the
+ * stream, and frees the struct with free. */
 void *arcade_stream(arcade_handle table);
-
-/* Releases a stream, unless that has been done or it has been moved, and frees its memory. */
-void arcade_free_stream(void *stream);
 
 /* Given PyCapsule_GetPointer, returns a destructor that frees the stream in a capsule. One written in Python could not
  * run while an exception is being raised. */

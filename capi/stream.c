@@ -11,15 +11,13 @@ struct ArrowArrayStream {
 
 static arcade_unwrap unwrap_capsule;
 
-void arcade_free_stream(void *memory) {
-	struct ArrowArrayStream *stream = memory;
+static void free_capsule(void *capsule) {
+	struct ArrowArrayStream *stream = unwrap_capsule(capsule, "arrow_array_stream");
 	if (stream && stream->release) {
 		stream->release(stream);
 	}
 	free(stream);
 }
-
-static void free_capsule(void *capsule) { arcade_free_stream(unwrap_capsule(capsule, "arrow_array_stream")); }
 
 arcade_destructor arcade_capsule_destructor(arcade_unwrap unwrap) {
 	unwrap_capsule = unwrap;

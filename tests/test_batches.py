@@ -80,7 +80,7 @@ def test_values_are_taken_as_they_were_when_given(db):
 def test_async_commands_run_in_order(db):
     executor, seen = db.async_executor().set_commit_every(7).set_parallel_level(4).set_transaction_use_wal(False), []
     for i in range(100):
-        executor.command("sql", INSERT, lambda result: seen.append(result.one().get("id")), args=[i])
+        executor.command("sql", INSERT, lambda result: seen.append(result.get("id")), args=[i])
     executor.wait_completion()
     assert seen == [row.get("id") for row in db.query("sql", "SELECT FROM V")] == list(range(100))
     assert db.async_executor() is executor

@@ -16,6 +16,8 @@ def ctypes_signature(result, parameters):
     def ctype(declaration):
         if re.search(r"(char|arcade_bytes) \*|\*C\.(char|arcade_bytes)", declaration):
             return ctypes.c_char_p
+        if re.search(r"void \*|unsafe.Pointer|arcade_(unwrap|destructor)", declaration):
+            return ctypes.c_void_p
         assert re.search("int32_t|arcade_handle", declaration), declaration
         return ctypes.c_int32
 
@@ -23,13 +25,15 @@ def ctypes_signature(result, parameters):
 
 
 def test_signatures_match_the_header():
-    declared = re.findall(r"^(\w+) arcade_(\w+)\((.*?)\);", HEADER, re.M | re.S)
+    declared = re.findall(r"^(\w+ \*?)arcade_(\w+)\((.*?)\);", HEADER, re.M | re.S)
     assert {name: ctypes_signature(result, given) for result, name, given in declared} == _native.SIGNATURES
 
 
 def test_signatures_match_the_exports():
     source = (ROOT / "capi/exports.go").read_text()
     exported = re.findall(r"//export arcade_(\w+)\nfunc arcade_\1\((.*?)\)(.*?)\{", source)
+    in_c = re.findall(r"^(\w+) arcade_(\w+)\((.*?)\)", (ROOT / "capi/stream.c").read_text(), re.M)
+    exported += [(name, given, result) for result, name, given in in_c]
     assert {name: ctypes_signature(result, given) for name, given, result in exported} == _native.SIGNATURES
 
 

@@ -11,11 +11,12 @@ with arcadedb.create_database("movies.db") as db:
 
 from . import jvm
 from .async_executor import AsyncExecutor
-from .core import Database, create_database, database_exists, open_database, restore_database
+from .core import Database, DatabaseFactory, create_database, database_exists, open_database, restore_database
 from .exceptions import (
     ArcadeDBError,
     ArcadeDBWarning,
     ArgumentError,
+    ArgumentTypeError,
     ClosedError,
     ConflictError,
     CorruptionError,
@@ -24,6 +25,7 @@ from .exceptions import (
     DuplicateKeyError,
     InternalError,
     MemoryLimitError,
+    MissingPackageError,
     QueryError,
     QuerySyntaxError,
     QueryTimeoutError,
@@ -39,50 +41,35 @@ from .exporter import export_database, export_to_csv
 from .graph import Document, Edge, Path, Vertex
 from .graph_batch import GraphBatch
 from .importer import ImportResult
+from .jvm import jar_fingerprint
 from .nanoseconds import NanoDatetime, NanoTime, NanoTimedelta
 from .results import Result, ResultSet
 from .rid import RID
+from .schema import IndexType, PropertyType, Schema
 from .scripts import ScriptResult
+from .server import ArcadeDBServer, create_server
 from .stats import Stats
 from .temporal import Duration
-from .core import DatabaseFactory
-from .exceptions import ArgumentTypeError, MissingPackageError
-from .jvm import jar_fingerprint
-from .schema import IndexType, PropertyType, Schema
-from .server import ArcadeDBServer, create_server
+from .transactions import TransactionContext
 from .type_conversion import convert_java_to_python, convert_python_to_java
 from .vector import VectorIndex, to_java_byte_array, to_java_float_array, to_java_int_array, to_python_array
-from .transactions import TransactionContext
 
 __version__ = "0.1.0"
 
 __all__ = [
     "RID",
-    "DatabaseFactory",
-    "ArgumentTypeError",
-    "MissingPackageError",
-    "jar_fingerprint",
-    "IndexType",
-    "PropertyType",
-    "Schema",
-    "ArcadeDBServer",
-    "create_server",
-    "convert_java_to_python",
-    "convert_python_to_java",
-    "VectorIndex",
-    "to_java_byte_array",
-    "to_java_float_array",
-    "to_java_int_array",
-    "to_python_array",
     "ArcadeDBError",
+    "ArcadeDBServer",
     "ArcadeDBWarning",
     "ArgumentError",
+    "ArgumentTypeError",
     "AsyncExecutor",
     "ClosedError",
     "ConflictError",
     "CorruptionError",
     "DataImportError",
     "Database",
+    "DatabaseFactory",
     "DatabaseLockedError",
     "Document",
     "DuplicateKeyError",
@@ -90,12 +77,15 @@ __all__ = [
     "Edge",
     "GraphBatch",
     "ImportResult",
+    "IndexType",
     "InternalError",
     "MemoryLimitError",
+    "MissingPackageError",
     "NanoDatetime",
     "NanoTime",
     "NanoTimedelta",
     "Path",
+    "PropertyType",
     "QueryError",
     "QuerySyntaxError",
     "QueryTimeoutError",
@@ -103,6 +93,7 @@ __all__ = [
     "RecordNotFoundError",
     "Result",
     "ResultSet",
+    "Schema",
     "SchemaError",
     "ScriptResult",
     "Stats",
@@ -111,13 +102,22 @@ __all__ = [
     "TransactionError",
     "UnsupportedError",
     "ValidationError",
+    "VectorIndex",
     "Vertex",
     "__version__",
+    "convert_java_to_python",
+    "convert_python_to_java",
     "create_database",
+    "create_server",
     "database_exists",
     "export_database",
     "export_to_csv",
+    "jar_fingerprint",
     "jvm",
     "open_database",
     "restore_database",
+    "to_java_byte_array",
+    "to_java_float_array",
+    "to_java_int_array",
+    "to_python_array",
 ]

@@ -67,9 +67,9 @@ class Table:
             self._handle = Handle(number)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        if spelled := self._spelled:
+        if names := ", ".join(map(repr, self._spelled)):
             self._spelled = []
-            warn([f"no one Arrow type holds all the values in {', '.join(map(repr, spelled))}, so they are given as text"])
+            warn([f"no one Arrow type holds all the values in {names}, so they are given as text"])
         return arrow_capsule(self._handle)
 
     def columns(self, for_pandas: bool) -> dict[str, Any]:
@@ -78,6 +78,8 @@ class Table:
             form, cells, nulls, zone = session.call("column", (self._handle.number, at))
             if type(cells) is list:
                 cells = decode(cells, self._database) if nulls else cells
+                if for_pandas and name in self._spelled:  # or pandas would make one type of them
+                    cells = optional("pandas").Series(cells, dtype=object)
                 columns[name] = numpy.array(cells, object) if form == "decimal" else cells
                 continue
             values = numpy.frombuffer(cells, "int64" if form == "bool" else form).astype(form)
@@ -97,7 +99,7 @@ def _nullable(values: Any, mask: Any) -> Any:
 
 def _with_nulls(values: Any, mask: Any) -> Any:
     """NumPy has no integer with a null. Floats stand in, as in ArcadeDB, but only where they are exact."""
-    exact = values.dtype != bool and -(2**53) <= values.min() and values.max() <= 2**53
+    exact = values.dtype != bool and values.min() >= -(2**53) and values.max() <= 2**53
     filled = values.astype(float if exact else object)
     filled[mask] = None
     return filled.tolist() if values.dtype == bool else filled

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .core import Database
 
 Callback = Callable[..., object] | None
-# What a job that succeeded leaves: None, or the arguments for each call of its callback, which are read after the commit.
+# A job that succeeded leaves None, or the arguments for each call of its callback, to be read after the commit.
 Outcome = Iterable[tuple[Any, ...]] | Exception | None
 # A runner takes the work of neighbouring jobs together.
 Runner = Callable[["Database", list[Any]], list[Outcome]]

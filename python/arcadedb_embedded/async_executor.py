@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
-from ._arguments import duration, flush_mode, function, listed, quoted, text, whole_number, wrong
+from ._arguments import duration, flush_mode, function, listed, quoted, whole_number, wrong
 from ._native import READ_ONLY
 from ._values import are_plain, decode, encode_all
 from ._worker import Callback, Outcome, Worker, run_alone, run_calls, run_compound, run_statements

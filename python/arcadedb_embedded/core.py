@@ -6,27 +6,25 @@ import atexit
 import os
 import threading
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, NoReturn
 
-from ._arguments import Path, flag, flush_mode, mapping, memory_size, path_text, quoted, text, whole_number, wrong
+from ._arguments import Path, flag, flush_mode, mapping, memory_size, path_text, whole_number, wrong
 from ._native import READ_ONLY, Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all, encode_arguments
 from .async_executor import AsyncExecutor
 from .bulk import GraphImports
-from .exceptions import ArgumentError, ClosedError, RecordNotFoundError, unsupported, warn
+from .exceptions import ClosedError, unsupported, warn
 from .exporter import Exports
-from .graph import Document, Vertex
 from .graph_batch import GraphBatch
 from .importer import Imports, share_class_path
 from .inserts import Inserts
 from .records import Records
-from .schema import Schema
 from .results import ResultSet
-from .rid import RID
 from .routines import Callbacks, Routine, Routines
+from .schema import Schema
 from .scripts import Scripts
 from .transactions import T, TransactionContext, run_with_retries
 
@@ -306,7 +304,9 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
     def get_java_database(self) -> NoReturn:
         unsupported("get_java_database", "Java objects")
 
-    def create_vector_index(self, vertex_type: str, vector_property: str, dimensions: int, *_: Any, **__: Any) -> NoReturn:
+    def create_vector_index(
+        self, vertex_type: str, vector_property: str, dimensions: int, *_: Any, **__: Any
+    ) -> NoReturn:
         unsupported("create_vector_index", "vector indexes")
 
     def graph_batch(

@@ -83,7 +83,8 @@ class Document:
         return str(self.get_identity())
 
     # ArcadeDB leaves a record that is nested in a row as a Java object, so scripts call these on it.
-    getIdentity, getTypeName, getPropertyNames, has, toMap = get_identity, get_type_name, get_property_names, has_property, to_dict
+    getIdentity, getTypeName, getPropertyNames = get_identity, get_type_name, get_property_names
+    has, toMap = has_property, to_dict
 
     def _saved_rid(self) -> RID:
         if self._identity is None:

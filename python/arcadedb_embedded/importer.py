@@ -35,7 +35,9 @@ class ImportResult:
 
     __slots__ = ("operation", "result", "source_url", "statistics")
 
-    def __init__(self, result: str, operation: str, source_url: str | None = None, statistics: dict[str, Any] | None = None) -> None:
+    def __init__(
+        self, result: str, operation: str, source_url: str | None = None, statistics: dict[str, Any] | None = None
+    ) -> None:
         self.result = result
         self.operation = operation
         self.source_url = source_url
@@ -144,8 +146,25 @@ class Imports:
         The rest are the importer's settings in snake case, such as ``columns={"Title": "title"}``, which picks and
         renames, ``types={"zip": str}``, ``delimiter`` and ``on_row_error``.
         """
-        options.update(file_type=file_type, delimiter=delimiter, header=header, skip_entries=skip_entries, properties_include=properties_include, commit_every=commit_every, parallel=parallel, wal=wal, verbose_level=verbose_level, probe_only=probe_only, force_database_create=force_database_create, trim_text=trim_text, on_row_error=on_row_error, extra_settings=extra_settings, )
-        return import_file(cast("Database", self), "document", source, document_type, [], options | _keyed(key, on_existing))
+        options.update(
+            file_type=file_type,
+            delimiter=delimiter,
+            header=header,
+            skip_entries=skip_entries,
+            properties_include=properties_include,
+            commit_every=commit_every,
+            parallel=parallel,
+            wal=wal,
+            verbose_level=verbose_level,
+            probe_only=probe_only,
+            force_database_create=force_database_create,
+            trim_text=trim_text,
+            on_row_error=on_row_error,
+            extra_settings=extra_settings,
+        )
+        return import_file(
+            cast("Database", self), "document", source, document_type, [], options | _keyed(key, on_existing)
+        )
 
     def import_vertices(
         self,
@@ -157,7 +176,9 @@ class Imports:
         **options: Any,
     ) -> ImportResult:
         """Loads a table as vertices, as ``import_documents`` does."""
-        return import_file(cast("Database", self), "vertex", source, vertex_type, [], options | _keyed(key, on_existing))
+        return import_file(
+            cast("Database", self), "vertex", source, vertex_type, [], options | _keyed(key, on_existing)
+        )
 
     def import_edges(
         self,
@@ -180,11 +201,15 @@ class Imports:
         With neither, every row is a new edge.
         """
         details = [edge_end("from_", from_), edge_end("to", to), text("on_missing", on_missing)]
-        return import_file(cast("Database", self), "edge", source, edge_type, details, options | _keyed(key, on_existing))
+        return import_file(
+            cast("Database", self), "edge", source, edge_type, details, options | _keyed(key, on_existing)
+        )
 
     def import_database(self, url: Path | None = None, **settings: Any) -> ImportResult:
         """Runs ``IMPORT DATABASE``, on a file in any format. The settings may be in snake case."""
-        return import_file(cast("Database", self), "database", None if url is None else path_text("url", url), "", [], settings)
+        return import_file(
+            cast("Database", self), "database", None if url is None else path_text("url", url), "", [], settings
+        )
 
     def preview_import(self, url: Sources, *, rows: int = 10, **settings: Any) -> dict[str, Any]:
         """Returns how a file would be read, and stores nothing.

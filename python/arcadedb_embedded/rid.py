@@ -21,7 +21,9 @@ def rid_texts(first: int, count: int) -> list[str]:
 
 
 def rid_number(text: object) -> int:
-    bucket, _, position = text.removeprefix("#").partition(":") if isinstance(text, str) and text.isascii() else ("", "", "")
+    bucket, _, position = (
+        text.removeprefix("#").partition(":") if isinstance(text, str) and text.isascii() else ("", "", "")
+    )
     if bucket.isdigit() and position.isdigit() and len(bucket) + len(position) <= 20:
         high, low = int(bucket), int(position)
         if not high >> (63 - _POSITION_BITS) and not low >> _POSITION_BITS:

@@ -62,7 +62,10 @@ class _Named:
         return quoted(self._name)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Named) and (self._schema._database, repr(self)) == (other._schema._database, repr(other))
+        return isinstance(other, _Named) and (self._schema._database, repr(self)) == (
+            other._schema._database,
+            repr(other),
+        )
 
     def __hash__(self) -> int:
         return hash(repr(self))

@@ -1,0 +1,124 @@
+"""Results as Arrow, pandas, Polars and NumPy."""
+
+import gc
+from datetime import date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from zoneinfo import ZoneInfo
+
+import arcadedb_embedded as arcadedb
+import duckdb
+import numpy as np
+import pyarrow as pa
+import pytest
+
+WHEN = datetime(2020, 1, 2, 3, 4, 5, 6)
+TYPED = [
+    ([2**62, -1], pa.int64()),
+    ([True, False], pa.bool_()),
+    ([1, 2.5], pa.float64()),
+    (["é", ""], pa.string()),
+    ([b"\x00\xff"], pa.binary()),
+    ([Decimal("-1.25"), Decimal("100"), 3], pa.decimal128(38, 2)),
+    ([date(1960, 2, 29)], pa.date32()),
+    ([WHEN, WHEN.replace(year=1900)], pa.timestamp("us")),
+    ([WHEN.replace(tzinfo=timezone(timedelta(hours=-3, minutes=-30)))], pa.timestamp("us", "-03:30")),
+    ([WHEN.replace(month=m, tzinfo=ZoneInfo("Europe/Rome")) for m in (1, 7)], pa.timestamp("us", "Europe/Rome")),
+    ([WHEN.replace(tzinfo=timezone(timedelta(hours=h))) for h in (1, 2)], pa.timestamp("us", "UTC")),
+    ([time(1, 2, 3, 4)], pa.time64("us")),
+    ([timedelta(-1, 2, 3)], pa.duration("us")),
+    ([[1, None], []], pa.list_(pa.int64())),
+    ([{"a": [date.min], "b": None}], pa.struct({"a": pa.list_(pa.date32()), "b": pa.null()})),
+]
+
+
+def column(db, values):
+    return db.query("cypher", "UNWIND $values AS v RETURN v", {"values": values})
+
+
+@pytest.mark.parametrize("nulls_first", [1, 5000])
+@pytest.mark.parametrize(("values", "arrow_type"), TYPED, ids=str)
+def test_types_are_kept(db, values, arrow_type, nulls_first):
+    values = [None] * nulls_first + values
+    table = column(db, values).to_arrow(batch_size=777)
+    table.validate(full=True)
+    assert (table.schema.types, table["v"].to_pylist()) == ([arrow_type], values)
+    if "-03:30" not in str(arrow_type):  # Polars knows only offsets of whole hours
+        assert column(db, values).to_polars()["v"].to_list() == values
+    series = column(db, values).to_dataframe()["v"]
+    assert series.isna().sum() == nulls_first
+    if arrow_type != pa.date32():  # which pandas lacks
+        assert series[nulls_first:].tolist() == values[nulls_first:]
+
+
+@pytest.mark.parametrize(
+    ("values", "last"),
+    [
+        ([1, "a"], "a"),
+        ([0.5, 2**62 + 1], str(2**62 + 1)),
+        ([1, [2]], "[2]"),
+        ([Decimal(1), Decimal("1e50")], str(10**50)),
+    ],
+)
+def test_a_kind_that_comes_late_is_not_lost(db, values, last):
+    values = values[:1] * 30_000 + values[1:]
+    assert list(column(db, values).to_columns()["v"]) == column(db, values).to_dataframe()["v"].tolist() == values
+    with pytest.warns(arcadedb.ArcadeDBWarning, match="'v'"):
+        assert column(db, values).to_arrow()["v"].to_pylist() == [str(values[0])] * 30_000 + [last]
+
+
+def test_maps_that_are_keyed_by_data(db):
+    values = [{str(i): i} for i in range(300)]
+    assert [dict(pairs) for pairs in column(db, values).to_arrow()["v"].to_pylist()] == values
+
+
+def test_nulls_among_integers(db):
+    assert str(column(db, [1, None]).to_dataframe().dtypes["v"]) == "Int64"
+    np.testing.assert_array_equal(column(db, [1, None]).to_columns()["v"], [1, np.nan])
+    assert column(db, [2**60 + 1, None]).to_columns()["v"].tolist() == [2**60 + 1, None]
+    assert column(db, [True, None]).to_columns()["v"] == [True, None]
+
+
+def test_an_empty_result_keeps_its_columns(db):
+    assert column(db, []).to_arrow().column_names == list(column(db, []).to_dataframe()) == ["v"]
+    assert (column(db, []).to_columns(), column(db, []).to_polars().shape) == ({"v": []}, (0, 1))
+
+
+@pytest.mark.parametrize("count", [3, 5000])
+def test_records(db, count):
+    db.command("cypher", "UNWIND range(1, $n) AS i CREATE (:V {i: i})-[:E {w: i}]->(:W)", {"n": count})
+    db.command("sql", "UPDATE E SET late = true WHERE w = ?", count)
+    expected = [
+        {"late": None, **edge.to_dict(), "@rid": edge.get_rid(), "@type": "E"}
+        | {"@out": edge.get_out().get_rid(), "@in": edge.get_in().get_rid()}
+        for edge in (row.get_edge() for row in db.query("sql", "SELECT FROM E"))
+    ]
+    results = db.query("sql", "SELECT FROM E")
+    results.first()
+    assert (results.to_arrow().to_pylist(), results.to_list()) == (expected[1:], [])
+    nested = db.query("cypher", "MATCH ()-[e:E]->() RETURN e ORDER BY e.w").to_arrow()
+    assert nested.to_pylist() == [{"e": edge} for edge in expected]
+    assert list(db.query("sql", "SELECT FROM E").to_columns()) == ["w", "late"]
+    picked = db.query("sql", "SELECT FROM E").to_columns(columns=["none", "@rid"])
+    assert picked == {"none": [None] * count, "@rid": [edge["@rid"] for edge in expected]}
+
+
+def test_the_stream_outlives_its_database(db):
+    results = column(db, list(range(60_000)))
+    assert duckdb.sql("SELECT sum(v) FROM results").fetchall() == [(sum(range(60_000)),)]
+    results.__arrow_c_stream__()  # and never read
+    reader = pa.RecordBatchReader.from_stream(results)
+    del results
+    db.close()
+    gc.collect()
+    assert [batch.num_rows for batch in reader] == [25_000, 25_000, 10_000]
+
+
+def test_errors_and_the_memory_limit(tmp_path):
+    with arcadedb.create_database(tmp_path / "db", memory_limit="32MB") as db:
+        with pytest.raises(arcadedb.QueryError, match="zero"):
+            db.query("cypher", "UNWIND range(50000, 0, -1) AS i RETURN 1 / i AS v").to_arrow()
+        text = "UNWIND range(1, $n) AS i UNWIND range(1, 1000) AS j RETURN i, j"
+        with pytest.raises(arcadedb.MemoryLimitError, match="columns"):
+            db.query("cypher", text, {"n": 10_000}).to_arrow()
+        for _ in range(10):
+            assert db.query("cypher", text, {"n": 300}).to_arrow().num_rows == 300_000
