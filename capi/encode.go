@@ -94,6 +94,9 @@ func (e *encoder) nested(v value.Value, depth int) {
 		e.data = append(e.data, v.Text()...)
 	case value.List:
 		value.CheckDepth(depth)
+		if v.IsSet() {
+			e.tag(kind, 1)
+		}
 		e.list(len(v.List()))
 		for _, item := range v.List() {
 			e.nested(item, depth+1)

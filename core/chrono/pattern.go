@@ -9,6 +9,8 @@ import (
 type Pattern struct {
 	text  string
 	parts []patternPart
+	// hasEra says that years count from 1 in both directions.
+	hasEra bool
 }
 
 // patternPart is a run of one letter, or else literal text.
@@ -35,7 +37,7 @@ const (
 
 // NewPattern compiles a pattern. Letters that stand for themselves are in single quotes.
 func NewPattern(text string) (*Pattern, error) {
-	p, quoted := &Pattern{text, make([]patternPart, 0, min(len(text), longestPattern))}, false
+	p, quoted := &Pattern{text, make([]patternPart, 0, min(len(text), longestPattern)), false}, false
 	if len(text) > longestPattern {
 		return nil, invalid("a date pattern can have at most %d characters", longestPattern)
 	}
@@ -50,11 +52,11 @@ func NewPattern(text string) (*Pattern, error) {
 			p.parts = append(p.parts, patternPart{literal: rest[:1]})
 		default:
 			width = len(rest) - len(strings.TrimLeft(rest, rest[:1]))
-			if _, known := letterFields[c]; !known && !strings.Contains(zoneLetters, rest[:1]) || width > widestPart {
+			if _, known := letterFields[c]; !known && c != 'G' && !strings.Contains(zoneLetters, rest[:1]) || width > widestPart {
 				return nil, invalid("a date pattern cannot contain %.20s; it is made of yyyy, MM, dd, HH, mm, ss and the like, "+
 					"with other letters in single quotes", rest[:width])
 			}
-			p.parts = append(p.parts, patternPart{letter: c, width: width})
+			p.parts, p.hasEra = append(p.parts, patternPart{letter: c, width: width}), p.hasEra || c == 'G'
 		}
 		rest = rest[width:]
 	}
@@ -88,9 +90,16 @@ func nameOf(f Field, n int64) string {
 func (p *Pattern) Format(m Moment) string {
 	var text []byte
 	for _, part := range p.parts {
-		if f, isField := letterFields[part.letter]; isField {
+		switch f, isField := letterFields[part.letter]; {
+		case part.letter == 'G' && m.Get(Year) > 0:
+			text = append(text, "AD"...)
+		case part.letter == 'G':
+			text = append(text, "BC"...)
+		case part.letter == 'y' && p.hasEra:
+			text = part.appendField(text, f, max(m.Get(f), 1-m.Get(f)))
+		case isField:
 			text = part.appendField(text, f, m.Get(f))
-		} else if part.letter != 0 {
+		case part.letter != 0:
 			text = part.appendZone(text, m)
 		}
 		text = append(text, part.literal...)
@@ -145,7 +154,7 @@ func (p patternPart) appendZone(dst []byte, m Moment) []byte {
 // patternScanner also holds what only a pattern can say.
 type patternScanner struct {
 	scanner
-	halfDay, afternoon bool
+	halfDay, afternoon, beforeEra bool
 }
 
 // Parse reads a moment, which has the parts that the pattern has. A number may be shorter than its pattern unless
@@ -174,6 +183,9 @@ func (s *patternScanner) part(p, next patternPart) {
 	switch {
 	case p.letter == 0:
 		s.require(s.accept(p.literal))
+	case p.letter == 'G':
+		s.beforeEra = s.acceptFolded("BC")
+		s.require(s.beforeEra || s.acceptFolded("AD"))
 	case !isField:
 		s.zonePart(p)
 	case p.isName():
@@ -232,6 +244,9 @@ func (s *patternScanner) zonePart(p patternPart) {
 // settled returns the moment. Where a day is given both by its month and in another way, the two must agree.
 func (s *patternScanner) settled() (Moment, error) {
 	fs := &s.fields
+	if s.beforeEra {
+		fs.values[Year] = 1 - fs.values[Year]
+	}
 	if s.halfDay && fs.values[Hour] == 12 {
 		fs.values[Hour] = 0
 	}

@@ -130,6 +130,16 @@ func OfList(items []Value) Value {
 	return Value{kind: List, data: unsafe.Pointer(unsafe.SliceData(items)), word: int64(len(items))}
 }
 
+// OfSet returns a list of items that differ, marked so that a client gets it as a set. Nothing else tells it from a list.
+func OfSet(items []Value) Value {
+	set := OfList(items)
+	set.offset = 1
+	return set
+}
+
+// IsSet reports whether the value was made by OfSet.
+func (v Value) IsSet() bool { return v.kind == List && v.offset != 0 }
+
 // OfPath returns a path, which takes over elements.
 func OfPath(elements []Value) Value {
 	path := OfList(elements)

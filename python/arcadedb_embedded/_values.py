@@ -19,7 +19,7 @@ from .temporal import Duration
 if TYPE_CHECKING:
     from .core import Database
 
-DATE, DATETIME, LINK, RECORD, DECIMAL, ZONED = 6, 7, 8, 9, 12, 13
+DATE, DATETIME, LINK, RECORD, DECIMAL, ZONED, SET = 6, 7, 8, 9, 12, 13, 14
 PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22)
 
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
@@ -151,6 +151,8 @@ def decode(value: Any, database: Database) -> Any:
             return RID(value[1])
         if value[0] == RECORD:
             return wrap(database, value[1], decode(value[2], database))
+        if value[0] == SET:
+            return _as_set(decode(value[1], database))
         if value[0] == PATH:
             return Path(decode(value[1], database))
         try:
@@ -158,6 +160,15 @@ def decode(value: Any, database: Database) -> Any:
         except OverflowError:
             return _distant_text(*value)
     return value
+
+
+def _as_set(items: list[Any]) -> set[Any] | list[Any]:
+    """Keeps a list where Python's set cannot hold the items, or would take True and 1 for the same."""
+    try:
+        unique = set(items)
+    except TypeError:
+        return items
+    return unique if len(unique) == len(items) else items
 
 
 def _distant_text(tag: int, count: int, *rest: Any) -> str:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
+	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -25,6 +26,7 @@ type partial struct {
 // argument is an expression that one or more aggregates take.
 type argument struct {
 	source       *plan.Expr
+	spreads      bool
 	column       int // in the partial's vectors, or -1 for count(*)
 	accumulators []accumulator
 	nulls        []*countOf
@@ -45,10 +47,10 @@ func newPartial(n *plan.Aggregation, w worker) *partial {
 			source = item.Expr.Args[0]
 		}
 		at := slices.IndexFunc(p.arguments, func(a *argument) bool {
-			return a.source == source || a.source != nil && source != nil && a.source.Same(source)
+			return a.spreads == item.Expr.Spreads && (a.source == source || a.source != nil && source != nil && a.source.Same(source))
 		})
 		if at < 0 {
-			at, p.arguments = len(p.arguments), append(p.arguments, &argument{source: source, column: -1})
+			at, p.arguments = len(p.arguments), append(p.arguments, &argument{source: source, spreads: item.Expr.Spreads, column: -1})
 			if source != nil {
 				p.arguments[at].column, p.exprs = len(p.exprs), append(p.exprs, w.f.compile(source))
 			}
@@ -110,6 +112,11 @@ func (p *partial) size() int {
 }
 
 func (a *argument) accumulate(g *groups, v *column.Vector) {
+	if a.spreads && v.Kind == column.Mixed {
+		if g, v = a.spread(g, v); v.Len() == 0 {
+			return
+		}
+	}
 	if len(v.States) > 0 {
 		for _, count := range a.nulls {
 			count.add(g, v)
@@ -124,6 +131,25 @@ func (a *argument) accumulate(g *groups, v *column.Vector) {
 	for _, accumulator := range a.accumulators {
 		accumulator.add(g, v)
 	}
+}
+
+// spread returns a row for each item of a list, and none for a null.
+func (a *argument) spread(g *groups, v *column.Vector) (*groups, *column.Vector) {
+	var items []value.Value
+	a.groups.ids, a.groups.ends, a.groups.known = a.groups.ids[:0], nil, -1
+	a.present.Clear()
+	g.each(func(id int32, row int) {
+		items = functions.Spread(items[:0], v.At(row))
+		for _, item := range items {
+			a.groups.ids = append(a.groups.ids, id)
+			a.present.Append(item)
+		}
+		for _, count := range a.nulls {
+			count.nulls.of = extended(count.nulls.of, len(count.rows.of), 0)
+			count.nulls.of[id] += int64(1 - len(items))
+		}
+	})
+	return &a.groups, &a.present
 }
 
 func (a *argument) withoutNulls(g *groups, v *column.Vector) (*groups, *column.Vector) {

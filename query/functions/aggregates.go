@@ -32,24 +32,24 @@ var (
 	})}
 )
 
-// Aggregates that keep their group's values.
-var (
-	Collect = &Aggregate{Name: "collect", Reduce: value.OfList}
-	median  = &Aggregate{Name: "median", Reduce: nonEmpty(func(values []value.Value) value.Value {
-		sorted := slices.SortedFunc(slices.Values(values), value.Order)
-		return value.OfFloat((FloatOf(sorted[(len(sorted)-1)/2]) + FloatOf(sorted[len(sorted)/2])) / 2)
-	})}
-)
+// Collect keeps its group's values.
+var Collect = &Aggregate{Name: "collect", Reduce: value.OfList}
 
-// deviation defines the standard deviation: of a sample if lost is 1, and of the whole if it is 0.
+// variance is that of a sample if lost is 1, and of the whole if it is 0.
+func variance(values []value.Value, lost int) float64 {
+	mean, squares := 0.0, 0.0
+	for _, v := range values {
+		mean += FloatOf(v)
+	}
+	mean /= float64(len(values))
+	for _, v := range values {
+		squares += (v.Float() - mean) * (v.Float() - mean)
+	}
+	return squares / float64(max(len(values)-lost, 1))
+}
+
 func deviation(lost int) *Aggregate {
-	return &Aggregate{Name: "stdev", Reduce: func(values []value.Value) value.Value {
-		mean, squares := Average.Reduce(values).Float(), 0.0
-		for _, v := range values {
-			squares += (v.Float() - mean) * (v.Float() - mean)
-		}
-		return value.OfFloat(math.Sqrt(squares / float64(max(len(values)-lost, 1))))
-	}}
+	return &Aggregate{Name: "stdev", Reduce: func(values []value.Value) value.Value { return value.OfFloat(math.Sqrt(variance(values, lost))) }}
 }
 
 // Pair joins the arguments of a Paired aggregate. It is null where the first is.
@@ -92,11 +92,4 @@ func nonEmpty(reduce func([]value.Value) value.Value) func([]value.Value) value.
 		}
 		return reduce(values)
 	}
-}
-
-// across defines the scalar form of an aggregate, over its arguments.
-func across(a *Aggregate) *Function {
-	return NullAware(a.Name, 2, -1, func(args []value.Value) value.Value {
-		return a.Reduce(slices.DeleteFunc(slices.Clone(args), value.Value.IsNull))
-	})
 }

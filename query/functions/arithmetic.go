@@ -7,6 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
@@ -77,7 +78,18 @@ func calculate(op byte, a, b value.Value) value.Value {
 }
 
 var decimalOperations = map[byte]func(a, b decimal.Decimal) decimal.Decimal{
-	'+': decimal.Decimal.Add, '-': decimal.Decimal.Sub, '*': decimal.Decimal.Mul, '/': decimal.Decimal.Div, '%': decimal.Decimal.Mod,
+	'+': decimal.Decimal.Add, '-': decimal.Decimal.Sub, '*': decimal.Decimal.Mul, '/': quotient, '%': decimal.Decimal.Mod,
+}
+
+// quotient has 34 significant digits, as IEEE's decimal128 does, and no zeros at the end of its fraction.
+func quotient(a, b decimal.Decimal) decimal.Decimal {
+	const digits = 34
+	magnitude := func(d decimal.Decimal) int32 { return int32(d.NumDigits()) + d.Exponent() }
+	lead := magnitude(a) - magnitude(b)
+	if a.Abs().Cmp(b.Abs().Shift(lead)) >= 0 {
+		lead++
+	}
+	return decimal.RequireFromString(a.DivRound(b, max(digits-lead, 0)).String())
 }
 
 func operator(op byte) *Function {
@@ -123,26 +135,6 @@ func plus(a, b value.Value) value.Value {
 	return calculate('+', a, b)
 }
 
-// sqlAdditive is + or - as ArcadeDB has them: a null operand counts as nothing.
-func sqlAdditive(op byte) *Function {
-	f := NullAware(string(op), 2, 2, func(args []value.Value) value.Value {
-		switch a, b := args[0], args[1]; {
-		case b.IsNull():
-			return a.OrNull()
-		case a.IsNull() && op == '+':
-			return b
-		case a.IsNull():
-			return negate(b)
-		case op == '+':
-			return plus(a, b)
-		default:
-			return calculate(op, a, b)
-		}
-	})
-	f.Arithmetic = op
-	return f
-}
-
 func cypherPlus() *Function {
 	f := Strict("+", 2, 2, func(args []value.Value) value.Value { return plus(args[0], args[1]) })
 	f.Arithmetic = '+'
@@ -186,7 +178,7 @@ func mathFunctions() []*Function {
 		OnFloat("sin", math.Sin), OnFloat("cos", math.Cos), OnFloat("tan", math.Tan),
 		OnFloat("floor", math.Floor), OnFloat("ceil", math.Ceil), power,
 		Unary("abs", func(v value.Value) value.Value {
-			if FloatOf(v) < 0 {
+			if v.Kind() == value.Duration && v.Duration().Compare(chrono.Duration{}) < 0 || v.Kind() != value.Duration && FloatOf(v) < 0 {
 				return negate(v)
 			}
 			return v

@@ -29,30 +29,41 @@ var (
 		return value.OfMap(entries)
 	}).typed(Map)
 	Subscript = Reading("[]", 2, 2, func(env *Env, args []value.Value) value.Value {
-		switch hasKeys := args[0].Kind() == value.Map || args[0].Kind().IsRID(); {
-		case args[1].Kind() == value.String && (hasKeys || !env.Strict):
+		switch {
+		case !env.Strict:
+			return sqlItem(env, args[0], args[1])
+		case hasKeys(args[0]) && args[1].Kind() == value.String:
 			return Property(env, args[0], value.NameOf(args[1].Text()))
-		case hasKeys:
+		case hasKeys(args[0]):
 			code.MapElementAccessByNonString.Raise("a key must be a string, but got the %s %s", args[1].Kind(), args[1].Quoted())
 		}
 		return itemAt(ListOf(args[0]), IntOf(args[1]))
 	})
-	Slice = NullAware("[..]", 3, 3, func(args []value.Value) value.Value {
-		if slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind() == value.Null }) || args[0].IsNull() {
+	Slice = &Function{Name: "[..]", Least: 3, Most: 3, Call: func(env *Env, args []value.Value) value.Value {
+		switch {
+		case slices.ContainsFunc(args, func(v value.Value) bool { return v.Kind() == value.Null }) || args[0].IsNull():
+			return value.Nil
+		case env.Strict:
+			return Between(ListOf(args[0]), args[1], args[2])
+		case !hasContents(args[0]) || !args[1].IsNull() && !args[2].IsNull() && CountOf(args[1]) > CountOf(args[2]):
 			return value.Nil
 		}
-		items := ListOf(args[0])
-		bounds := [2]int64{0, int64(len(items))}
-		for i, bound := range args[1:] {
-			if !bound.IsNull() {
-				bounds[i] = max(0, min(fromEnd(IntOf(bound), items), int64(len(items))))
-			}
-		}
-		return value.OfList(items[bounds[0]:max(bounds[0], bounds[1])])
-	})
+		return Between(contents(args[0]), args[1], args[2])
+	}}
 	// Size is the number of items, entries or characters.
 	Size = Unary("size", size).typed(Integer, List|String|Map|Other)
 )
+
+// Between returns the items from one index up to another. Either may be null, or count from the end.
+func Between(items []value.Value, from, to value.Value) value.Value {
+	bounds := [2]int64{0, int64(len(items))}
+	for i, bound := range [...]value.Value{from, to} {
+		if !bound.IsNull() {
+			bounds[i] = max(0, min(fromEnd(IntOf(bound), items), int64(len(items))))
+		}
+	}
+	return value.OfList(items[bounds[0]:max(bounds[0], bounds[1])])
+}
 
 func fromEnd(i int64, items []value.Value) int64 {
 	if i < 0 {
@@ -92,11 +103,14 @@ func flattened(values []value.Value) (items []value.Value) {
 
 // Unique returns the items without those that are equal to an earlier one.
 func Unique(items []value.Value) []value.Value {
-	seen := map[string]bool{}
+	seen := map[string]struct{}{}
+	var key []byte
 	return slices.DeleteFunc(slices.Clone(items), func(item value.Value) bool {
-		key := string(value.AppendKey(nil, item))
-		known := seen[key]
-		seen[key] = true
+		key = value.AppendKey(key[:0], item)
+		_, known := seen[string(key)]
+		if !known {
+			seen[string(key)] = struct{}{}
+		}
 		return known
 	})
 }
@@ -153,19 +167,6 @@ func RangeOf(args []value.Value) (first, step int64, count uint64) {
 		count = min(uint64(first-last)/uint64(-step), 1<<63) + 1
 	}
 	return first, step, count
-}
-
-// containment defines SQL's CONTAINS and its kin, by which of the wanted items the left list must have.
-func containment(name string, all bool) *Function {
-	return Strict(name, 2, 2, func(args []value.Value) value.Value {
-		has := (&itemSet{items: Items(args[0]), equal: coercingEqual}).has
-		for _, wanted := range Items(args[1]) {
-			if has(wanted).IsTrue() != all {
-				return value.OfBool(!all)
-			}
-		}
-		return value.OfBool(all)
-	})
 }
 
 // Quantifiers reduce a list of conditions, any of which may be null, to one.

@@ -23,7 +23,7 @@ func (o Outcomes) Has(order int) bool { return o>>(order+1)&1 != 0 }
 func (o Outcomes) Mirrored() Outcomes { return o&Same | o&Less<<2 | o&Greater>>2 }
 
 // Coerce returns v as SQL reads it beside a value of the other kind: text as a number, time, RID or boolean, and an
-// integer as a time. What cannot be read so stays as it is.
+// integer as a time or a boolean. What cannot be read so stays as it is.
 func Coerce(v value.Value, other value.Kind) value.Value {
 	var converter value.Converter
 	switch {
@@ -35,7 +35,7 @@ func Coerce(v value.Value, other value.Kind) value.Value {
 		converter.Kind = value.DateTime
 	case v.Kind() == value.String && other.IsRID():
 		converter.Kind = value.Link
-	case v.Kind() == value.String && other == value.Bool:
+	case other == value.Bool && (v.Kind() == value.String || v.Kind() == value.Int):
 		converter.Kind = value.Bool
 	}
 	if converted, ok := converter.Convert(v); ok {
@@ -227,7 +227,7 @@ func (s *itemSet) hashedFor(kind value.Kind) *hashedItems {
 	if slices.ContainsFunc(s.items, func(item value.Value) bool {
 		other := item.Kind()
 		return kind == value.Float && other == value.Float32 ||
-			s.equal.Coerces && !item.IsNull() && (kind == value.String && other != kind && other != value.Map || kind == value.Int && other.IsTime())
+			s.equal.Coerces && !item.IsNull() && (kind == value.String && other != kind && other != value.Map || kind == value.Int && (other.IsTime() || other == value.Bool))
 	}) {
 		return h
 	}

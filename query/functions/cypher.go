@@ -20,10 +20,14 @@ func IsArithmetic(f *Function) bool {
 	return len(f.Name) == 1 && strings.Contains("+-*/%^", f.Name) || f.Name == "NEGATE"
 }
 
+var randomUUID = &Function{Name: "randomUUID", Volatile: true, Gives: String, Call: func(*Env, []value.Value) value.Value {
+	return value.OfString(uuid.NewString())
+}}
+
 func cypherFunctions() []*Function {
 	return slices.Concat(cypherConversions(), cypherTextFunctions(), cypherMath(), []*Function{
 		Labels, relationshipType, Properties, Nodes, Relationships, Relationships.as("rels"), Length,
-		{Name: "randomUUID", Volatile: true, Gives: String, Call: func(*Env, []value.Value) value.Value { return value.OfString(uuid.NewString()) }},
+		randomUUID,
 		Unary("isEmpty", func(v value.Value) value.Value { return value.OfBool(size(v).Word() == 0) }),
 		NullAware("nullIf", 2, 2, func(args []value.Value) value.Value {
 			if Equal.Call(nil, args).IsTrue() {

@@ -11,6 +11,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/column"
+	"arcadedb/core/fault"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
@@ -31,6 +32,25 @@ type Env struct {
 	// Host runs statements inside this one.
 	Host   Host
 	cursor table.Cursor
+}
+
+// noResult is null, with a warning. It is for the wrong arguments that ArcadeDB answers with null in silence.
+func (env *Env) noResult(rule string, got value.Value) value.Value {
+	env.Warn("%s, so it is null for the %s %s", rule, got.Kind(), got.Quoted())
+	return value.Nil
+}
+
+// MostItems returns how long a list may be.
+func (env *Env) MostItems() int { return int(max(env.Spare()/64, 1<<16)) }
+
+// CheckItems refuses a list that memory cannot hold, and heeds an interrupt.
+func (env *Env) CheckItems(items int) {
+	if items < 1<<10 {
+		return
+	}
+	if fault.Check(env.Context.Err()); items > env.MostItems() {
+		fault.Raise(fault.MemoryLimit, "a result of %d items needs more memory than the limit allows", items)
+	}
 }
 
 // Function is a scalar function or an operator.

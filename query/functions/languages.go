@@ -1,7 +1,7 @@
 package functions
 
 import (
-	"math"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,84 +15,58 @@ type Language struct {
 	Aggregates                    map[string]*Aggregate
 }
 
-func sharedOperators() Registry {
-	return Registry{}.with(Not, IsNull, IsNotNull, operator('*'), operator('%'), Unary("NEGATE", negate))
-}
-
 func sharedFunctions() Registry {
-	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, Keys, Unary("last", lastItem))
+	return Registry{}.with(mathFunctions()...).with(textFunctions()...).with(Coalesce, Keys)
 }
 
 func clock(name string, at func(time.Time) value.Value) *Function {
 	return &Function{Name: name, Volatile: true, Call: func(*Env, []value.Value) value.Value { return at(time.Now()) }}
 }
 
+// Version is the release of ArcadeDB whose SQL this is.
+const Version = "26.10.2"
+
 // SQL is ArcadeDB's SQL.
-var SQL = &Language{
-	Operators: sharedOperators().with(comparisons(true)...).with(
-		NullAware("||", 2, 2, func(args []value.Value) value.Value {
-			if args[0].IsNull() || args[1].IsNull() {
-				return Coalesce.Call(nil, args)
-			}
-			return concatenate(args[0], args[1])
-		}),
-		sqlAdditive('+'), sqlAdditive('-'), Divide, SQLIn,
-		textTest("LIKE", like), textTest("ILIKE", likeIgnoringCase), textTest("MATCHES", wholeMatch),
-		textTest("CONTAINSTEXT", by(strings.Contains)),
-		containment("CONTAINS", true), containment("CONTAINSALL", true), containment("CONTAINSANY", false),
-		NullAware("<=>", 2, 2, func(args []value.Value) value.Value { return value.OfBool(value.Equal(args[0], args[1])) }),
-		NullAware("IS DEFINED", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].Kind() != value.Absent) }),
-		Strict("CONTAINSKEY", 2, 2, func(args []value.Value) value.Value {
-			return value.OfBool(args[0].Get(args[1].String()).Kind() != value.Absent)
-		}),
-		Strict("CONTAINSVALUE", 2, 2, func(args []value.Value) value.Value {
-			return value.OfBool(slices.ContainsFunc(args[0].Map(), func(e value.Entry) bool { return value.Equal(e.Value, args[1]) }))
-		}),
-	),
-	Functions: sharedFunctions().with(
-		MakeList, MakeMap, across(Min), across(Max), across(Sum), across(Average), Unary("first", firstItem),
-		NullAware("ifnull", 2, 2, func(args []value.Value) value.Value { return Coalesce.Call(nil, args) }),
-		NullAware("unionAll", 1, -1, func(args []value.Value) value.Value { return value.OfList(flattened(args)) }),
-		conversion("date", value.TypeDateTime),
-		Unary("sqrt", func(v value.Value) value.Value {
-			if FloatOf(v) < 0 {
-				return value.Nil
-			}
-			return value.OfFloat(math.Sqrt(v.Float()))
-		}),
-		clock("sysdate", func(now time.Time) value.Value { return value.OfWord(value.DateTime, now.UnixMicro()) }),
-	),
-	Methods: Registry{}.with(textFunctions()...).with(graphFunctions()...).with(
-		Keys, upper.as("toUpperCase"), lower.as("toLowerCase"), substring(false), Size.as("length"),
-		Unary("first", firstItem), Unary("last", lastItem),
-		NullAware("size", 1, 1, func(args []value.Value) value.Value {
-			if kind := args[0].Kind(); kind == value.String || kind == value.Map {
-				return size(args[0])
-			}
-			return value.OfInt(len(Items(args[0])))
-		}),
-		Unary("sort", func(v value.Value) value.Value {
-			return value.OfList(slices.SortedFunc(slices.Values(Items(v)), value.Order))
-		}),
-		Unary("asSet", func(v value.Value) value.Value { return value.OfList(Unique(Items(v))) }),
-		Unary("asList", func(v value.Value) value.Value { return value.OfList(Items(v)) }),
-		Unary("asString", func(v value.Value) value.Value { return value.OfString(v.String()) }),
-		conversion("asInteger", value.TypeInteger), conversion("asLong", value.TypeLong),
-		conversion("asFloat", value.TypeFloat), conversion("asDouble", value.TypeDouble),
-		conversion("asDecimal", value.TypeDecimal), conversion("asBoolean", value.TypeBoolean),
-		conversion("asDate", value.TypeDate), conversion("asDateTime", value.TypeDateTime),
-	),
-	Aggregates: map[string]*Aggregate{
-		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "median": median, "stddev": deviation(1), "list": Collect,
-		"set": {Name: "set", Reduce: func(values []value.Value) value.Value {
-			return value.OfList(slices.SortedFunc(slices.Values(Unique(flattened(values))), value.Order))
-		}},
-	},
+var SQL = func() *Language {
+	aggregates := sqlAggregates()
+	methods := Registry{}.with(slices.Concat(graphFunctions(), sqlTextMethods(), sqlCollectionMethods(), sqlConversions(), sqlTimeMethods())...)
+	return &Language{
+		Operators: Registry{}.with(sqlOperators()...), Methods: methods.with(transform(methods)), Aggregates: aggregates,
+		Functions: sharedFunctions().with(slices.Concat(
+			inlineForms(aggregates), sqlMath(), sqlTextFunctions(), sqlCollectionFunctions(), sqlTimeFunctions(), routeFunctions(),
+		)...).with(
+			randomUUID.as("uuid"), NullAware("version", 0, 0, func([]value.Value) value.Value { return value.OfString(Version) }),
+			Unary("cypherRID", func(v value.Value) value.Value {
+				if v = Coerce(v, value.Int); IntOf(v) < 0 {
+					Mismatch("an id that is not negative", v)
+				}
+				return value.OfLink(value.RID(IntOf(v)))
+			}),
+		),
+	}
+}()
+
+// borrowing adds the functions and aggregates of another language whose names this one lacks.
+func (l *Language) borrowing(other *Language) *Language {
+	lacks := func(name string) bool { return l.Functions[name] == nil && l.Aggregates[name] == nil }
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(other.Functions)), slices.Collect(maps.Keys(other.Aggregates))) {
+		if !lacks(name) {
+			continue
+		}
+		if f := other.Functions[name]; f != nil {
+			l.Functions[name] = f
+		}
+		if a := other.Aggregates[name]; a != nil {
+			l.Aggregates[name] = a
+		}
+	}
+	return l
 }
 
 // Cypher is openCypher.
-var Cypher = &Language{
-	Operators: sharedOperators().with(comparisons(false)...).with(
+var Cypher = (&Language{
+	Operators: Registry{}.with(comparisons(false)...).with(
+		Not, IsNull, IsNotNull, operator('*'), operator('%'), Unary("NEGATE", negate),
 		Strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }),
 		cypherPlus(), operator('-'), operator('/'), power.as("^"), CypherIn,
 		textTest("STARTS WITH", by(strings.HasPrefix)), textTest("ENDS WITH", by(strings.HasSuffix)),
@@ -102,8 +76,8 @@ var Cypher = &Language{
 		}).typed(Boolean, Boolean, Boolean),
 	),
 	Functions: sharedFunctions().with(
-		Size, Range, upper, lower, substring(true), Source.as("startNode").typed(Node, Relationship), Target.as("endNode").typed(Node, Relationship),
-		Unary("head", firstItem),
+		Size, Range, upper, lower, substring, Source.as("startNode").typed(Node, Relationship), Target.as("endNode").typed(Node, Relationship),
+		Unary("head", firstItem), Unary("last", lastItem),
 		Unary("tail", func(v value.Value) value.Value { return value.OfList(ListOf(v)[min(1, len(v.List())):]) }),
 		ID, ElementID, ValueType,
 		clock("timestamp", func(now time.Time) value.Value { return value.OfInt(now.UnixMilli()) }),
@@ -112,4 +86,4 @@ var Cypher = &Language{
 		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": Collect, "stdev": deviation(1),
 		"stdevp": deviation(0), "percentilecont": percentile("percentileCont", true), "percentiledisc": percentile("percentileDisc", false),
 	},
-}
+}).borrowing(SQL)

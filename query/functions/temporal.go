@@ -59,7 +59,7 @@ func MomentOf(v value.Value) chrono.Moment {
 func ZoneOf(v value.Value) chrono.Zone { return Checked(chrono.ParseZone(TextOf(v))) }
 
 // PatternOf returns the date pattern that a string spells, or raises an error.
-func PatternOf(v value.Value) *chrono.Pattern { return Checked(chrono.NewPattern(TextOf(v))) }
+func PatternOf(v value.Value) *chrono.Pattern { return datePattern(TextOf(v)) }
 
 // OfMillis returns the datetime in UTC at some milliseconds after 1970.
 func OfMillis(millis int64) chrono.Moment {

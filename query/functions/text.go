@@ -78,11 +78,25 @@ func OnText(name string, fn func(string) string) *Function {
 	return Unary(name, func(v value.Value) value.Value { return value.OfString(fn(TextOf(v))) })
 }
 
+// ByteOffset returns where the character at an index begins, or the end of the text.
+func ByteOffset(text string, index int64) int {
+	for offset := range text {
+		if index--; index < 0 {
+			return offset
+		}
+	}
+	return len(text)
+}
+
 // characters returns the text from one character up to another, both clamped to it.
-func characters(v value.Value, from, to int64) value.Value {
-	runes := []rune(TextOf(v))
-	to = max(0, min(to, int64(len(runes))))
-	return value.OfString(string(runes[max(0, min(from, to)):to]))
+func characters(text string, from, to int64) string {
+	text = text[:ByteOffset(text, to)]
+	return text[ByteOffset(text, from):]
+}
+
+func replaced(text, from, to string) value.Value {
+	CheckSize(len(text) + strings.Count(text, from)*(len(to)-len(from)))
+	return value.OfString(strings.ReplaceAll(text, from, to))
 }
 
 // CountOf returns a whole number that is not negative, or raises an error.
@@ -93,18 +107,14 @@ func CountOf(v value.Value) int64 {
 	return min(IntOf(v), 1<<40) // so that sums of two cannot overflow
 }
 
-// substring defines the function whose third argument is a length, as in Cypher, or an end, as in SQL.
-func substring(takesLength bool) *Function {
-	return Strict("substring", 2, 3, func(args []value.Value) value.Value {
-		from, to := CountOf(args[1]), int64(len(args[0].Text()))
-		if len(args) == 3 {
-			if to = CountOf(args[2]); takesLength {
-				to += from
-			}
-		}
-		return characters(args[0], from, to)
-	})
-}
+// substring is Cypher's, whose third argument is a length.
+var substring = Strict("substring", 2, 3, func(args []value.Value) value.Value {
+	from, to := CountOf(args[1]), int64(len(args[0].Text()))
+	if len(args) == 3 {
+		to = from + CountOf(args[2])
+	}
+	return value.OfString(characters(TextOf(args[0]), from, to))
+})
 
 var (
 	upper = OnText("toUpper", strings.ToUpper)
@@ -114,15 +124,15 @@ var (
 func textFunctions() []*Function {
 	return []*Function{
 		OnText("trim", strings.TrimSpace),
-		Strict("left", 2, 2, func(args []value.Value) value.Value { return characters(args[0], 0, CountOf(args[1])) }),
+		Strict("left", 2, 2, func(args []value.Value) value.Value {
+			return value.OfString(characters(TextOf(args[0]), 0, CountOf(args[1])))
+		}),
 		Strict("right", 2, 2, func(args []value.Value) value.Value {
 			end := size(args[0]).Word()
-			return characters(args[0], end-CountOf(args[1]), end)
+			return value.OfString(characters(TextOf(args[0]), end-CountOf(args[1]), end))
 		}),
 		Strict("replace", 3, 3, func(args []value.Value) value.Value {
-			text, from, to := TextOf(args[0]), TextOf(args[1]), TextOf(args[2])
-			CheckSize(len(text) + strings.Count(text, from)*(len(to)-len(from)))
-			return value.OfString(strings.ReplaceAll(text, from, to))
+			return replaced(TextOf(args[0]), TextOf(args[1]), TextOf(args[2]))
 		}),
 		Strict("split", 2, 2, func(args []value.Value) value.Value {
 			return value.OfStrings(strings.Split(TextOf(args[0]), TextOf(args[1])))
@@ -130,12 +140,7 @@ func textFunctions() []*Function {
 	}
 }
 
-// conversion defines a function that converts to a data type, dropping a number's fraction for an integer.
-func conversion(name string, to value.DataType) *Function {
-	return Unary(name, converting(to, false))
-}
-
-// converting gives null for what does not convert if lenient, as in Cypher, and otherwise an error.
+// converting drops the fraction of a number that is to be an integer. It gives null for what does not convert if lenient, as in Cypher, and otherwise an error.
 func converting(to value.DataType, lenient bool) func(value.Value) value.Value {
 	converter := to.Converter("")
 	return func(v value.Value) value.Value {

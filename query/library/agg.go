@@ -29,11 +29,8 @@ func aggFunctions() []*functions.Function {
 		}),
 		onList("agg.statistics", "MAP", "Gives the count, min, max, sum, mean, stdev and median of the numbers.", summarize),
 		function("agg.nth(list LIST, index INTEGER) ANY", "Gives the item at an index.", func(_ *env, a []val) val { return itemAt(a[0].List(), a[1].Word()) }),
-		function("agg.slice(list LIST, from INTEGER, to INTEGER=null) LIST", "Gives the items from one index up to another.", func(e *env, a []val) val {
-			if a[2].IsNull() {
-				a[2] = val{}
-			}
-			return functions.Slice.Call(e, a)
+		function("agg.slice(list LIST, from INTEGER, to INTEGER=null) LIST", "Gives the items from one index up to another.", func(_ *env, a []val) val {
+			return functions.Between(a[0].List(), a[1], a[2])
 		}),
 		function("agg.percentiles(list LIST, shares LIST=[0.5,0.75,0.9,0.95,0.99]) LIST", "Gives the value below which each share of the numbers lies.",
 			func(_ *env, a []val) val { return percentiles(a[0], a[1]) }),

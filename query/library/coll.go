@@ -61,12 +61,12 @@ func collFunctions() []*functions.Function {
 			func(items []val) val { return zip(items[:max(len(items)-1, 0)], items[min(1, len(items)):]) }),
 		onLists("coll.zip", "LIST", "Pairs each item with that at the same place in a second list.", zip),
 		onList("coll.duplicates", "LIST", "Lists the items that occur more than once.", func(items []val) val {
-			counts := tally(items)
+			counts := functions.Tally(items)
 			return distinct(filter(items, func(item val) bool { return counts[keyOf(item)] > 1 }))
 		}),
-		onList("coll.containsDuplicates", "BOOLEAN", "Tells whether any item occurs twice.", func(items []val) val { return value.OfBool(len(tally(items)) < len(items)) }),
+		onList("coll.containsDuplicates", "BOOLEAN", "Tells whether any item occurs twice.", func(items []val) val { return value.OfBool(len(functions.Tally(items)) < len(items)) }),
 		onList("coll.frequencies", "LIST", "Gives a map of item and count for each different item.", func(items []val) val {
-			counts := tally(items)
+			counts := functions.Tally(items)
 			return functions.Mapped(functions.Unique(items), func(item val) val {
 				return object().put("item", item).put("count", value.OfInt(counts[keyOf(item)])).done()
 			})
@@ -157,17 +157,9 @@ func distinct(items []val) val {
 	})...)
 }
 
-func tally(items []val) map[string]int {
-	counts := map[string]int{}
-	for _, item := range items {
-		counts[keyOf(item)]++
-	}
-	return counts
-}
-
 // among returns the items that others has, or those that it lacks.
 func among(items, others []val, has bool) []val {
-	counts := tally(others)
+	counts := functions.Tally(others)
 	return filter(items, func(item val) bool { return counts[keyOf(item)] > 0 == has })
 }
 

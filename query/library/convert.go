@@ -58,7 +58,7 @@ func fromJSON(kind value.Kind) func(*env, []val) val {
 
 // descend follows a JSON path of names and indexes.
 func descend(v val, path string) val {
-	if !compile(`^\$?(\.?[^$.\[\]*?()@]+|\[\d+\])*$`).MatchString(path) {
+	if !functions.Regexp(`^\$?(\.?[^$.\[\]*?()@]+|\[\d+\])*$`).MatchString(path) {
 		invalid("%q is not a path of names and indexes, such as $.items[0].name", path)
 	}
 	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return strings.ContainsRune("$.[]", r) }) {

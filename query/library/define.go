@@ -172,18 +172,7 @@ func writing(signature, description string, body func(c *functions.Call, a []val
 
 func invalid(format string, args ...any) { code.InvalidArgumentValue.Raise(format, args...) }
 
-// mostItems returns how long a list may be.
-func mostItems(e *env) int { return int(max(e.Spare()/64, 1<<16)) }
-
-// checkItems refuses a list that memory cannot hold, and heeds an interrupt.
-func checkItems[N int | int64](e *env, items N) {
-	if items < 1<<10 {
-		return
-	}
-	if fault.Check(e.Context.Err()); int64(items) > int64(mostItems(e)) {
-		fault.Raise(fault.MemoryLimit, "a result of %d items needs more memory than the limit allows", items)
-	}
-}
+func checkItems[N int | int64](e *env, items N) { e.CheckItems(int(items)) }
 
 func str(text string) val { return value.OfString(text) }
 

@@ -23,7 +23,7 @@ func mapFunctions() []*functions.Function {
 		function("map.removeKey(map PROPERTIES, key STRING, config MAP={}) MAP", "Drops a key; with {recursive: true}, at every depth.", removeKeys),
 		function("map.removeKeys(map PROPERTIES, keys LIST, config MAP={}) MAP", "Drops keys; with {recursive: true}, at every depth.", removeKeys),
 		function(`map.clean(map PROPERTIES, keys LIST=[], values LIST=[""]) MAP`, "Drops nulls, some keys, and the entries with some values.", func(_ *env, a []val) val {
-			keys, values := tally(a[1].List()), tally(a[2].List())
+			keys, values := functions.Tally(a[1].List()), functions.Tally(a[2].List())
 			return value.OfMap(slices.DeleteFunc(slices.Clone(a[0].Map()), func(entry value.Entry) bool {
 				return entry.Value.IsNull() || keys[keyOf(str(entry.Key))] > 0 || values[keyOf(entry.Value)] > 0
 			}))
@@ -78,7 +78,7 @@ func mergeMaps(e *env, maps []val) val {
 
 func removeKeys(e *env, a []val) val {
 	checkKeys(a[2], "recursive")
-	unwanted, recursive, met := tally(functions.Items(a[1])), settings{a[2]}.flag("recursive", false), 0
+	unwanted, recursive, met := functions.Tally(functions.Items(a[1])), settings{a[2]}.flag("recursive", false), 0
 	var prune func(v val, depth int) val
 	prune = func(v val, depth int) val {
 		met++

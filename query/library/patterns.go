@@ -3,9 +3,6 @@ package library
 import (
 	"regexp"
 	"strings"
-	"sync/atomic"
-
-	"github.com/zeebo/xxh3"
 
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
@@ -25,25 +22,9 @@ func patternFunctions() []*functions.Function {
 	}
 }
 
-// recentPatterns spares compiling a pattern for each row.
-var recentPatterns [64]atomic.Pointer[regexp.Regexp]
-
-func compile(pattern string) *regexp.Regexp {
-	slot := &recentPatterns[xxh3.HashString(pattern)%uint64(len(recentPatterns))]
-	if known := slot.Load(); known != nil && known.String() == pattern {
-		return known
-	}
-	compiled, err := regexp.Compile(strings.Clone(pattern))
-	if err != nil {
-		invalid("%q is not a valid regular expression: %v", pattern, err)
-	}
-	slot.Store(compiled)
-	return compiled
-}
-
 func findAll(e *env, pattern *regexp.Regexp, text string) [][]int {
 	width := pattern.NumSubexp() + 1
-	matches := pattern.FindAllStringSubmatchIndex(text, mostItems(e)/width+1)
+	matches := pattern.FindAllStringSubmatchIndex(text, e.MostItems()/width+1)
 	checkItems(e, len(matches)*width)
 	return matches
 }
@@ -53,7 +34,7 @@ func asTemplate(replacement string) string {
 	if !strings.ContainsAny(replacement, `\$`) {
 		return replacement
 	}
-	return compile(`(?s)\\.|\$\d+`).ReplaceAllStringFunc(replacement, func(part string) string {
+	return functions.Regexp(`(?s)\\.|\$\d+`).ReplaceAllStringFunc(replacement, func(part string) string {
 		if part[0] == '$' {
 			return "${" + part[1:] + "}"
 		}
@@ -62,7 +43,7 @@ func asTemplate(replacement string) string {
 }
 
 func replaceMatches(e *env, a []val) val {
-	text, pattern, template := a[0].Text(), compile(a[1].Text()), asTemplate(a[2].Text())
+	text, pattern, template := a[0].Text(), functions.Regexp(a[1].Text()), asTemplate(a[2].Text())
 	var result []byte
 	from, groups := 0, strings.Count(template, "$")
 	for _, match := range findAll(e, pattern, text) {
@@ -74,11 +55,11 @@ func replaceMatches(e *env, a []val) val {
 
 // split gives at most limit parts if that is positive, and drops the empty ones at the end if it is 0.
 func split(e *env, text, pattern string, limit int64) val {
-	most := mostItems(e) + 1
+	most := e.MostItems() + 1
 	if limit > 0 {
 		most = min(most, int(limit))
 	}
-	parts := compile(pattern).Split(text, most)
+	parts := functions.Regexp(pattern).Split(text, most)
 	checkItems(e, len(parts))
 	for limit == 0 && text != "" && len(parts) > 0 && parts[len(parts)-1] == "" {
 		parts = parts[:len(parts)-1]
@@ -91,7 +72,7 @@ func regexGroups(e *env, a []val) val {
 		return list()
 	}
 	var found []val
-	for _, match := range findAll(e, compile(a[1].Text()), a[0].Text()) {
+	for _, match := range findAll(e, functions.Regexp(a[1].Text()), a[0].Text()) {
 		groups := make([]val, len(match)/2)
 		for i := range groups {
 			if groups[i] = value.Nil; match[2*i] >= 0 {

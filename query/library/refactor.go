@@ -162,7 +162,7 @@ func ruleFor(policy val, key string) string {
 		return rule.Text()
 	}
 	for _, entry := range policy.Map() {
-		if compile("^(?:" + entry.Key + ")$").MatchString(key) {
+		if functions.Regexp("^(?:" + entry.Key + ")$").MatchString(key) {
 			return entry.Value.Text()
 		}
 	}

@@ -187,18 +187,8 @@ func fromBase64(unpadded *base64.Encoding) func(string) string {
 	return func(text string) string { return decoded(unpadded.DecodeString(strings.TrimRight(text, "="))) }
 }
 
-// offsetOf returns where the character at an index starts, or the end.
-func offsetOf(text string, index int64) int {
-	for offset := range text {
-		if index--; index < 0 {
-			return offset
-		}
-	}
-	return len(text)
-}
-
 func charAt(a []val, as func(rune) val) val {
-	r, size := utf8.DecodeRuneInString(a[0].Text()[offsetOf(a[0].Text(), max(a[1].Word(), 0)):])
+	r, size := utf8.DecodeRuneInString(a[0].Text()[functions.ByteOffset(a[0].Text(), max(a[1].Word(), 0)):])
 	if size == 0 || a[1].Word() < 0 {
 		return value.Nil
 	}
@@ -239,9 +229,9 @@ func paddedHex(_ *env, a []val) val {
 func indexOf(_ *env, a []val) val {
 	text := a[0].Text()
 	if a[3].Word() >= 0 {
-		text = text[:offsetOf(text, a[3].Word())]
+		text = text[:functions.ByteOffset(text, a[3].Word())]
 	}
-	from := offsetOf(text, max(a[2].Word(), 0))
+	from := functions.ByteOffset(text, max(a[2].Word(), 0))
 	at := strings.Index(text[from:], a[1].Text())
 	if at >= 0 {
 		at = utf8.RuneCountInString(text[:from+at])
@@ -257,7 +247,7 @@ func repeat(text string, times int64) string {
 
 func padding(a []val) string {
 	filler := a[2].Text()
-	return repeat(filler[:offsetOf(filler, 1)], max(0, max(0, a[1].Word())-int64(utf8.RuneCountInString(a[0].String()))))
+	return repeat(filler[:functions.ByteOffset(filler, 1)], max(0, max(0, a[1].Word())-int64(utf8.RuneCountInString(a[0].String()))))
 }
 
 func randomText(e *env, a []val) val {

@@ -49,6 +49,7 @@ type Expr struct {
 	Function  *functions.Function
 	Aggregate *functions.Aggregate
 	Distinct  bool
+	Spreads   bool // the aggregate takes each item of a list as a value
 	Plan      Node
 	At        int
 	// outer and varies are a Subquery's, noted once: asking its plan each time is exponential in the nesting.
@@ -88,7 +89,7 @@ func (e *Expr) Reads(slot Slot) bool { return e.Op == Column && e.Slot == slot }
 // Same reports whether two expressions always have the same value.
 func (e *Expr) Same(other *Expr) bool {
 	return e == other || e.Op == other.Op && e.Number == other.Number && e.Name == other.Name && e.Slot == other.Slot &&
-		e.Function == other.Function && e.Aggregate == other.Aggregate && e.Distinct == other.Distinct && e.Plan == other.Plan &&
+		e.Function == other.Function && e.Aggregate == other.Aggregate && e.Distinct == other.Distinct && e.Spreads == other.Spreads && e.Plan == other.Plan &&
 		e.Value.Kind() == other.Value.Kind() && value.Equal(e.Value, other.Value) && slices.Equal(e.Types, other.Types) &&
 		slices.EqualFunc(e.Args, other.Args, (*Expr).Same)
 }

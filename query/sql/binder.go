@@ -79,6 +79,9 @@ func (s *scope) current() *plan.Expr {
 }
 
 func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
+	if bound := b.special(e); bound != nil {
+		return bound
+	}
 	switch e.Form {
 	case syntax.Name:
 		return b.name(e)
@@ -289,12 +292,6 @@ func (b *binder) subquery(e *syntax.Expr) (rows plan.Node, row plan.Output) {
 
 func (b *binder) operator(e *syntax.Expr) *plan.Expr {
 	switch last := e.Args[len(e.Args)-1]; {
-	case e.Name == "CONTAINS" && isCondition(last):
-		return plan.Invoke(functions.Quantifiers["any"], b.eachItem(b.Expr(e.Args[0]), last, false))
-	case e.Name == "CONTAINSALL" && isCondition(last):
-		return plan.Invoke(functions.Quantifiers["all"], b.eachItem(b.Expr(e.Args[0]), last, false))
-	case e.Name == "??":
-		return b.Invoke(e, b.Language.Functions["coalesce"], b.Exprs(e.Args)...)
 	case e.Name == "INSTANCEOF" && last.Form == syntax.Name:
 		return plan.IsA(b.Expr(e.Args[0]), last.Name)
 	case e.Name == "INSTANCEOF":

@@ -1,0 +1,123 @@
+package sql
+
+import (
+	"slices"
+	"strings"
+
+	"arcadedb/core/fault"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
+)
+
+// special binds the calls and conditions whose meaning depends on how their operands are written. It returns nil for
+// the others.
+func (b *binder) special(e *syntax.Expr) *plan.Expr {
+	switch e.Form {
+	case syntax.Call:
+		return b.specialFunction(e, strings.ToLower(e.Name))
+	case syntax.Method:
+		return b.specialMethod(e, strings.ToLower(e.Name))
+	case syntax.Operator:
+		return b.specialCondition(e)
+	}
+	return nil
+}
+
+// absentFeatures has the features that ArcadeDB's functions and methods serve and that are not here, by how their names begin.
+var absentFeatures = map[string][]string{
+	"geometry":         {"circle", "distance", "linestring", "point", "polygon", "rectangle", "intersectswith", "iswithin", "geo.", "st_"},
+	"vector search":    {"vector", "assparse"},
+	"full-text search": {"fulltext.", "search_"},
+	"time series":      {"ts.", "promql"},
+	"graph algorithms": {"bellmanford"},
+	"Java":             {"javatype"},
+	"text as a query":  {"eval"},
+}
+
+func (b *binder) refuseAbsent(e *syntax.Expr, name string) {
+	if b.Library.Function(name) != nil || b.Library.Aggregate(name) != nil {
+		return
+	}
+	for feature, starts := range absentFeatures {
+		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.ToLower(name), start) }) {
+			fault.RaiseAt(e.At, fault.Unsupported, "%s() is not supported, nor is anything else of %s", name, feature)
+		}
+	}
+}
+
+func (b *binder) specialFunction(e *syntax.Expr, name string) *plan.Expr {
+	b.refuseAbsent(e, e.Name)
+	call, aggregate := *e, b.Language.Aggregates[name]
+	switch plain, isJava := strings.CutPrefix(name, "math_"); {
+	case isJava && functions.Cypher.Functions[plain] != nil && plain != "round":
+		return b.Invoke(e, functions.Cypher.Functions[plain], b.Exprs(e.Args)...)
+	case name == "math_round":
+		return plan.Invoke(b.Language.Methods["aslong"], b.Invoke(e, b.Language.Functions["round"], b.Exprs(e.Args)...))
+	case name == "math_min" || name == "math_max":
+		return b.Invoke(e, b.Language.Functions[plain], b.Exprs(e.Args)...)
+	case aggregate == nil:
+		return nil
+	case aggregate == functions.Count && len(e.Args) == 0:
+		call.Args = []*syntax.Expr{{Form: syntax.Star, At: e.At}}
+	case name == "percentile" && len(e.Args) > 2 || name == "concat" && len(e.Args) == 1:
+		call.Args = []*syntax.Expr{e.Args[0], {Form: syntax.List, Args: e.Args[1:], At: e.At}}
+	}
+	bound := b.Call(&call)
+	bound.Spreads = slices.Contains([]*functions.Aggregate{functions.Sum, functions.Average, functions.Min, functions.Max}, bound.Aggregate)
+	return bound
+}
+
+func (b *binder) specialMethod(e *syntax.Expr, name string) *plan.Expr {
+	of := e.Args[0]
+	if b.Language.Methods[name] == nil {
+		if of.Form == syntax.Name {
+			b.refuseAbsent(e, of.Name+"."+e.Name)
+		}
+		b.refuseAbsent(e, e.Name)
+	}
+	switch isJSON := of.Form == syntax.Method && (strings.EqualFold(of.Name, "asJSON") || strings.EqualFold(of.Name, "toJSON")); {
+	case len(e.Args) != 1:
+		return nil
+	case name == "asstring" && isJSON:
+		return b.Invoke(e, b.Library.Function("convert.toJson"), b.Expr(of))
+	case name != "type":
+		return nil
+	}
+	subject := b.Expr(of)
+	if subject.Op == plan.Property {
+		return b.Invoke(e, functions.PropertyType, subject.Args[0], plan.Constant(value.OfString(subject.Name)))
+	} else if subject.Op == plan.Call && functions.NumberMethods[subject.Function.Name] != "" {
+		converted := plan.Constant(value.OfString(string(functions.NumberMethods[subject.Function.Name])))
+		return &plan.Expr{Op: plan.Case, Args: []*plan.Expr{plan.Invoke(functions.IsNotNull, subject), converted, plan.Constant(value.Nil)}}
+	}
+	return b.Invoke(e, b.Language.Methods[name], subject)
+}
+
+var quantifiers = map[string]string{"CONTAINS": "any", "CONTAINSANY": "any", "CONTAINSALL": "all"}
+
+func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
+	if len(e.Args) != 2 {
+		return nil
+	}
+	switch left, right := e.Args[0], e.Args[1]; {
+	case quantifiers[e.Name] != "" && isCondition(right):
+		results := b.eachItem(plan.Invoke(functions.OnlyLists, b.Expr(left)), right, false)
+		return plan.Invoke(functions.Holds, plan.Invoke(functions.Quantifiers[quantifiers[e.Name]], results))
+	case right.Form == syntax.Subquery || !followsEdges(left):
+	case e.Name == "IN" || e.Name == "NOT IN":
+		return b.Operator(e, e.Name, plan.Invoke(functions.Unwrapped, b.Expr(left)), b.Expr(right))
+	case b.Language.Operators[e.Name].IsComparison():
+		return b.Operator(e, e.Name, plan.Invoke(functions.Unwrapped, b.Expr(left), b.Expr(right)), b.Expr(right))
+	}
+	return nil
+}
+
+// followsEdges reports whether an expression is like out().name: a list that is compared as its item, if it has one.
+func followsEdges(e *syntax.Expr) bool {
+	for e.Form == syntax.Property || e.Form == syntax.Method && (strings.EqualFold(e.Name, "inV") || strings.EqualFold(e.Name, "outV")) {
+		e = e.Args[0]
+	}
+	return (e.Form == syntax.Call || e.Form == syntax.Method) && functions.Steps[strings.ToLower(e.Name)] != nil
+}
