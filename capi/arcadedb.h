@@ -40,6 +40,7 @@
  *     (8, rid)                                                   a RID, as bucket << 40 | position
  *     (12, text)                                                 a decimal
  *     (9, (rid, type name, kind, source, target), properties)    a record; in replies only
+ *     (14, items)                                                a set; in replies only
  *     (16, records)                                              a path: vertices and edges in turn; in replies only
  *     (17, seconds, nanoseconds, "")                             a datetime that 7 cannot hold
  *     (18, seconds, nanoseconds, offset, zone)                   one that 13 cannot; zone is an IANA name or ""

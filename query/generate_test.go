@@ -49,7 +49,7 @@ func (g *generator) inlined(text string) string {
 func (g *generator) apply(operator string, a, b term) term {
 	f := g.language.Operators[strings.ToLower(operator)]
 	return term{"(" + a.text + " " + operator + " " + b.text + ")", func(row binding) value.Value {
-		return f.Call(nil, []value.Value{a.eval(row), b.eval(row)})
+		return f.Call(quietEnv, []value.Value{a.eval(row), b.eval(row)})
 	}}
 }
 
@@ -112,7 +112,7 @@ func (g *generator) condition(depth int) term {
 	case 7:
 		negated := g.condition(depth - 1)
 		return term{"(NOT " + negated.text + ")", func(row binding) value.Value {
-			return functions.Not.Call(nil, []value.Value{negated.eval(row)})
+			return functions.Not.Call(quietEnv, []value.Value{negated.eval(row)})
 		}}
 	}
 	return connect(pick(g.model, "AND", "OR"), g.condition(depth-1), g.condition(depth-1))
@@ -261,8 +261,10 @@ func (g *generator) aggregate() aggregate {
 	ofOneArgument := slices.DeleteFunc(slices.Sorted(maps.Keys(g.language.Aggregates)), func(name string) bool { return g.language.Aggregates[name].Paired })
 	name, distinct := pick(g.model, ofOneArgument...), pick(g.model, "", "", "DISTINCT ")
 	argument := g.scalar()
-	if slices.Contains([]string{"sum", "avg", "median", "stdev", "stdevp", "stddev"}, name) {
+	if slices.Contains([]string{"sum", "avg", "median", "stdev", "stdevp", "stddev", "stddevp", "variance", "variancep"}, name) {
 		argument = g.number()
+	} else if strings.HasPrefix(name, "bool_") {
+		argument = g.condition(0)
 	}
 	return aggregate{name + "(" + distinct + argument.text + ")", func(rows []binding) value.Value {
 		var values []value.Value

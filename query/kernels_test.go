@@ -50,7 +50,7 @@ func TestKernels(t *testing.T) {
 					var want []string
 					failure := fault.Try(func() {
 						for _, x := range xs {
-							want = append(want, literal(language.Operators[operator].Call(nil, []value.Value{x, y})))
+							want = append(want, literal(language.Operators[operator].Call(quietEnv, []value.Value{x, y})))
 						}
 					})
 					arguments := value.OfMap([]value.Entry{{Key: "xs", Value: value.OfList(xs)}, {Key: "y", Value: y}})
@@ -70,3 +70,6 @@ func TestKernels(t *testing.T) {
 		}
 	}
 }
+
+// quietEnv is enough for the operators, which only warn.
+var quietEnv = &functions.Env{Warn: func(string, ...any) {}}

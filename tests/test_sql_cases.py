@@ -32,6 +32,8 @@ def normalised(value: Any) -> Any:
             return {key: normalised(item) for key, item in value.items() if not key.startswith("@")}
         case list():
             return [normalised(item) for item in value]
+        case set():
+            return sorted(map(normalised, value), key=json.dumps)
         case arcadedb.RID():
             return "#rid"
         case float():

@@ -9,6 +9,9 @@ import (
 	"arcadedb/core/wire"
 )
 
+// setMark comes before the list of a set. Only spilled rows have it: what is stored is a plain list.
+const setMark Kind = 0xff
+
 // Append appends the stored form of a value: its kind, then
 //
 //	Absent, Null            nothing
@@ -19,6 +22,9 @@ import (
 //	List, Path, Map         a count, then each item, or each key and value
 //	kinds that have Parts   a varint for each number, then a length and the zone
 func Append(dst []byte, v Value) []byte {
+	if v.IsSet() {
+		dst = append(dst, byte(setMark))
+	}
 	dst = append(dst, byte(v.kind))
 	switch v.kind {
 	case Absent, Null:
@@ -90,6 +96,8 @@ func read(r *wire.Reader, depth int) Value {
 			return OfPath(items)
 		}
 		return OfList(items)
+	case setMark:
+		return OfSet(read(r, depth+1).List())
 	case Map:
 		entries := make([]Entry, r.Count())
 		for i := range entries {

@@ -2,6 +2,7 @@ package bind
 
 import (
 	"slices"
+	"strings"
 
 	"arcadedb/core/fault"
 	"arcadedb/query/code"
@@ -35,6 +36,7 @@ type Column struct {
 // that are left.
 func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.OutputColumn) {
 	b.Slot("") // so that clauses count towards the statement's size
+	b.orderByRow(p)
 	aggregated := len(p.Groups) > 0
 	for _, e := range p.exprs() {
 		aggregated = aggregated || (*e).Aggregates()
@@ -74,6 +76,23 @@ func (b *Binder) Project(rows plan.Node, p *Projection) (plan.Node, []plan.Outpu
 		columns[i] = plan.OutputColumn{Name: c.Name, Slot: c.Expr.Slot}
 	}
 	return rows, columns
+}
+
+// orderByRow makes max(x) and its kin functions of each row's list, where only the order would aggregate.
+func (b *Binder) orderByRow(p *Projection) {
+	if p.GroupByRest || len(p.Groups) > 0 || slices.ContainsFunc(p.Columns, func(c Column) bool { return c.Expr.Aggregates() }) {
+		return
+	}
+	for i, key := range p.Order {
+		if key.Expr.Aggregates() {
+			p.Order[i].Expr = key.Expr.Rewrite(func(part *plan.Expr) *plan.Expr {
+				if part.Op != plan.Reduce || b.Language.Functions[strings.ToLower(part.Aggregate.Name)] == nil {
+					return nil
+				}
+				return plan.Invoke(b.Language.Functions[strings.ToLower(part.Aggregate.Name)], part.Args...)
+			})
+		}
+	}
 }
 
 // Window returns the plan of SKIP and LIMIT, either of which may be nil.

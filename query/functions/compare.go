@@ -146,9 +146,13 @@ var (
 
 var coercingEqual = comparison("=", Same, true)
 
-// Members returns what SQL's IN compares with: a list's items, and the value of each that is a row of one column.
+// Members returns what SQL's IN compares with: a map's values, or a list's items and the value of each that is a row
+// of one column.
 func Members(list value.Value) []value.Value {
 	members := slices.Clip(Items(list))
+	if len(list.Map()) > 1 {
+		return append(contents(list), list)
+	}
 	for _, item := range members {
 		if row := item.Map(); len(row) == 1 {
 			members = append(members, row[0].Value)

@@ -21,7 +21,7 @@ type route struct {
 	edges, others  []int64
 }
 
-// arrival is how a search came to a vertex. Its root comes from itself.
+// arrival is how a search came to a vertex. Only its root has a depth of 0.
 type arrival struct {
 	from, edge int64
 	depth      int64
@@ -87,6 +87,7 @@ func (r *route) follow(vertex int64, d Direction, reached int) {
 // back lists the way from a vertex, which it leaves out, to the root of a search.
 func (r *route) back(arrivals map[int64]arrival, vertex int64) (way []value.Value) {
 	for at := arrivals[vertex]; at.depth > 0; at = arrivals[at.from] {
+		r.env.CheckItems(len(way))
 		if r.withEdges {
 			way = append(way, value.OfLink(value.RID(at.edge)))
 		}
@@ -149,7 +150,44 @@ func (c *candidates) Pop() any {
 	return last
 }
 
-// cheapest is Dijkstra's search. An edge without the weight costs nothing.
+// weight returns that of one of the edges just followed. An edge that has none costs nothing.
+func (r *route) weight(i int, name value.Name) float64 {
+	v := r.env.View.Get(value.RID(r.edges[i]), name)
+	if v.IsNull() {
+		return 0
+	} else if !v.IsFinite() {
+		Mismatch("a finite number as the weight of an edge", v)
+	}
+	return v.Float()
+}
+
+// relaxed is Bellman and Ford's search, in which weights may be negative. A cycle that gains leaves no cheapest path.
+func (r *route) relaxed(weight value.Name) []value.Value {
+	reached := map[int64]arrival{r.source: {}}
+	for level, round := []int64{r.source}, 0; len(level) > 0; round++ {
+		if round > len(reached) {
+			return nil
+		}
+		var next []int64
+		for _, vertex := range level {
+			r.follow(vertex, r.direction, len(reached)+len(next))
+			for i, other := range r.others {
+				cost := reached[vertex].cost + r.weight(i, weight)
+				if known, seen := reached[other]; !seen || cost < known.cost {
+					reached[other], next = arrival{vertex, r.edges[i], 1, cost}, append(next, other)
+				}
+			}
+		}
+		slices.Sort(next)
+		level = slices.Compact(next)
+	}
+	if _, found := reached[r.target]; !found {
+		return nil
+	}
+	return r.to(reached, r.target)
+}
+
+// cheapest is Dijkstra's search.
 func (r *route) cheapest(weight value.Name) []value.Value {
 	reached, open := map[int64]arrival{r.source: {}}, &candidates{{vertex: r.source}}
 	for open.Len() > 0 {
@@ -162,11 +200,9 @@ func (r *route) cheapest(weight value.Name) []value.Value {
 		}
 		r.follow(at.vertex, r.direction, len(reached)+open.Len())
 		for i, other := range r.others {
-			cost := here.cost
-			if v := r.env.View.Get(value.RID(r.edges[i]), weight); !v.IsNull() {
-				if cost += FloatOf(v); !(v.Float() >= 0) {
-					Mismatch("a weight that is not negative", v)
-				}
+			cost := here.cost + r.weight(i, weight)
+			if cost < here.cost {
+				fault.Raise(fault.Query, "edge %s has a negative weight, which only bellmanFord() takes", value.RID(r.edges[i]))
 			}
 			if known, seen := reached[other]; !seen || cost < known.cost {
 				reached[other] = arrival{at.vertex, r.edges[i], here.depth + 1, cost}
@@ -178,11 +214,14 @@ func (r *route) cheapest(weight value.Name) []value.Value {
 }
 
 func routeFunctions() []*Function {
-	cheapest := (&Function{Name: "dijkstra", Least: 3, Most: 4, Call: func(env *Env, args []value.Value) value.Value {
-		return value.OfList(newRoute(env, args, args[3:], Out).cheapest(value.NameOf(TextOf(args[2]))))
-	}}).growing()
+	weighted := func(name string, d Direction, search func(*route, value.Name) []value.Value) *Function {
+		return &Function{Name: name, Least: 3, Most: 4, Grows: true, Call: func(env *Env, args []value.Value) value.Value {
+			return value.OfList(search(newRoute(env, args, args[3:], d), value.NameOf(TextOf(args[2]))))
+		}}
+	}
 	return []*Function{
-		cheapest, cheapest.as("astar"), cheapest.as("duanSSSP"),
+		weighted("dijkstra", Out, (*route).cheapest), weighted("astar", Out, (*route).cheapest),
+		weighted("duanSSSP", Out, (*route).cheapest), weighted("bellmanFord", Both, (*route).relaxed),
 		(&Function{Name: "shortestPath", Least: 2, Most: 5, Call: func(env *Env, args []value.Value) value.Value {
 			return value.OfList(newRoute(env, args, args[2:], Both).shortest())
 		}}).growing(),

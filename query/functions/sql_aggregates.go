@@ -178,11 +178,13 @@ func inlineForms(aggregates map[string]*Aggregate) (all []*Function) {
 	return all
 }
 
-// widened returns a number as a decimal or a float if any of those that it was chosen from is one.
+// widened returns a number as a decimal or a float if any of those that it was chosen from is one. They must be alike.
 func widened(result value.Value, among []value.Value) value.Value {
 	for _, v := range among {
-		if v.Kind() == value.Decimal && result.IsFinite() {
-			return value.OfDecimal(result.Decimal())
+		if !v.IsNull() && v.Kind() != value.List && !value.Comparable(v.Kind(), result.Kind()) {
+			Mismatch("values of one kind, such as the "+result.Kind().String()+" "+result.Quoted(), v)
+		} else if v.Kind() == value.Decimal && result.IsFinite() {
+			result = value.OfDecimal(result.Decimal())
 		} else if float := value.OfFloat(result.Float()); v.Kind().IsFloat() && result.Kind() == value.Int && value.Equal(float, result) {
 			result = float
 		}

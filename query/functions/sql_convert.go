@@ -22,6 +22,8 @@ func sqlConversions() (all []*Function) {
 			if v.Kind() == value.String {
 				if v = value.OfString(strings.TrimSpace(v.Text())); v.Text() == "" {
 					return value.Nil
+				} else if hasFraction(v, to) {
+					Mismatch("the text of a whole number", v)
 				}
 			}
 			return convert(v)
@@ -61,6 +63,15 @@ func sqlConversions() (all []*Function) {
 		Reading("convert", 2, 2, convert),
 		Unary("type", func(v value.Value) value.Value { return typeName(dataTypeOf(v)) }),
 	)
+}
+
+// hasFraction reports whether text would lose a part as a value of an integer type.
+func hasFraction(v value.Value, to value.DataType) bool {
+	if !strings.Contains(v.Text(), ".") || to.Converter("").Kind != value.Int {
+		return false
+	}
+	_, whole := Coerce(v, value.Int).AsInt()
+	return !whole
 }
 
 func dataTypeOf(v value.Value) value.DataType {
@@ -176,7 +187,7 @@ func convert(env *Env, args []value.Value) value.Value {
 			return value.OfBool(v.Float() != 0)
 		}
 	}
-	if converted := converting(to, true)(v); !converted.IsNull() {
+	if converted := converting(to, true)(v); !converted.IsNull() && !hasFraction(v, to) {
 		return converted
 	}
 	return env.noResult("convert() takes something that converts to "+string(to), v)

@@ -6,6 +6,7 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
@@ -31,7 +32,6 @@ var absentFeatures = map[string][]string{
 	"vector search":    {"vector", "assparse"},
 	"full-text search": {"fulltext.", "search_"},
 	"time series":      {"ts.", "promql"},
-	"graph algorithms": {"bellmanford"},
 	"Java":             {"javatype"},
 	"text as a query":  {"eval"},
 }
@@ -65,8 +65,20 @@ func (b *binder) specialFunction(e *syntax.Expr, name string) *plan.Expr {
 		call.Args = []*syntax.Expr{e.Args[0], {Form: syntax.List, Args: e.Args[1:], At: e.At}}
 	}
 	bound := b.Call(&call)
+	if bound.Op == plan.Reduce {
+		b.refuseNesting(e)
+	}
 	bound.Spreads = slices.Contains([]*functions.Aggregate{functions.Sum, functions.Average, functions.Min, functions.Max}, bound.Aggregate)
 	return bound
+}
+
+// refuseNesting refuses an aggregate in another, where it would be taken for the function of one list.
+func (b *binder) refuseNesting(outer *syntax.Expr) {
+	outer.Walk(func(e *syntax.Expr) {
+		if e != outer && e.Form == syntax.Call && len(e.Args) == 1 && b.Language.Aggregates[strings.ToLower(e.Name)] != nil {
+			code.NestedAggregation.RaiseAt(e.At, "%s() is an aggregate, and cannot stand inside another; compute it in a subquery or a LET", e.Name)
+		}
+	})
 }
 
 func (b *binder) specialMethod(e *syntax.Expr, name string) *plan.Expr {
@@ -105,6 +117,10 @@ func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
 	case quantifiers[e.Name] != "" && isCondition(right):
 		results := b.eachItem(plan.Invoke(functions.OnlyLists, b.Expr(left)), right, false)
 		return plan.Invoke(functions.Holds, plan.Invoke(functions.Quantifiers[quantifiers[e.Name]], results))
+	case e.Name == "INSTANCEOF" && strings.EqualFold(left.Name, "@type"):
+		record := *left
+		record.Name = "@this"
+		return b.Expr(&syntax.Expr{Form: syntax.Operator, Name: e.Name, Args: []*syntax.Expr{&record, right}, At: e.At})
 	case right.Form == syntax.Subquery || !followsEdges(left):
 	case e.Name == "IN" || e.Name == "NOT IN":
 		return b.Operator(e, e.Name, plan.Invoke(functions.Unwrapped, b.Expr(left)), b.Expr(right))
