@@ -258,7 +258,9 @@ func (g *generator) aggregate() aggregate {
 	if g.oneIn(3) {
 		return aggregate{"count(*)", func(rows []binding) value.Value { return value.OfInt(len(rows)) }}
 	}
-	ofOneArgument := slices.DeleteFunc(slices.Sorted(maps.Keys(g.language.Aggregates)), func(name string) bool { return g.language.Aggregates[name].Paired })
+	ofOneArgument := slices.DeleteFunc(slices.Sorted(maps.Keys(g.language.Aggregates)), func(name string) bool {
+		return g.language.Aggregates[name].Paired || name == "difference" // which depends on the order of rows
+	})
 	name, distinct := pick(g.model, ofOneArgument...), pick(g.model, "", "", "DISTINCT ")
 	argument := g.scalar()
 	if slices.Contains([]string{"sum", "avg", "median", "stdev", "stdevp", "stddev", "stddevp", "variance", "variancep"}, name) {

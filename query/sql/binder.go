@@ -292,6 +292,8 @@ func (b *binder) subquery(e *syntax.Expr) (rows plan.Node, row plan.Output) {
 
 func (b *binder) operator(e *syntax.Expr) *plan.Expr {
 	switch last := e.Args[len(e.Args)-1]; {
+	case e.Name == "??":
+		return b.Invoke(e, b.Language.Functions["coalesce"], b.Exprs(e.Args)...)
 	case e.Name == "INSTANCEOF" && last.Form == syntax.Name:
 		return plan.IsA(b.Expr(e.Args[0]), last.Name)
 	case e.Name == "INSTANCEOF":
