@@ -97,5 +97,6 @@ func (d *database) close(caller *session, drop bool) error {
 	if drop {
 		return d.db.Drop()
 	}
+	d.engine.Settle()
 	return d.db.Close()
 }

@@ -89,7 +89,7 @@ func (f flow) step(s *step, last bool) exit {
 		return returned
 	default:
 		if s.Assign != "" {
-			f.assign(s.Assign, f.value(s))
+			f.assign(s, f.value(s))
 		} else {
 			f.start(s, last)
 		}
@@ -102,8 +102,12 @@ func isTrue(condition value.Value) bool {
 	return condition.IsTrue()
 }
 
-func (f flow) assign(variable string, v value.Value) {
-	f.inputs.Named = value.Put(slices.Clone(f.inputs.Named), variable, v)
+func (f flow) assign(s *step, v value.Value) {
+	named := slices.Clone(f.inputs.Named)
+	if s.Twin {
+		named, v = value.Put(named, plan.TwinPrefix+s.Assign, v.List()[1]), v.List()[0]
+	}
+	f.inputs.Named = value.Put(named, s.Assign, v)
 }
 
 // start makes a step's rows the result's. Unless they are the last, and only read, it computes them now.
@@ -156,23 +160,38 @@ func (f flow) loop(s *step, again func() bool) exit {
 }
 
 func (f flow) forEach(s *step) exit {
-	all := f.value(s)
-	items, before := functions.Items(all), value.OfMap(f.inputs.Named).Get(s.Assign).OrNull()
-	if all.Kind() == value.Map {
-		items = nil
-		for _, entry := range all.Map() {
-			items = append(items, entry.Value)
+	all, variables := f.value(s), value.OfMap(f.inputs.Named)
+	items, before := itemsOf(all), variables.Get(s.Assign).OrNull()
+	if s.Twin {
+		own, twins := itemsOf(items[0]), itemsOf(items[1])
+		if items[0].Kind() == value.Record {
+			twins = items[1:]
+		}
+		items, before = make([]value.Value, len(own)), value.OfList([]value.Value{before, variables.Get(plan.TwinPrefix + s.Assign).OrNull()})
+		for i := range items {
+			items[i] = value.OfList([]value.Value{own[i], twins[i]})
 		}
 	}
-	defer f.assign(s.Assign, before)
+	defer f.assign(s, before)
 	return f.loop(s, func() bool {
 		if len(items) == 0 {
 			return false
 		}
-		f.assign(s.Assign, items[0])
+		f.assign(s, items[0])
 		items = items[1:]
 		return true
 	})
+}
+
+// itemsOf returns what FOREACH goes through: of a map, its values.
+func itemsOf(all value.Value) (items []value.Value) {
+	if all.Kind() != value.Map {
+		return functions.Items(all)
+	}
+	for _, entry := range all.Map() {
+		items = append(items, entry.Value)
+	}
+	return items
 }
 
 // retry runs a transaction until it does not lose to another.

@@ -182,6 +182,9 @@ func (b *Binder) Operator(e *syntax.Expr, name string, args ...*plan.Expr) *plan
 	if f := b.Language.Operators[strings.ToLower(name)]; f != nil {
 		return b.Invoke(e, f, args...)
 	}
+	if !strings.Contains(name, "NOT ") {
+		fault.RaiseAt(e.At, fault.Unsupported, "the operator %s is not supported", name)
+	}
 	return b.Invoke(e, functions.Not, b.Operator(e, strings.Replace(name, "NOT ", "", 1), args...))
 }
 

@@ -31,13 +31,18 @@ const (
 // EndsOrBegins reports whether the control is one of a transaction.
 func (c Control) EndsOrBegins() bool { return c == Begin || c == Commit || c == Rollback }
 
+// TwinPrefix begins names that no script can spell.
+const TwinPrefix = "\x00"
+
 // Statement is one bound statement.
 type Statement struct {
 	Control Control
 	Root    Node
 	Output  Output
 	// Assign, if not "", is the script variable that takes the one value of Output.
-	Assign     string
+	Assign string
+	// Twin says that the value is a list of two, of which the second is for the variable named TwinPrefix + Assign.
+	Twin       bool
 	Body, Else []*Statement
 	// GoesOn says that the script does when a Retry has failed.
 	GoesOn bool

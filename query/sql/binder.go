@@ -18,6 +18,7 @@ type binder struct {
 	scope *scope
 	// declared has the variables that the script has set so far, though perhaps in a branch that is not taken.
 	declared map[string]bool
+	changing *bool // as changesRecords has found
 	// read has the types that the statement names as sources.
 	read  []string
 	loops int // that the statement stands in
@@ -64,10 +65,17 @@ func rowValue(row plan.Output) *plan.Expr {
 	switch {
 	case row.Element == 0:
 		return entries
-	case len(row.Columns) == 0:
+	case len(row.Columns) == 0 && len(row.Hidden) == 0:
 		return plan.Ref(row.Element)
 	}
-	return plan.Invoke(functions.Overlay, plan.Ref(row.Element), entries)
+	whole, hidden := plan.Invoke(functions.Overlay, plan.Ref(row.Element), entries), plan.Invoke(functions.MakeList)
+	for _, name := range row.Hidden {
+		hidden.Args = append(hidden.Args, text(name))
+	}
+	if len(row.Hidden) == 0 {
+		return whole
+	}
+	return plan.Invoke(without, whole, hidden)
 }
 
 // current returns what $current and @this stand for.
@@ -87,6 +95,10 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 		return b.name(e)
 	case syntax.Variable:
 		return b.variable(e)
+	case syntax.Map:
+		if len(e.Args) == 2 && b.Constant(e.Args[0]).String() == "@rid" {
+			return b.Invoke(e, asLink, b.Expr(e.Args[1]))
+		}
 	case syntax.Extension:
 		return b.nested(b.Expr(e.Args[0]), e.Query.(*nestedProjection))
 	case syntax.Property:
@@ -150,7 +162,7 @@ func (b *binder) variable(e *syntax.Expr) *plan.Expr {
 		return found
 	case e.Name == "matched" && b.scope.matched != nil:
 		return rowValue(b.scope.aliasColumns())
-	case b.declared[e.Name] || e.Name == "depth" || e.Name == "path" || e.Name == "stack":
+	case b.declared[e.Name] || slices.Contains(traversalVariables, e.Name):
 		return &plan.Expr{Op: plan.Parameter, Name: e.Name, Value: value.Nil, At: e.At}
 	}
 	return nil
@@ -216,6 +228,9 @@ func (b *binder) property(e *syntax.Expr) *plan.Expr {
 			}
 		}
 		fault.RaiseAt(e.At, fault.Query, "the pattern has no alias %q at this point", e.Name)
+	}
+	if twin := b.fromTwin(of); twin != nil {
+		return b.member(e, twin)
 	}
 	return b.member(e, b.Expr(of))
 }

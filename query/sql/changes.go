@@ -28,7 +28,7 @@ func (b *binder) changes(rows plan.Node, changes []*change) (_ plan.Node, proper
 		}
 	}
 	lastReader := lastReaders(edits)
-	i := 0
+	i, row := 0, b.scope.row
 	for _, c := range changes {
 		for end := i + len(c.Sets) + len(c.Removes); i < end; i++ {
 			edit := edits[i]
@@ -43,11 +43,31 @@ func (b *binder) changes(rows plan.Node, changes []*change) (_ plan.Node, proper
 			properties = append(properties, property)
 		}
 		if entries := cmp.Or(c.Merge, c.Content); entries != nil {
-			properties = append(properties, plan.Assignment{Value: b.Expr(entries.Expr), Replace: c.Content != nil})
+			merged := b.Expr(entries.Expr)
+			if i < len(edits) {
+				rows, merged = b.showMerged(rows, merged, c.Content != nil)
+			}
+			properties = append(properties, plan.Assignment{Value: merged, Replace: c.Content != nil})
 		}
 	}
-	b.scope.aliases = nil
+	b.scope.row, b.scope.aliases = row, nil
 	return rows, properties
+}
+
+// showMerged lets what follows see a map that is merged into the record, or that replaces its properties.
+func (b *binder) showMerged(rows plan.Node, entries *plan.Expr, replaces bool) (plan.Node, *plan.Expr) {
+	rows, slot := b.project(rows, "entries", entries)
+	record := plan.Ref(slot)
+	if !replaces {
+		assigned := plan.Invoke(functions.MakeMap)
+		for _, alias := range slices.Backward(b.scope.aliases) {
+			assigned.Args = append(assigned.Args, text(alias.Name), alias.Expr)
+		}
+		record = plan.Invoke(functions.Overlay, plan.Invoke(functions.Overlay, rowValue(b.scope.row), assigned), record)
+	}
+	b.scope.row, b.scope.aliases = plan.Output{}, nil
+	rows, b.scope.row.Element = b.project(rows, "record", record)
+	return rows, plan.Ref(slot)
 }
 
 // lastReaders returns, for each property, the last of some edits that reads it.
@@ -82,9 +102,19 @@ func (b *binder) edited(rows plan.Node, edit *assignment) (_ plan.Node, assigned
 	whole, keys := b.name(place), plan.Invoke(functions.MakeList)
 	part := whole
 	for _, m := range edit.Path {
-		key := b.optional(m.Index)
-		if key == nil {
+		var key *plan.Expr
+		switch {
+		case m.Name != nil:
 			key = text(m.Name.Text)
+		case len(m.Index) == 1:
+			key = b.Expr(m.Index[0].Expr)
+		case assigned != nil || m != edit.Path[len(edit.Path)-1]:
+			fault.RaiseAt(m.Index[1].At, fault.Syntax, "several positions can only be removed")
+		default:
+			key = plan.Invoke(functions.MakeList)
+			for _, each := range m.Index {
+				key.Args = append(key.Args, b.Expr(each.Expr))
+			}
 		}
 		keys.Args, part = append(keys.Args, key), b.Invoke(place, functions.Subscript, part, key)
 	}
@@ -141,6 +171,12 @@ func replaced(whole value.Value, keys []value.Value, part value.Value) value.Val
 	const mostPadding = 1 << 16
 	removal := part.Kind() == value.Absent
 	switch key := keys[0]; {
+	case removal && key.Kind() == value.List:
+		positions := slices.SortedFunc(slices.Values(key.List()), func(a, b value.Value) int { return cmp.Compare(b.Word(), a.Word()) })
+		for _, each := range slices.CompactFunc(positions, value.Equal) {
+			whole = replaced(whole, []value.Value{each}, part)
+		}
+		return whole
 	case whole.Kind() == value.List:
 		at, items := functions.IntOf(key), slices.Clone(whole.List())
 		if removal && (at < 0 || at >= int64(len(items))) {

@@ -32,7 +32,8 @@ func startsComment(text string) bool {
 
 // startsQuery and startsWrite tell a statement at the token n after the next from a property of the same name.
 func startsQuery(p *syntax.Parser, n int) bool {
-	return p.Sees(n, "SELECT") || p.Sees(n, "MATCH") && p.Sees(n+1, "{") || p.Sees(n, "TRAVERSE") && (p.SeesName(n+1) || p.Sees(n+1, "*"))
+	return p.Sees(n, "SELECT") || p.Sees(n, "FIND") && p.Sees(n+1, "REFERENCES") ||
+		p.Sees(n, "MATCH") && p.Sees(n+1, "{") || p.Sees(n, "TRAVERSE") && (p.SeesName(n+1) || p.Sees(n+1, "*"))
 }
 
 var writeVerbs = syntax.Words("INSERT INTO,CREATE VERTEX,CREATE EDGE,DELETE FROM,DELETE VERTEX,MOVE VERTEX")

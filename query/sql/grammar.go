@@ -32,10 +32,11 @@ type statement struct {
 }
 
 type query struct {
-	Select   *selection `parser:"( @@"`
-	Match    *match     `parser:"| @@"`
-	Traverse *traversal `parser:"| @@ )"`
-	Timeout  *timeout   `parser:"@@?"`
+	Select   *selection       `parser:"( @@"`
+	Match    *match           `parser:"| @@"`
+	Traverse *traversal       `parser:"| @@"`
+	Search   *referenceSearch `parser:"| 'FIND' 'REFERENCES' @@ )"`
+	Timeout  *timeout         `parser:"@@?"`
 }
 
 type timeout struct {
@@ -66,6 +67,21 @@ type traversalClause struct {
 	Strategy string   `parser:"| 'STRATEGY' @('DEPTH_FIRST' | 'BREADTH_FIRST')"`
 }
 
+type referenceSearch struct {
+	Of    parenthesized `parser:"@@"`
+	Among []*target     `parser:"('[' @@ (',' @@)* ']')?"`
+}
+
+// parenthesized is an operand without what may follow one, such as a subscript.
+type parenthesized struct{ *syntax.Expr }
+
+// Parse implements participle.Parseable.
+func (e *parenthesized) Parse(tokens *lexer.PeekingLexer) error {
+	p, first := Dialect.Parser(tokens), tokens.Peek().Pos.Line
+	e.Expr = p.Finish(p.Operand(), first)
+	return nil
+}
+
 type columns struct {
 	Pos      lexer.Position
 	Distinct bool      `parser:"@'DISTINCT'?"`
@@ -77,7 +93,25 @@ type column struct {
 	Nested *nestedProjection `parser:"  @@?"`
 	Hidden *name             `parser:"| '!' @@"`
 	Value  *expr             `parser:"| @@"`
-	Alias  *name             `parser:"  ('AS' @@)?"`
+	Alias  *name             `parser:"  ( 'AS' @@"`
+	Bare   *bareAlias        `parser:"  | @@ )?"`
+}
+
+// bareAlias is one without AS. It must end its column, so that a misspelled keyword is not taken for one.
+type bareAlias name
+
+var (
+	afterColumn = syntax.Words(",FROM,),;,}")
+	notAliases  = syntax.Words("FROM,WHERE,LET,LIMIT,SKIP,UNWIND,UNSAFE,SELECT,AND,OR,NOT,AS,BREAK,COMMIT,ROLLBACK,RETURN,DELETE")
+)
+
+// Parse implements participle.Parseable.
+func (a *bareAlias) Parse(tokens *lexer.PeekingLexer) error {
+	p := Dialect.Parser(tokens)
+	if !afterColumn[strings.ToUpper(p.Ahead(1).Value)] && !p.Sees(1, ",") || notAliases[strings.ToUpper(p.Ahead(0).Value)] {
+		return participle.NextMatch
+	}
+	return (*name)(a).Parse(tokens)
 }
 
 // shape is a clause that follows the conditions. ArcadeDB takes them in several orders.
@@ -99,7 +133,8 @@ type sortKey struct {
 
 type let struct {
 	Name  string `parser:"@(Variable | Word) '='"`
-	Value *expr  `parser:"@@"`
+	Query *query `parser:"( (?= 'SELECT') @@"`
+	Value *expr  `parser:"| @@ )"`
 }
 
 type target struct {

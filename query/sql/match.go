@@ -84,7 +84,7 @@ func (p *patternBinder) returnsAll(variable string) bool {
 		}
 		rows, element := p.unwind(p.rows, "element", all, false)
 		p.rows = p.finishProjection(filtered(rows, plan.Invoke(functions.IsNotNull, plan.Ref(element))),
-			&bind.Projection{Columns: []bind.Column{{Name: elementColumn, Expr: plan.Ref(element)}}, Distinct: true}, nil)
+			&bind.Projection{Columns: []bind.Column{{Name: elementColumn, Expr: plan.Ref(element)}}}, nil)
 	case "paths":
 		for i, node := range slices.DeleteFunc(p.nodes, func(node plan.OutputColumn) bool { return node.Name != "" }) {
 			p.scope.row.Columns = append(p.scope.row.Columns, plan.OutputColumn{Name: fmt.Sprint("$ARCADEDB_DEFAULT_ALIAS_", i), Slot: node.Slot})

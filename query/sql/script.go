@@ -152,8 +152,10 @@ func (b *binder) rare(s *scriptStatement) *plan.Statement {
 	case s.Lets != nil: // the block has bound the others
 		return b.assign(s.Lets[len(s.Lets)-1])
 	case s.Global != nil:
-		bound = b.assign(s.Global)
-		bound.Control = plan.SetGlobal
+		var assigned *plan.Expr
+		assigned, bound.Writes = b.scriptValue(&s.Global.Value)
+		bound.Control, bound.Assign = plan.SetGlobal, strings.TrimPrefix(s.Global.Name, "$")
+		bound.Root, bound.Output.Element = b.project(nil, bound.Assign, assigned)
 	case s.Return != nil:
 		return b.scriptReturn(s.Return.Value)
 	case s.If != nil || s.While != nil || s.ForEach != nil:
@@ -171,8 +173,6 @@ func (b *binder) rare(s *scriptStatement) *plan.Statement {
 	case s.Move != nil:
 		bound.Root, bound.Output = b.move(s.Move)
 		bound.Writes = true
-	case s.Reference != nil:
-		bound.Root, bound.Output = b.findReferences(s.Reference)
 	default:
 		bound.Root, bound.Output = b.routine(s.Routine, at)
 		bound.Writes = true
@@ -187,9 +187,7 @@ func (b *binder) compound(s *scriptStatement) (bound *plan.Statement) {
 		defer func() { b.loops-- }()
 	}
 	if l := s.ForEach; l != nil {
-		bound = b.deciding(plan.ForEach, b.Expr(l.Items.Expr))
-		bound.Assign = strings.TrimPrefix(l.Name, "$")
-		b.declared[bound.Assign] = true
+		bound = b.Finish(b.setting(&plan.Statement{Control: plan.ForEach}, l.Name, b.Expr(l.Items.Expr), l.Items.Expr))
 		bound.Body = b.block(l.Body.statements)
 		return bound
 	}
@@ -212,33 +210,28 @@ func (b *binder) scriptValue(v *scriptValue) (e *plan.Expr, writes bool) {
 		return b.Expr(v.expr), false
 	}
 	inner := b.statement(v.statement)
-	e = plan.Rows(inner.Root, rowValue(inner.Output))
-	if in := v.statement.Insert; in != nil && in.makesOne() || v.statement.Create != nil && v.statement.Create.Vertex.makesOne() {
-		e = plan.Invoke(functions.Only, e)
-	}
-	return e, inner.Writes
+	return plan.Rows(inner.Root, rowValue(inner.Output)), inner.Writes
 }
 
 func (b *binder) assign(let *scriptLet) *plan.Statement {
-	bound := &plan.Statement{Assign: strings.TrimPrefix(let.Name, "$")}
-	var assigned *plan.Expr
-	assigned, bound.Writes = b.scriptValue(&let.Value)
-	bound.Root, bound.Output.Element = b.project(nil, bound.Assign, assigned)
-	b.declared[bound.Assign] = true
-	return bound
+	assigned, writes := b.scriptValue(&let.Value)
+	return b.setting(&plan.Statement{Writes: writes}, let.Name, assigned, let.Value.expr)
 }
 
 func (b *binder) scriptReturn(v *scriptValue) *plan.Statement {
 	bound, returned := &plan.Statement{Control: plan.Return}, plan.Constant(value.Nil)
-	if v != nil {
+	isRow := v != nil && v.expr != nil && v.expr.Form == syntax.Index // as $rows[0] is, where any other map is a value
+	if v != nil && v.statement != nil {
 		returned, bound.Writes = b.scriptValue(v)
+	} else if v != nil {
+		returned = b.remembered(v.expr)
 	}
-	bound.Root, bound.Output.Element = b.unwind(nil, "value", plan.Invoke(returnedRows, returned), false)
+	bound.Root, bound.Output.Element = b.unwind(nil, "value", plan.Invoke(returnedRows, returned, plan.Constant(value.OfBool(isRow))), false)
 	return bound
 }
 
-var returnedRows = functions.NullAware("rows", 1, 1, func(args []value.Value) value.Value {
-	if v := args[0]; v.IsNull() || v.Kind() == value.Map {
+var returnedRows = functions.NullAware("rows", 2, 2, func(args []value.Value) value.Value {
+	if v := args[0]; v.IsNull() || v.Kind() == value.Map && !args[1].IsTrue() {
 		return value.OfMap(report{}.with("value", v.OrNull()))
 	}
 	return args[0]

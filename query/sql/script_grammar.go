@@ -14,7 +14,7 @@ type rareStatement struct{ *scriptStatement }
 
 var (
 	rareStatements = syntax.Grammar[scriptStatement]{Absent: absentClauses}
-	rareVerbs      = syntax.Words("BEGIN,COMMIT,ROLLBACK,LET,RETURN,IF,FOREACH,WHILE,BREAK,SLEEP,CONSOLE,LOCK,SET,MOVE,FIND,DEFINE,REFRESH")
+	rareVerbs      = syntax.Words("BEGIN,COMMIT,ROLLBACK,LET,RETURN,IF,FOREACH,WHILE,BREAK,SLEEP,CONSOLE,LOCK,SET,MOVE,DEFINE,REFRESH")
 	routineNouns   = syntax.Words("TRIGGER,MATERIALIZED,FUNCTION")
 )
 
@@ -30,23 +30,22 @@ func (r *rareStatement) Parse(tokens *lexer.PeekingLexer) error {
 }
 
 type scriptStatement struct {
-	Pos       lexer.Position
-	Begin     bool             `parser:"  @'BEGIN' ('ISOLATION' ('READ_COMMITTED' | 'REPEATABLE_READ'))?"`
-	Commit    *commit          `parser:"| @@"`
-	Rollback  bool             `parser:"| @'ROLLBACK'"`
-	Lets      []*scriptLet     `parser:"| 'LET' @@ (',' @@)*"`
-	Global    *scriptLet       `parser:"| 'SET' 'GLOBAL' @@"`
-	Return    *scriptReturn    `parser:"| @@"`
-	If        *conditional     `parser:"| 'IF' @@"`
-	While     *conditional     `parser:"| 'WHILE' @@"`
-	ForEach   *loop            `parser:"| 'FOREACH' @@"`
-	Break     bool             `parser:"| @'BREAK'"`
-	Sleep     *expr            `parser:"| 'SLEEP' @@"`
-	Console   *console         `parser:"| 'CONSOLE' '.' @@"`
-	Lock      []name           `parser:"| 'LOCK' (('TYPE' | 'BUCKET') @@ (',' @@)*)+"`
-	Move      *move            `parser:"| 'MOVE' 'VERTEX' @@"`
-	Reference *referenceSearch `parser:"| 'FIND' 'REFERENCES' @@"`
-	Routine   *routine         `parser:"| @@"`
+	Pos      lexer.Position
+	Begin    bool          `parser:"  @'BEGIN' ('ISOLATION' ('READ_COMMITTED' | 'REPEATABLE_READ'))?"`
+	Commit   *commit       `parser:"| @@"`
+	Rollback bool          `parser:"| @'ROLLBACK'"`
+	Lets     []*scriptLet  `parser:"| 'LET' @@ (',' @@)*"`
+	Global   *scriptLet    `parser:"| 'SET' 'GLOBAL' @@"`
+	Return   *scriptReturn `parser:"| @@"`
+	If       *conditional  `parser:"| 'IF' @@"`
+	While    *conditional  `parser:"| 'WHILE' @@"`
+	ForEach  *loop         `parser:"| 'FOREACH' @@"`
+	Break    bool          `parser:"| @'BREAK'"`
+	Sleep    *expr         `parser:"| 'SLEEP' @@"`
+	Console  *console      `parser:"| 'CONSOLE' '.' @@"`
+	Lock     []name        `parser:"| 'LOCK' (('TYPE' | 'BUCKET') @@ (',' @@)*)+"`
+	Move     *move         `parser:"| 'MOVE' 'VERTEX' @@"`
+	Routine  *routine      `parser:"| @@"`
 }
 
 type commit struct {
@@ -72,7 +71,7 @@ type scriptValue struct {
 
 // Parse implements participle.Parseable.
 func (v *scriptValue) Parse(tokens *lexer.PeekingLexer) (err error) {
-	if p := Dialect.Parser(tokens); startsQuery(p, 0) || startsWrite(p, 0) || p.SeesName(1) && (p.Sees(0, "CREATE") || p.Sees(0, "FIND")) {
+	if p := Dialect.Parser(tokens); startsQuery(p, 0) || startsWrite(p, 0) || p.SeesName(1) && p.Sees(0, "CREATE") {
 		v.statement = statements.ParsePart(tokens)
 		return nil
 	}
@@ -121,21 +120,6 @@ type move struct {
 	To      prefixed  `parser:"'TO' @@"`
 	Changes []*change `parser:"@@*"`
 	Batch   *expr     `parser:"('BATCH' @@)?"`
-}
-
-type referenceSearch struct {
-	Of    parenthesized `parser:"@@"`
-	Among []*target     `parser:"('[' @@ (',' @@)* ']')?"`
-}
-
-// parenthesized is an operand without what may follow one, such as a subscript.
-type parenthesized struct{ *syntax.Expr }
-
-// Parse implements participle.Parseable.
-func (e *parenthesized) Parse(tokens *lexer.PeekingLexer) error {
-	p, first := Dialect.Parser(tokens), tokens.Peek().Pos.Line
-	e.Expr = p.Finish(p.Operand(), first)
-	return nil
 }
 
 type routine struct {

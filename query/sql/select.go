@@ -13,17 +13,22 @@ import (
 	"arcadedb/query/syntax"
 )
 
-// query binds a SELECT, MATCH or TRAVERSE in b.scope.
+// query binds a statement that only reads, in b.scope.
 func (b *binder) query(q *query) (plan.Node, plan.Output) {
-	if q.Match != nil {
+	switch {
+	case q.Match != nil:
 		return b.match(q.Match)
-	} else if q.Traverse != nil {
+	case q.Traverse != nil:
 		return b.traverse(q.Traverse)
+	case q.Search != nil:
+		return b.findReferences(q.Search)
 	}
 	s := q.Select
 	early := letsOfTarget(s)
 	rows := b.lets(nil, s.Lets[:early])
-	if s.From != nil {
+	if s.From != nil && s.From.Records != nil && b.fromTwin(s.From.Records.Expr) != nil {
+		rows, b.scope.row.Element = b.unwind(rows, "record", plan.Invoke(sourceRecords, b.remembered(s.From.Records.Expr)), false)
+	} else if s.From != nil {
 		rows = b.target(rows, s.From)
 	} else if len(s.Columns.Items) == 0 {
 		fault.RaiseAt(s.Columns.Pos.Line, fault.Syntax, "SELECT needs something to select, or FROM")
@@ -43,6 +48,9 @@ func letsOfTarget(s *selection) (n int) {
 
 func (b *binder) lets(rows plan.Node, lets []*let) plan.Node {
 	for _, let := range lets {
+		if let.Query != nil {
+			let.Value = &expr{&syntax.Expr{Form: syntax.Subquery, Query: let.Query}}
+		}
 		var slot plan.Slot
 		rows, slot = b.project(rows, let.Name, b.Expr(let.Value.Expr))
 		b.scope.define(let.Name, slot)
@@ -59,8 +67,11 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 	case t.Query != nil:
 		outer := b.scope
 		b.scope = &scope{outer: outer.outer}
-		if rows, row = b.query(t.Query); t.Query.Traverse != nil {
-			outer.variables = b.scope.variables // $depth and $path
+		rows, row = b.query(t.Query)
+		if s := t.Query.Select; t.Query.Traverse != nil || s != nil && s.Columns.Items == nil && !s.Columns.Distinct && merged(s.Shape).Groups == nil {
+			for _, variable := range traversalVariables {
+				outer.define(variable, b.scope.variables[variable])
+			}
 		}
 		b.scope = outer
 	case t.Type != nil:
@@ -155,7 +166,7 @@ func (b *binder) selected(rows plan.Node, c *columns, shapes []shape) (plan.Node
 		if expanded != nil {
 			row := plan.Output{}
 			rows, row.Element = b.unwind(rows, "value", plan.Invoke(functions.Followed, plan.Ref(b.scope.row.Columns[0].Slot)), false)
-			if alias := c.Items[0].Alias; alias != nil {
+			if alias := cmp.Or(c.Items[0].Alias, (*name)(c.Items[0].Bare)); alias != nil {
 				rows, row.Element = b.project(rows, alias.Text, plan.Invoke(namedValue, plan.Ref(row.Element), text(alias.Text)))
 			}
 			b.scope.row = row
@@ -218,7 +229,7 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 		items = append([]*column{{All: true}}, items...)
 	}
 	for _, item := range items {
-		switch {
+		switch item.Alias = cmp.Or(item.Alias, (*name)(item.Bare)); {
 		case item.All && item.Nested != nil:
 			add(elementColumn, b.nested(b.scope.current(), item.Nested))
 		case item.All:
@@ -235,10 +246,10 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 			}
 		case item.Hidden != nil:
 			hidden = append(hidden, item.Hidden.Text)
-		case item.Alias != nil:
-			add(item.Alias.Text, b.Selected(item.Value.Expr))
 		case item.Value.Form == syntax.Name && strings.EqualFold(item.Value.Name, "@this") && len(items) == 1:
 			add(elementColumn, b.scope.current())
+		case item.Alias != nil:
+			add(item.Alias.Text, b.Selected(item.Value.Expr))
 		default:
 			add(b.columnName(item.Value.Expr), b.Selected(item.Value.Expr))
 		}
@@ -252,6 +263,8 @@ func (b *binder) columnName(e *syntax.Expr) string {
 	}
 	if b.Pin(e); e.Form == syntax.Name {
 		return e.Name
+	} else if e.Form == syntax.Constant && e.Value.IsNull() {
+		return "NULL"
 	}
 	return b.Source.Spaced(e)
 }

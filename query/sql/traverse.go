@@ -12,6 +12,9 @@ import (
 	"arcadedb/query/syntax"
 )
 
+// traversalVariables go on with a record that is selected whole, and are null where there is no traversal.
+var traversalVariables = []string{"depth", "path", "stack"}
+
 func (b *binder) recursion(name string) plan.Recursion {
 	return plan.Recursion{Record: b.Slot(name), Depth: b.Slot("$depth"), Path: b.Slot("$path"), Row: b.Slot("row")}
 }

@@ -41,11 +41,12 @@ func (b *binder) update(u *update) (plan.Node, plan.Output) {
 		rows, before = b.snapshot(rows, functions.Identity, functions.TypeName)
 	}
 	node := &plan.Update{Record: b.scope.current()}
-	if node.Node, node.Properties = b.changes(rows, u.Changes); u.Default {
-		node.Properties = slices.Insert(node.Properties, 0, plan.Assignment{Value: plan.Invoke(defaultsOf, node.Record)})
-	}
+	node.Node, node.Properties = b.changes(rows, u.Changes)
 	if rows = node; u.Upsert != nil {
 		rows = b.insertIfNone(node, u)
+	}
+	if record := b.scope.current(); u.Default {
+		rows = &plan.Update{From: plan.From{Node: rows}, Record: record, Properties: []plan.Assignment{{Value: plan.Invoke(defaultsOf, record)}}}
 	}
 	switch returns {
 	case "BEFORE":

@@ -34,11 +34,6 @@ func (b *binder) newRecord(into *destination, record plan.NewRecord) plan.NewRec
 	return record
 }
 
-// makesOne reports whether the statement, which may be nil, is written so as to make one record.
-func (in *insert) makesOne() bool {
-	return in != nil && in.From == nil && in.Return == nil && len(in.Content.Tuples) <= 1 && (in.Content.Map == nil || in.Content.Map.Form == syntax.Map)
-}
-
 func (b *binder) insert(in *insert, record plan.NewRecord) (rows plan.Node, _ plan.Output) {
 	if record = b.newRecord(&in.Into, record); in.From != nil {
 		rows = b.target(nil, &target{Query: in.From})
@@ -67,7 +62,10 @@ func (b *binder) createEdge(e *newEdge) (plan.Node, plan.Output) {
 		Row: b.Slot("row"), Record: record, Created: b.Slot("created")}, plan.Output{Element: record.Slot}
 }
 
-var asRecord = functions.NullAware("record", 1, 1, func(args []value.Value) value.Value { return value.OfRecord(functions.RIDOf(args[0])) })
+var (
+	asRecord = functions.NullAware("record", 1, 1, func(args []value.Value) value.Value { return value.OfRecord(functions.RIDOf(args[0])) })
+	asLink   = functions.Unary("link", func(v value.Value) value.Value { return value.OfLink(functions.RIDOf(v)) })
+)
 
 // edgeEnds gives a row for each vertex. There must be one, unless the statement spells out that there is none.
 func (b *binder) edgeEnds(rows plan.Node, name string, e *syntax.Expr) (plan.Node, plan.Slot) {
@@ -89,12 +87,11 @@ func (b *binder) content(rows plan.Node, c *content) (plan.Node, []plan.Assignme
 	case c.Map != nil:
 		maps = b.Expr(c.Map.Expr)
 	case len(c.Tuples) == 1: // the usual case needs no map
-		properties := make([]plan.Assignment, len(c.Names))
+		var sets []*assignment
 		for i, n := range c.Names {
-			properties[i].Name = propertyName(n)
-			rows, properties[i].Value = b.assigned(rows, c.Tuples[0].Values[i].Expr)
+			sets = append(sets, &assignment{Name: n, Operator: "=", Value: c.Tuples[0].Values[i]})
 		}
-		return rows, properties
+		return b.changes(rows, []*change{{Sets: sets}})
 	case len(c.Tuples) > 0:
 		maps = plan.Invoke(functions.MakeList)
 		for _, t := range c.Tuples {
@@ -121,7 +118,9 @@ func propertyName(n name) string {
 // assigned binds a property's value, which may be the rows of a statement that writes.
 func (b *binder) assigned(rows plan.Node, e *syntax.Expr) (plan.Node, *plan.Expr) {
 	writing, ok := e.Query.(*statement)
-	if !ok {
+	if !ok && e.Form == syntax.Subquery {
+		return rows, b.values(e)
+	} else if !ok {
 		return rows, b.Expr(e)
 	}
 	b.scope = &scope{outer: b.scope}

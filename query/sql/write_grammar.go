@@ -40,8 +40,8 @@ type assignment struct {
 
 // member leads into a map or a list.
 type member struct {
-	Name  *name `parser:"  '.' @@"`
-	Index *expr `parser:"| '[' @@ ']'"`
+	Name  *name   `parser:"  '.' @@"`
+	Index []*expr `parser:"| '[' @@ (',' @@)* ']'"`
 }
 
 type removal struct {

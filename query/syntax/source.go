@@ -51,12 +51,18 @@ func (s *Source) Written(e *Expr) string {
 // Spaced returns an expression as it was written, but with one space around each operator and after each comma.
 func (s *Source) Spaced(e *Expr) string {
 	infix := map[int]bool{}
-	e.Walk(func(part *Expr) { infix[part.At] = infix[part.At] || part.Form == Operator && len(part.Args) > 1 })
+	values := map[int]bool{} // where those of maps begin
+	e.Walk(func(part *Expr) {
+		infix[part.At] = infix[part.At] || part.Form == Operator && len(part.Args) > 1
+		for i := 1; part.Form == Map && i < len(part.Args); i += 2 {
+			values[part.Args[i].First] = true
+		}
+	})
 	var text strings.Builder
 	for at := e.First; at <= e.Last; at++ {
 		if token := s.Tokens[at-1]; at > e.First {
 			before := s.Tokens[at-2]
-			if infix[at] || infix[at-1] || before.Value == "," || before.Type != symbolToken && token.Type != symbolToken {
+			if values[at] || infix[at] || infix[at-1] || before.Value == "," || before.Type != symbolToken && token.Type != symbolToken {
 				text.WriteByte(' ')
 			}
 		}
