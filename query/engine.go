@@ -113,8 +113,9 @@ type prepared struct {
 	placeholders int
 	names        []string // of the parameters that are written :name
 	writes       bool
-	controls     bool // it begins or ends transactions
-	calls        bool // as in plan.Statement
+	controls     bool     // it begins or ends transactions
+	calls        bool     // as in plan.Statement
+	scans        []string // likewise
 	sizes        optimize.Sizes
 
 	// Quick is for the caller to note that the last run was. It starts false.
@@ -217,7 +218,7 @@ func (p *prepared) stepsOf(statements []*plan.Statement, view *core.View) (steps
 		optimize.Statement(s, view, &p.sizes)
 		steps = append(steps, &step{Statement: s, body: p.stepsOf(s.Body, view), otherwise: p.stepsOf(s.Else, view)})
 		p.writes, p.calls = p.writes || s.Writes, p.calls || s.Calls || s.Control == plan.SetGlobal
-		p.controls = p.controls || s.Control.EndsOrBegins()
+		p.controls, p.scans = p.controls || s.Control.EndsOrBegins(), append(p.scans, s.Scans...)
 	}
 	return steps
 }

@@ -37,7 +37,7 @@ const (
 // asStatement runs fn as one statement, in the session's transaction.
 func (f flow) asStatement(fn func()) (err error) {
 	defer fault.Catch(&err)
-	tx, own := f.session.transaction(f.ctx, f.result.statement.text)
+	tx, own := f.session.transaction(f.ctx, f.result.statement.prepared)
 	f.inputs.Tx = tx
 	return finish(tx, own, tx.Run(f.ctx, func() {
 		if f.result.statement.writes {

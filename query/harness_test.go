@@ -153,7 +153,7 @@ func (f *fixture) runTwice(language, text string, args []value.Value) string {
 
 var kindNames = map[fault.Kind]string{
 	fault.Syntax: "syntax", fault.Query: "query", fault.Type: "type", fault.Schema: "schema", fault.Validation: "validation",
-	fault.DuplicateKey: "duplicate key", fault.NotFound: "not found", fault.Transaction: "transaction", fault.Unsupported: "unsupported",
+	fault.DuplicateKey: "duplicate key", fault.NotFound: "not found", fault.Transaction: "transaction", fault.Timeout: "timeout", fault.Unsupported: "unsupported",
 }
 
 func show(rows []value.Value, err error) string {

@@ -24,6 +24,7 @@ type Result struct {
 	counters  core.Counters
 	warnings  []string
 	profile   string
+	deep      bool // its statement runs inside more than one other
 	returned  bool // by a script's RETURN
 }
 
@@ -134,7 +135,10 @@ func (r *Result) Warnings() (fresh []string) {
 
 // fail closes the result, and gives its error a place, and the warnings, which often tell the cause.
 func (r *Result) fail(err error) error {
-	r.Close()
+	if r.Close(); r.deep { // or a recursion would show its place once for each level
+		unplaced := *fault.From(err)
+		unplaced.At, err = 0, &unplaced
+	}
 	return withWarnings(r.statement.locate(err), r.Warnings())
 }
 

@@ -54,25 +54,38 @@ type refresh struct {
 	at      time.Time
 }
 
-// begin starts a transaction in which the views that a text names are up to date, or all of them for "".
-func (e *Engine) begin(ctx context.Context, text string) *core.Tx {
+// begin starts a transaction in which the views that a statement may read are up to date, or all of them for nil.
+func (e *Engine) begin(ctx context.Context, p *prepared) *core.Tx {
 	tx := e.db.Begin()
-	views := tx.Catalog().Objects(core.ViewKind)
-	if len(views) == 0 || e.db.ReadOnly() {
+	c := tx.Catalog()
+	if len(c.Objects(core.ViewKind)) == 0 || e.db.ReadOnly() || p == planning {
 		return tx
 	}
 	tx.Rollback()
-	for _, view := range views {
-		if text == "" || strings.Contains(text, view.Name) && !strings.Contains(strings.ToUpper(text), "MATERIALIZED") {
-			e.refreshIfBehind(ctx, view, nil, text != "")
+	for _, view := range c.Objects(core.ViewKind) {
+		if scanned := p != nil && slices.Contains(p.scans, view.Name); scanned || p == nil || isInBody(c, view.Name) {
+			e.refreshIfBehind(ctx, view, nil, scanned)
 		}
 	}
 	return e.db.Begin()
 }
 
+// planning stands for the statement of a transaction that reads no records.
+var planning = &prepared{}
+
+// isInBody reports whether any trigger or defined function may name a type.
+func isInBody(c *catalog.Catalog, name string) bool {
+	for o := range c.AllObjects() {
+		if strings.Contains(o.Settings["body"], name) {
+			return true
+		}
+	}
+	return false
+}
+
 // Settle brings the views up to date, for a reader that cannot. It is for before the database is closed.
 func (e *Engine) Settle() {
-	_ = fault.Try(func() { e.begin(context.Background(), "").Rollback() }) // the next writer would do it again
+	_ = fault.Try(func() { e.begin(context.Background(), nil).Rollback() }) // the next writer would do it again
 }
 
 // refreshIfBehind first does so for the view's sources. A failure is raised only where the view is needed.

@@ -40,7 +40,7 @@ func (s *Session) Begin() {
 	if s.nesting != nil {
 		s.nesting.begin()
 	} else {
-		s.stack = append(s.stack, s.engine.begin(context.Background(), ""))
+		s.stack = append(s.stack, s.engine.begin(context.Background(), nil))
 	}
 }
 
@@ -79,17 +79,14 @@ func (s *Session) Close() {
 	}
 }
 
-// noText is that of a transaction which reads no records.
-const noText = "\x00"
-
-// transaction returns the newest transaction, or else one of its own that the caller must end, to run a text in.
-func (s *Session) transaction(ctx context.Context, text string) (tx *core.Tx, own bool) {
+// transaction returns the newest transaction, or else one of its own that the caller must end, as Engine.begin starts it.
+func (s *Session) transaction(ctx context.Context, p *prepared) (tx *core.Tx, own bool) {
 	if len(s.stack) > 0 {
 		return s.stack[len(s.stack)-1], false
 	} else if s.nesting != nil {
 		return s.nesting.transaction(), false
 	}
-	if tx = s.engine.begin(ctx, text); s.SyncLater {
+	if tx = s.engine.begin(ctx, p); s.SyncLater {
 		tx.SyncLater()
 	}
 	tx.AllowBatches()
@@ -98,7 +95,7 @@ func (s *Session) transaction(ctx context.Context, text string) (tx *core.Tx, ow
 
 // Do runs fn as one statement.
 func (s *Session) Do(ctx context.Context, fn func(tx *core.Tx)) error {
-	tx, own := s.transaction(ctx, "")
+	tx, own := s.transaction(ctx, nil)
 	return finish(tx, own, tx.Run(ctx, func() { fn(tx) }))
 }
 
@@ -118,7 +115,7 @@ func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
 	if cached := s.engine.cached(l, text); cached != nil && !cached.sizes.Matter() {
 		return cached, nil
 	}
-	tx, own := s.transaction(context.Background(), noText)
+	tx, own := s.transaction(context.Background(), planning)
 	if own {
 		defer tx.Rollback()
 	}
@@ -130,7 +127,7 @@ func IsLong(text string) bool { return len(text) > maxCachedBytes }
 
 // PrepareLong is Prepare, but returns as soon as ctx ends. The parser cannot be stopped, and is left to finish unheard.
 func (s *Session) PrepareLong(ctx context.Context, language, text string) (*Statement, error) {
-	tx, own := s.transaction(ctx, noText)
+	tx, own := s.transaction(ctx, planning)
 	view, done := tx.View(), make(chan error, 1)
 	if tx.Retain(); own {
 		tx.Rollback()
@@ -179,7 +176,7 @@ func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Va
 
 // run takes the parameters from inputs, and leaves a script's variables among them.
 func (s *Session) run(ctx context.Context, statement *Statement, inputs *exec.Inputs) (*Result, error) {
-	result := &Result{statement: statement}
+	result := &Result{statement: statement, deep: s.level > 1}
 	inputs.Literals, inputs.Library, inputs.Host = statement.literals, statement.library, s
 	inputs.Globals = *s.engine.globals.Load()
 	var err error

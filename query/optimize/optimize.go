@@ -56,11 +56,16 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 	}
 	o.rewrite(node.Input(), plan.NeedsOfInput(node, wanted), node)
 	switch node := node.(type) {
+	case *plan.Scan:
+		o.statement.Scans = append(o.statement.Scans, node.Type)
 	case *plan.Filter:
 		if scan, ok := node.Node.(*plan.Scan); ok {
 			scan.Hints = hints(scan.Slot, node.Conditions)
 		}
 	case *plan.Match:
+		for _, v := range node.Vertices {
+			o.statement.Scans = append(o.statement.Scans, v.Types...)
+		}
 		*n = o.planMatch(node, wanted, above)
 	case *plan.Aggregation:
 		*n = o.planAggregation(node)

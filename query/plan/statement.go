@@ -58,6 +58,8 @@ type Statement struct {
 	Strict bool
 	// Mentions are the names that it reads, and that it is worth a warning if the database lacks.
 	Mentions []Mention
+	// Scans are the types whose records it reads by name. The optimizer notes them.
+	Scans []string
 	// Names has a name for each slot, for EXPLAIN; its length is the number of slots.
 	Names []string
 }

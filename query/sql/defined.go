@@ -50,7 +50,7 @@ func defined(name string) *functions.Function {
 		settings := objectNamed(env.View.Catalog(), functionKind, name).Settings
 		names := strings.FieldsFunc(settings["parameters"], func(r rune) bool { return r == '\n' })
 		if len(args) > len(names) {
-			fault.Raise(fault.Query, "%s() takes %d arguments, but is given %d", name, len(names), len(args))
+			fault.Raise(fault.Query, "%s() is given too many arguments; its parameters are %q", name, names)
 		}
 		inside := env.Host.Nest("the function "+name, env.View, nil)
 		defer inside.Close()

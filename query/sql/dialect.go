@@ -88,7 +88,9 @@ func subscript(p *syntax.Parser, of *syntax.Expr) *syntax.Expr {
 	case p.Accept(".."):
 		return node(syntax.Slice, "", of, first, p.OptionalBefore("]"))
 	case p.Accept("..."):
-		return node(syntax.Slice, "", of, first, node(syntax.Operator, "+", p.Expression(syntax.Or), &syntax.Expr{Value: value.OfInt(1)}))
+		end := node(syntax.Operator, "+", p.Expression(syntax.Or), &syntax.Expr{Value: value.OfInt(1)})
+		end.At = -1 // no token spells it
+		return node(syntax.Slice, "", of, first, end)
 	case p.Sees(0, ","):
 		items := []*syntax.Expr{node(syntax.Index, "", of, first)}
 		for p.Accept(",") {

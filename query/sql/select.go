@@ -26,9 +26,7 @@ func (b *binder) query(q *query) (plan.Node, plan.Output) {
 	s := q.Select
 	early := letsOfTarget(s)
 	rows := b.lets(nil, s.Lets[:early])
-	if s.From != nil && s.From.Records != nil && b.fromTwin(s.From.Records.Expr) != nil {
-		rows, b.scope.row.Element = b.unwind(rows, "record", plan.Invoke(sourceRecords, b.remembered(s.From.Records.Expr)), false)
-	} else if s.From != nil {
+	if s.From != nil {
 		rows = b.target(rows, s.From)
 	} else if len(s.Columns.Items) == 0 {
 		fault.RaiseAt(s.Columns.Pos.Line, fault.Syntax, "SELECT needs something to select, or FROM")
