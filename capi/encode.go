@@ -1,12 +1,16 @@
 package main
 
 import (
+	"context"
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query"
 )
 
 const (
@@ -21,6 +25,7 @@ type encoder struct {
 	refs   int32
 	tuples int // how many values have been written as tuples or bytes, which tells what needs converting
 	view   *core.View
+	row    value.Row
 
 	rows       int
 	rowsAt     int
@@ -148,6 +153,34 @@ func (e *encoder) record(rid value.RID) {
 		return
 	}
 	e.tag(value.Record, 2)
+	e.identified(rid, row)
+}
+
+// records writes all the records that a result's rows are, in place of a page.
+func (e *encoder) records(ctx context.Context, result *query.Result) error {
+	e.tuple(3)
+	e.list(0)
+	countAt, count, tuples := len(e.data)-4, uint32(0), e.tuples
+	err := result.EachRecord(ctx, func(view *core.View, rid value.RID) {
+		if e.view, e.row = view, view.AppendRow(e.row[:0], rid); len(e.row) > 0 {
+			count++
+			e.tuple(2)
+			e.identified(rid, e.row)
+		}
+		if len(e.data) > math.MaxInt32 {
+			fault.Raise(fault.Query, "the records are more than the 2 GiB that can be returned at once; read them with a query")
+		}
+	})
+	e.view = nil
+	clear(e.row)
+	binary.LittleEndian.PutUint32(e.data[countAt:], count)
+	e.value(value.OfBool(e.tuples != tuples))
+	e.notes(result)
+	return err
+}
+
+// identified writes two values: a record's identity and its properties.
+func (e *encoder) identified(rid value.RID, row value.Row) {
 	t := e.view.Catalog().Type(catalog.TypeID(row.Get(value.TypeColumn).Word()))
 	e.tuple(5)
 	e.int(int64(rid))

@@ -25,6 +25,7 @@ const (
 const (
 	flagReadOnly = 1 << iota
 	flagSyncLater
+	flagRecords
 )
 
 // deadline is a context that ends at a time, and costs no timer. The time starts when it is first asked.
@@ -105,6 +106,8 @@ func (s *session) run(ctx context.Context, statement *query.Statement, flags int
 	result, err := s.queries.Run(ctx, statement, s.args, flags&flagReadOnly != 0)
 	if s.queries.SyncLater = false; err != nil {
 		return err
+	} else if flags&flagRecords != 0 {
+		return s.reply.records(ctx, result)
 	}
 	more, err := s.writePage(ctx, result, firstPageRows)
 	if !more {

@@ -203,6 +203,21 @@ func (r *Result) Next(ctx context.Context) (*Page, error) {
 	return &r.run.page, nil
 }
 
+// EachRecord gives fn the record that each remaining row is, and uses up the rows without reading their properties.
+func (r *Result) EachRecord(ctx context.Context, fn func(*core.View, value.RID)) (err error) {
+	for rows := 1; rows > 0 && err == nil; {
+		rows, err = r.advance(ctx, func(rows int) {
+			slot := r.run.step.Output.Element
+			for row := 0; row < rows && slot != 0; row++ {
+				if v := r.run.program.Vector(slot).At(row); v.Kind() == value.Record {
+					fn(r.run.program.View(), v.RID())
+				}
+			}
+		})
+	}
+	return err
+}
+
 // Count returns the number of rows that are left, and uses them up without reading their properties.
 func (r *Result) Count(ctx context.Context) (total int, err error) {
 	for rows := 1; rows > 0 && err == nil; total += rows {

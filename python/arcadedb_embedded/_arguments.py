@@ -12,6 +12,7 @@ from .exceptions import ArgumentError
 Path = str | os.PathLike[str]
 Sources = Path | Iterable[Path]
 _T = TypeVar("_T")
+are_texts = frozenset({str}).issuperset
 
 
 def wrong(name: str, wanted: str, value: object) -> ArgumentError:
@@ -95,3 +96,18 @@ def memory_size(size: int | str) -> int:
 def quoted(name: str) -> str:
     """Spells a type's name so that it stays one name in a statement."""
     return "`" + text("the name of a type", name).replace("`", "``") + "`"
+
+
+_statements: dict[tuple[str, str], str] = {}
+
+
+def about_type(template: str, name: str) -> str:
+    """Puts a type's name in a statement, and remembers the outcome for the loops that ask again."""
+    try:
+        return _statements[template, name]
+    except (KeyError, TypeError):
+        if len(_statements) > 1000:
+            _statements.clear()
+        statement = template.format(quoted(name))
+        _statements[template, name] = statement
+        return statement

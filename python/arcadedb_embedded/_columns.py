@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._arguments import listed, text, whole_number
 from ._native import Handle, arrow_capsule
-from ._values import LINK, RECORD, decode, sent_back
+from ._values import RECORD, decode, sent_back
 from .exceptions import MissingPackageError, warn
+from .rid import LINK
 
 if TYPE_CHECKING:
     from .results import ResultSet

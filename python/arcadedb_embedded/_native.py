@@ -14,7 +14,7 @@ from . import exceptions as errors
 if TYPE_CHECKING:
     from .routines import Callbacks
 
-READ_ONLY, SYNC_LATER = 1, 2
+READ_ONLY, SYNC_LATER, RECORDS = 1, 2, 4
 PENDING = -1000
 CALLBACK = -1001
 BUFFER_BYTES = 1 << 18

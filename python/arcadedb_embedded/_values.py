@@ -9,23 +9,22 @@ from decimal import Decimal
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import text
+from ._arguments import are_texts, text
 from .exceptions import ArgumentError
 from .graph import Document, Path, wrap
 from .nanoseconds import as_duration, nanosecond_of, with_nanoseconds
-from .rid import RID
+from .rid import LINK, RID
 from .temporal import Duration
 
 if TYPE_CHECKING:
     from .core import Database
 
-DATE, DATETIME, LINK, RECORD, DECIMAL, ZONED, SET = 6, 7, 8, 9, 12, 13, 14
+DATE, DATETIME, RECORD, DECIMAL, ZONED, SET = 6, 7, 9, 12, 13, 14
 PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22)
 
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 are_plain = PLAIN.issuperset
-_are_texts = frozenset({str}).issuperset
 
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
@@ -56,10 +55,10 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
-    if kind is dict and _are_texts(map(type, value)) and are_plain(map(type, value.values())):
+    if kind is dict and are_texts(map(type, value)) and are_plain(map(type, value.values())):
         return value.copy()
     if isinstance(value, Document):
-        return (LINK, value._saved_rid()._number)
+        return (LINK, value._number())
     if kind is list and are_plain(map(type, value)):
         return value.copy()
     if kind is list and are_plain_dicts(value):
@@ -83,7 +82,7 @@ def _encode(value: Any) -> Any:
 def are_plain_dicts(rows: list[Any]) -> bool:
     return (
         {dict}.issuperset(map(type, rows))
-        and _are_texts(map(type, chain.from_iterable(rows)))
+        and are_texts(map(type, chain.from_iterable(rows)))
         and are_plain(map(type, chain.from_iterable(map(dict.values, rows))))
     )
 

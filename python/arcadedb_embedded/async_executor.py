@@ -230,7 +230,7 @@ class AsyncExecutor:
             except Exception as error:
                 if error_callback is None:
                     raise
-                if error_callback(record._saved_rid(), error) is False:
+                if error_callback(RID(record._number()), error) is False:
                     return
 
     def append_samples(

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
-from ._arguments import quoted, text, wrong
-from .exceptions import ArgumentError, RecordNotFoundError, unsupported
-from .rid import RID
+from ._arguments import about_type, are_texts, text, wrong
+from ._native import READ_ONLY
+from .exceptions import ArgumentError, unsupported
+from .rid import LINK, RID
 
 if TYPE_CHECKING:
     from .core import Database
@@ -86,10 +87,11 @@ class Document:
     getIdentity, getTypeName, getPropertyNames = get_identity, get_type_name, get_property_names
     has, toMap = has_property, to_dict
 
-    def _saved_rid(self) -> RID:
+    def _number(self) -> int:
         if self._identity is None:
             raise ArgumentError(f"this {self._type_name} has no RID yet; call save() on it first")
-        return RID(self._identity[0])
+        number: int = self._identity[0]
+        return number
 
     def modify(self: _Self) -> _Self:
         """Returns the record itself: any record can be changed."""
@@ -107,19 +109,17 @@ class Document:
     def save(self: _Self) -> _Self:
         """Stores a new record, or the properties that were set on a stored one."""
         if self._identity is None:
-            saved = self._database._write(self._INSERT.format(quoted(self._type_name)), self._properties)
+            stored = self._database._write(about_type(self._INSERT, self._type_name), (), self._properties)
         elif self._changes:
-            saved = self._database._write("UPDATE ? MERGE ? RETURN AFTER", self._saved_rid(), self._changes)
+            stored = self._database._write("UPDATE ? MERGE ? RETURN AFTER", ((LINK, self._identity[0]),), self._changes)
         else:
             return self
-        if (stored := saved._stored()) is None:
-            raise RecordNotFoundError(f"record {self.get_rid()} does not exist any more")
         (self._identity, self._properties), self._changes = stored, {}
         return self
 
     def delete(self) -> None:
         """Deletes the record, and a vertex's edges with it."""
-        self._database.command("sql", "DELETE FROM ?", self._saved_rid())
+        self._database.command("sql", "DELETE FROM ?", self)
 
 
 class Vertex(Document):
@@ -133,20 +133,23 @@ class Vertex(Document):
         """Stores an edge from this vertex to another, with the given properties."""
         return self._database._new_edge(self, label, target, kwargs)
 
-    def _edges(self, function: str, labels: tuple[str, ...]) -> list[Edge]:
-        results = self._database.query("sql", f"SELECT expand({function}(?)) FROM ?", labels, self._saved_rid())
-        return [cast(Edge, result.get_edge()) for result in results]
+    def _edges(self, statement: str, labels: tuple[str, ...]) -> list[Edge]:
+        database, edges = self._database, []
+        names = [*labels] if are_texts(map(type, labels)) else [text("a label", label) for label in labels]
+        for identity, properties in database._records(statement, (names, (LINK, self._number())), READ_ONLY):
+            edges.append(Edge(database, identity[1], properties, identity))
+        return edges
 
     def get_out_edges(self, *labels: str) -> list[Edge]:
         """Returns the edges that start here: those of the given types, or all."""
-        return self._edges("outE", labels)
+        return self._edges("SELECT expand(outE(?)) FROM ?", labels)
 
     def get_in_edges(self, *labels: str) -> list[Edge]:
         """Returns the edges that end here: those of the given types, or all."""
-        return self._edges("inE", labels)
+        return self._edges("SELECT expand(inE(?)) FROM ?", labels)
 
     def get_both_edges(self, *labels: str) -> list[Edge]:
-        return self._edges("bothE", labels)
+        return self._edges("SELECT expand(bothE(?)) FROM ?", labels)
 
 
 class Edge(Document):
@@ -180,9 +183,9 @@ class Path(list[Document]):
         return cast(list[Edge], self[1::2])
 
 
-_CLASSES: dict[str, type[Document]] = {"d": Document, "v": Vertex, "e": Edge}
+CLASSES: dict[str, type[Document]] = {"d": Document, "v": Vertex, "e": Edge}
 
 
 def wrap(database: Database, identity: tuple[Any, ...], properties: dict[str, Any]) -> Document:
     """Returns the object for a stored record, given its identity as the engine sends it."""
-    return _CLASSES[identity[2]](database, identity[1], properties, identity)
+    return CLASSES[identity[2]](database, identity[1], properties, identity)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from ._arguments import listed, quoted, text, whole_number
+from ._arguments import about_type, listed, text, whole_number
 from ._native import SYNC_LATER
 from ._values import are_plain, encode_all
 from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError
@@ -66,9 +66,8 @@ class GraphBatch:
     def create_vertex(self, type_name: str, **properties: Any) -> Vertex:
         """Stores one vertex. The wait for the disk is left to the next flush."""
         self._check_open()
-        statement = Vertex._INSERT.format(quoted(type_name))
-        results = self._database._send("sql", statement, tuple(encode_all([properties])), SYNC_LATER, None)
-        return cast(Vertex, results._record())
+        identity, stored = self._database._write(about_type(Vertex._INSERT, type_name), (), properties, SYNC_LATER)
+        return Vertex(self._database, identity[1], stored, identity)
 
     def create_vertices(
         self, type_name: str, count_or_properties: int | Iterable[Mapping[str, Any] | None]

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
-from ._arguments import listed, quoted, text, wrong
-from ._native import READ_ONLY
-from ._values import LINK, are_plain, encode_all
-from .exceptions import RecordNotFoundError, SchemaError
-from .graph import Document, Edge, Vertex
-from .rid import RID, rid_number
-
-if TYPE_CHECKING:
-    from .results import ResultSet
+from ._arguments import about_type, listed, quoted, text, wrong
+from ._native import READ_ONLY, RECORDS
+from ._values import are_plain, decode, encode_all
+from .exceptions import RecordNotFoundError, SchemaError, warn
+from .graph import CLASSES, Document, Edge, Vertex
+from .rid import LINK, RID, rid_number
 
 
 class Records:
@@ -23,13 +20,30 @@ class Records:
     _known_types: set[tuple[str, str]]
     _key_queries: dict[tuple[str, ...], str]
 
-    if TYPE_CHECKING:
+    def _records(self: Any, statement: str, args: tuple[Any, ...], flags: int) -> list[tuple[Any, ...]]:
+        """Runs SQL with encoded arguments, and returns the identity and properties of each record."""
+        try:
+            session = self._local.session
+        except AttributeError:
+            session = self._session()
+        records: list[tuple[Any, ...]]
+        records, tagged, notes = session.call("execute", ("sql", statement, args, flags | RECORDS, None))
+        if tagged:
+            for _, properties in records:
+                decode(properties, self)
+        if notes:
+            warn(notes[0])
+        return records
 
-        def query(self, language: str, command: str, *args: Any) -> ResultSet: ...
+    def _write(self: Any, statement: str, ends: tuple[Any, ...], content: dict[str, Any], flags: int = 0) -> Any:
+        """Runs SQL that stores one record, and returns its identity and properties. The keys must be plain strings."""
+        encoded = content if are_plain(map(type, content.values())) else encode_all((content,))[0]
+        for stored in self._records(statement, (*ends, encoded), flags):
+            return stored
+        which = f"record {RID(ends[0][1])} does not exist any more, or " if ends else ""
+        raise RecordNotFoundError(f"nothing was stored: {which}a trigger has refused it")
 
-        def _send(self, language: str, source: str, args: tuple[Any, ...], flags: int, timeout: None) -> ResultSet: ...
-
-    def _require_type(self, type_name: str, kind: str) -> str:
+    def _require_type(self: Any, type_name: str, kind: str) -> str:
         name = type_name if type(type_name) is str else text("the name of a type", type_name)
         if (name, kind) not in self._known_types:
             found = self.query("sql", "SELECT type FROM schema:types WHERE name = ?", name).first()
@@ -40,34 +54,34 @@ class Records:
             self._known_types.add((name, kind))
         return name
 
-    def new_document(self, type_name: str) -> Document:
+    def new_document(self: Any, type_name: str) -> Document:
         """Returns a document that is stored by its ``save``."""
-        return Document(cast(Any, self), self._require_type(type_name, "document"), {})
+        return Document(self, self._require_type(type_name, "document"), {})
 
-    def new_vertex(self, type_name: str) -> Vertex:
+    def new_vertex(self: Any, type_name: str) -> Vertex:
         """Returns a vertex that is stored by its ``save``."""
-        return Vertex(cast(Any, self), self._require_type(type_name, "vertex"), {})
+        return Vertex(self, self._require_type(type_name, "vertex"), {})
 
-    def _write(self, statement: str, *args: Any) -> ResultSet:
-        return self._send("sql", statement, tuple(encode_all(args)), 0, None)
+    def _new_edge(self: Any, source: object, label: str, target: object, properties: dict[str, Any]) -> Edge:
+        statement = about_type("CREATE EDGE {} FROM ? TO ? CONTENT ?", label)
+        identity, stored = self._write(
+            statement, (_link("the source", source), _link("the target", target)), properties
+        )
+        return Edge(self, identity[1], stored, identity)
 
-    def _new_edge(self, source: object, label: str, target: object, properties: dict[str, Any]) -> Edge:
-        args = (_link("the source", source), _link("the target", target), *encode_all((properties,)))
-        results = self._send("sql", f"CREATE EDGE {quoted(label)} FROM ? TO ? CONTENT ?", args, 0, None)
-        return cast(Edge, results._record())
-
-    def to_java_rid(self, value: Document | RID | str) -> RID:
+    def to_java_rid(self: Any, value: Document | RID | str) -> RID:
         """Returns the RID of a record, or the one that some text spells."""
         return RID(_link("a RID", value)[1])
 
-    def lookup_by_rid(self, rid: RID | str) -> Document:
+    def lookup_by_rid(self: Any, rid: RID | str) -> Document:
         """Returns the record with a RID, as a Document, Vertex or Edge."""
-        record = self._send("sql", "SELECT FROM ?", (_link("a RID", rid),), READ_ONLY, None)._record()
-        if record is None:
-            raise RecordNotFoundError(f"record {rid} does not exist")
-        return record
+        # The engine reads text quicker, but would take any other for the name of a type.
+        target = rid if type(rid) is str and rid[:1] == "#" and rid[-1].isdigit() else _link("a RID", rid)
+        for identity, properties in self._records("SELECT FROM ?", (target,), READ_ONLY):
+            return CLASSES[identity[2]](self, identity[1], properties, identity)
+        raise RecordNotFoundError(f"record {rid} does not exist")
 
-    def lookup_by_key(self, type_name: str, keys: Sequence[str], values: Sequence[Any]) -> Document | None:
+    def lookup_by_key(self: Any, type_name: str, keys: Sequence[str], values: Sequence[Any]) -> Document | None:
         """Returns the first record whose indexed properties ``keys`` have ``values``, or None."""
         try:
             statement = self._key_queries[(type_name, *keys)]
@@ -78,17 +92,19 @@ class Records:
             raise wrong("values", f"one for each of {keys}", values)
         if not are_plain(map(type, args)):
             args = (encode_all(args),)
-        return self._send("sql", statement, args, READ_ONLY, None)._record()
+        for identity, properties in self._records(statement, args, READ_ONLY):
+            return CLASSES[identity[2]](self, identity[1], properties, identity)
+        return None
 
-    def _key_query(self, type_name: str, keys: list[str]) -> str:
+    def _key_query(self: Any, type_name: str, keys: list[str]) -> str:
         condition = " AND ".join(f"{quoted(key)} = ?" for key in keys)
-        described = cast(Any, self).schema._require(type_name)
+        described = self.schema._require(type_name)
         if described.getPolymorphicIndexByProperties(keys) is None:
             raise SchemaError(f'the type "{type_name}" has no index on {keys}; create one, or use a query')
         statement = self._key_queries[(type_name, *keys)] = f"SELECT FROM {quoted(type_name)} WHERE {condition} LIMIT 1"
         return statement
 
-    def count_type(self, type_name: str) -> int:
+    def count_type(self: Any, type_name: str) -> int:
         """Returns the number of records of a type and its subtypes, and 0 if there is no such type."""
         try:
             return int(self.query("sql", f"SELECT count(*) AS n FROM {quoted(type_name)}").one().get("n"))
@@ -98,5 +114,5 @@ class Records:
 
 def _link(name: str, end: object) -> tuple[int, int]:
     if isinstance(end, Document):
-        end = end._saved_rid()
+        return LINK, end._number()
     return LINK, end._number if isinstance(end, RID) else rid_number(text(name, end))

@@ -33,15 +33,6 @@ _DROPPED = Handle(0)
 _BATCH_ROWS = 25_000
 
 
-def _identity(page: Page, at: int) -> tuple[Any, ...] | None:
-    if page[2] is None:
-        return None
-    packed, types = page[2]
-    number, type_number, source, target = _IDENTITY.unpack_from(packed, _IDENTITY.size * at)
-    type_name, category = types[type_number]
-    return (number, type_name, category, source, target) if number else None
-
-
 class Result:
     """One row: a record's properties, or the columns that were selected."""
 
@@ -66,7 +57,11 @@ class Result:
 
     @property
     def _identity(self) -> tuple[Any, ...] | None:
-        return _identity(self._page, self._at)
+        if self._page[2] is None:
+            return None
+        packed, types = self._page[2]
+        number, type_number, source, target = _IDENTITY.unpack_from(packed, _IDENTITY.size * self._at)
+        return (number, *types[type_number], source, target) if number else None
 
     def get(self, name: str, convert_types: bool = True) -> Any:
         """Returns a column's value, or None if the row lacks it."""
@@ -169,19 +164,6 @@ class ResultSet:
 
     def _end(self, cursor: Handle | None) -> None:
         self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, cursor
-
-    def _stored(self) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
-        """Returns the identity and properties of the first row, which must be a record's, or None."""
-        page = self._page
-        if (identity := _identity(page, 0)) is None:
-            return None
-        if page[1]:
-            decode_columns(page[0], page[1], self._database)
-        return identity, page[0][0]
-
-    def _record(self) -> Document | None:
-        stored = self._stored()
-        return None if stored is None else wrap(self._database, *stored)
 
     def _turn_page(self) -> bool:
         """Loads the next page that has rows, and reports whether there was one."""

@@ -6,6 +6,7 @@ from functools import total_ordering
 
 from ._arguments import wrong
 
+LINK = 8  # the tag with which a RID travels
 _POSITION_BITS = 40
 
 

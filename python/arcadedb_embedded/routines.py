@@ -181,7 +181,7 @@ def _encode_row(row: Any) -> Any:
 def _encode(value: Any) -> Any:
     """Unlike a parameter, a vertex or an edge stays one, and does not become its RID."""
     if isinstance(value, Document):
-        return (RECORD, value._saved_rid()._number)
+        return (RECORD, value._number())
     if isinstance(value, (list, tuple)):
         return list(map(_encode, value)) if not are_plain(map(type, value)) else list(value)
     if isinstance(value, (Mapping, Result)):
