@@ -14,7 +14,7 @@ from .rid import LINK, RID, rid_number
 
 
 class Records:
-    """The methods of Database that deal with one record."""
+    """The methods of Database that deal with one record. Their ``self`` is that, where a cast would cost a call."""
 
     # What the schema allowed once. A stale entry only puts an error off until the statement runs.
     _known_types: set[tuple[str, str]]
