@@ -184,9 +184,11 @@ class Worker:
 
 
 def _transactions(batch: list[Job]) -> Iterable[list[Job]]:
-    if run_alone not in map(itemgetter(0), batch):
+    """Keeps the jobs whose failure undoes a transaction apart from the rest, which would have to run again."""
+    if {run_alone, run_compound}.isdisjoint(map(itemgetter(0), batch)):
         return [batch]
-    return [list(jobs) for _, jobs in groupby(batch, lambda job: job[0] is run_alone and id(job))]
+    runs = groupby(batch, lambda job: id(job) if job[0] is run_alone else job[0] is run_compound)
+    return [list(jobs) for _, jobs in runs]
 
 
 def _warn_of(errors: list[BaseException]) -> None:

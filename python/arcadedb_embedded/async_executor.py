@@ -10,7 +10,7 @@ from ._arguments import duration, flush_mode, function, listed, quoted, whole_nu
 from ._native import READ_ONLY
 from ._values import are_plain, decode, encode_all
 from ._worker import Callback, Outcome, Worker, run_alone, run_calls, run_compound, run_statements
-from .exceptions import ArgumentError, RecordNotFoundError, unsupported
+from .exceptions import ArcadeDBError, ArgumentError, RecordNotFoundError, unsupported
 from .graph import Document, Edge, Vertex
 from .rid import RID
 
@@ -287,10 +287,16 @@ def _key(names: str | Sequence[str], values: Any) -> dict[str, Any]:
 
 
 def _create_records(database: Database, records: list[tuple[Document, dict[str, Any]]]) -> list[Outcome]:
-    """Appends them all or none. After a failure the worker tries each alone."""
+    """Appends them together or, if one fails, each half by itself."""
     runs = [list(same) for _, same in groupby(records, lambda record: (record[0]._type_name, type(record[0])))]
     groups = [[run[0][0]._type_name, run[0][0]._KIND, [record[1] for record in run], [], []] for run in runs]
-    firsts = database._session().call("append", (groups,))
+    try:
+        firsts = database._session().call("append", (groups,))
+    except ArcadeDBError as error:
+        half = len(records) // 2
+        if not half:
+            return [error]
+        return _create_records(database, records[:half]) + _create_records(database, records[half:])
     return [
         _created(document, number)
         for first, run in zip(firsts, runs, strict=True)
