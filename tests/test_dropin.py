@@ -175,6 +175,15 @@ def test_chunks_and_json(db):
         closed.to_list()
 
 
+def test_a_set_leaves_as_a_list(db, tmp_path):
+    def query():
+        return db.query("sql", "SELECT [1, 1].asSet() AS s")
+
+    assert query().to_list() == [{"s": {1}}]
+    assert query().to_json_list() == query().to_arrow().to_pylist() == [{"s": [1]}]
+    assert (query().one().to_json(), arcadedb.export_to_csv(query(), tmp_path / "s.csv")) == ('{"s":[1]}', 1)
+
+
 def test_async_records_and_handlers(keyed):
     executor, log = keyed.async_executor(), []
     executor.on_error(lambda error: log.append(type(error)))

@@ -107,7 +107,8 @@ def test_a_function_may_close_but_not_read_its_own_result(many):
         results = many.query("sql", "SELECT meddle(i) AS x FROM N")
         held.append(results)
         if use == "close":
-            assert len(results.to_list()) < 200_000
+            with pytest.raises(arcadedb.ClosedError, match="before all its rows"):
+        results.to_list()
         else:
             with pytest.raises(arcadedb.ArgumentError, match="computing its rows"):
                 results.to_list()

@@ -12,7 +12,6 @@ from .exceptions import ArgumentError
 Path = str | os.PathLike[str]
 Sources = Path | Iterable[Path]
 _T = TypeVar("_T")
-are_texts = frozenset({str}).issuperset
 
 
 def wrong(name: str, wanted: str, value: object) -> ArgumentError:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import are_texts, text
+from ._arguments import text
 from .exceptions import ArgumentError
 from .graph import Document, Path, wrap
 from .nanoseconds import as_duration, nanosecond_of, with_nanoseconds
@@ -25,6 +25,7 @@ PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 are_plain = PLAIN.issuperset
+_are_texts = frozenset({str}).issuperset
 
 _EPOCH = datetime(1970, 1, 1)
 _MICROSECOND = timedelta(microseconds=1)
@@ -55,7 +56,7 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
-    if kind is dict and are_texts(map(type, value)) and are_plain(map(type, value.values())):
+    if kind is dict and _are_texts(map(type, value)) and are_plain(map(type, value.values())):
         return value.copy()
     if isinstance(value, Document):
         return (LINK, value._number())
@@ -82,7 +83,7 @@ def _encode(value: Any) -> Any:
 def are_plain_dicts(rows: list[Any]) -> bool:
     return (
         {dict}.issuperset(map(type, rows))
-        and are_texts(map(type, chain.from_iterable(rows)))
+        and _are_texts(map(type, chain.from_iterable(rows)))
         and are_plain(map(type, chain.from_iterable(map(dict.values, rows))))
     )
 
@@ -261,7 +262,7 @@ def sent_back(value: Any, as_record: Callable[[Any, Any], Any] | None = None) ->
         return dict(zip(value, map(sent_back, value.values(), repeat(as_record)), strict=True))
     if kind is tuple and value[0] == RECORD:
         return (LINK, value[1][0]) if as_record is None else as_record(value[1], sent_back(value[2], as_record))
-    return sent_back(value[1], as_record) if kind is tuple and value[0] == PATH else value
+    return sent_back(value[1], as_record) if kind is tuple and value[0] in (PATH, SET) else value
 
 
 def json_native(value: Any, database: Database) -> Any:
@@ -273,7 +274,7 @@ def json_native(value: Any, database: Database) -> Any:
         return dict(zip(value, map(json_native, value.values(), repeat(database)), strict=True))
     if kind is not tuple:
         return to_json_value(value) if kind is bytes else value
-    if value[0] in (RECORD, PATH):
+    if value[0] in (RECORD, PATH, SET):
         return json_native(value[-1], database)
     if value[0] in (DATE, DATETIME):
         return value[1] * 86_400_000 if value[0] == DATE else value[1] // 1000
@@ -288,6 +289,8 @@ def to_json_value(value: object) -> Any:
         return (value.replace(tzinfo=None) - _EPOCH - (value.utcoffset() or timedelta())) // _MICROSECOND // 1000
     if isinstance(value, date):
         return (value - _EPOCH.date()).days * 86_400_000
+    if isinstance(value, set):
+        return list(value)
     if isinstance(value, timedelta):
         return str(as_duration(value))
     if isinstance(value, Decimal):

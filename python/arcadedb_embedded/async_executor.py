@@ -306,5 +306,5 @@ def _create_records(database: Database, records: list[tuple[Document, dict[str, 
 
 def _created(document: Document, number: int) -> Iterator[tuple[Document]]:
     """A generator, so that the record gets its RID only after the commit."""
-    document._identity, document._changes = (number, document._type_name, document._KIND[0], 0, 0), {}
+    document._identity = (number, document._type_name, document._KIND[0], 0, 0)
     yield (document,)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 
-from ._arguments import about_type, are_texts, text, wrong
+from ._arguments import about_type, text, wrong
 from ._native import READ_ONLY
 from .exceptions import ArgumentError, unsupported
 from .rid import LINK, RID
@@ -20,6 +20,7 @@ class Document:
     """A record as it was when it was read, with any changes that are yet to be saved."""
 
     __slots__ = ("_changes", "_database", "_hash", "_identity", "_properties", "_type_name")
+    _hash: int
     _INSERT = "INSERT INTO {} CONTENT ?"
     _KIND = "document"
 
@@ -30,8 +31,7 @@ class Document:
         self._type_name = type_name
         self._properties = properties
         self._identity = identity
-        self._changes: dict[str, Any] = {}
-        self._hash: int | None = None
+        self._changes: dict[str, Any] | None = None  # of a stored record
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} rid={self.get_rid()} type={self._type_name}>"
@@ -42,7 +42,7 @@ class Document:
         return self._database is other._database and self._identity[0] == other._identity[0]
 
     def __hash__(self) -> int:
-        if self._hash is None:  # kept, so that a set still finds the record once it is saved
+        if not hasattr(self, "_hash"):  # kept, so that a set still finds the record once it is saved
             self._hash = id(self) if self._identity is None else self._identity[0]
         return self._hash
 
@@ -103,7 +103,10 @@ class Document:
             name = text("the name of a property", name)
         if name in _ATTRIBUTES:
             raise ArgumentError(f"{name} is an attribute of the record, and cannot be set")
-        self._properties[name] = self._changes[name] = value
+        self._properties[name] = value
+        if self._identity is not None:
+            self._changes = self._changes or {}
+            self._changes[name] = value
         return self
 
     def save(self: _Self) -> _Self:
@@ -114,7 +117,7 @@ class Document:
             stored = self._database._write("UPDATE ? MERGE ? RETURN AFTER", ((LINK, self._identity[0]),), self._changes)
         else:
             return self
-        (self._identity, self._properties), self._changes = stored, {}
+        (self._identity, self._properties), self._changes = stored, None
         return self
 
     def delete(self) -> None:
@@ -135,7 +138,10 @@ class Vertex(Document):
 
     def _edges(self, statement: str, labels: tuple[str, ...]) -> list[Edge]:
         database, edges = self._database, []
-        names = [*labels] if are_texts(map(type, labels)) else [text("a label", label) for label in labels]
+        names = [*labels]
+        for label in labels:
+            if type(label) is not str:
+                names = [text("a label", label) for label in labels]
         for identity, properties in database._records(statement, (names, (LINK, self._number())), READ_ONLY):
             edges.append(Edge(database, identity[1], properties, identity))
         return edges

@@ -7,7 +7,7 @@ from typing import Any
 
 from ._arguments import about_type, listed, quoted, text, wrong
 from ._native import READ_ONLY, RECORDS
-from ._values import are_plain, decode, encode_all
+from ._values import PLAIN, decode, encode_all
 from .exceptions import RecordNotFoundError, SchemaError, warn
 from .graph import CLASSES, Document, Edge, Vertex
 from .rid import LINK, RID, rid_number
@@ -37,8 +37,11 @@ class Records:
 
     def _write(self: Any, statement: str, ends: tuple[Any, ...], content: dict[str, Any], flags: int = 0) -> Any:
         """Runs SQL that stores one record, and returns its identity and properties. The keys must be plain strings."""
-        encoded = content if are_plain(map(type, content.values())) else encode_all((content,))[0]
-        for stored in self._records(statement, (*ends, encoded), flags):
+        for value in content.values():  # which beats any built-in on a few items
+            if type(value) not in PLAIN:
+                [content] = encode_all((content,))
+                break
+        for stored in self._records(statement, (*ends, content), flags):
             return stored
         which = f"record {RID(ends[0][1])} does not exist any more, or " if ends else ""
         raise RecordNotFoundError(f"nothing was stored: {which}a trigger has refused it")
@@ -90,8 +93,10 @@ class Records:
         args = tuple(values if type(values) is list else listed("values", values))
         if len(args) != len(keys):
             raise wrong("values", f"one for each of {keys}", values)
-        if not are_plain(map(type, args)):
-            args = (encode_all(args),)
+        for value in args:
+            if type(value) not in PLAIN:
+                args = (encode_all(args),)
+                break
         for identity, properties in self._records(statement, args, READ_ONLY):
             return CLASSES[identity[2]](self, identity[1], properties, identity)
         return None
