@@ -8,7 +8,7 @@ LIBRARY := python/arcadedb_embedded/libarcadedb$(if $(filter Darwin,$(shell unam
 GO_SOURCE := go.mod go.sum capi/arcadedb.h capi/stream.c $(shell find capi core exporter importer query -name '*.go' ! -name '*_test.go')
 GOLANGCI_LINT := .build/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: build demo test test-go test-python test-long lint bench clean
+.PHONY: build demo test test-go test-python test-long test-differential lint bench clean
 
 build: $(LIBRARY)
 
@@ -37,6 +37,9 @@ test-python: build
 
 test-long: build
 	go test -tags tiny -timeout 1h ./core ./query -args -seeds 300
+
+test-differential: build
+	$(BIN)/python tests/differential/compare.py $(ARGS)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath .build/bin) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
