@@ -99,9 +99,12 @@ func merged(items, values []value.Value) []value.Value {
 }
 
 func intersection(lists []value.Value) value.Value {
-	common := Items(lists[0])
+	common := slices.Clone(Items(lists[0]))
 	for _, list := range lists[1:] {
-		common = without(common, without(common, Items(list), true), true)
+		others := itemSet{items: Items(list), equal: Equal}
+		common = slices.DeleteFunc(common, func(item value.Value) bool {
+			return !others.has(item).IsTrue() && (!item.IsNull() || !holds(others.items, item))
+		})
 	}
 	return setOf(common)
 }
@@ -163,6 +166,14 @@ func inlineForms(aggregates map[string]*Aggregate) (all []*Function) {
 			continue
 		case "sum", "avg", "min", "max":
 			reduce = func(args []value.Value) value.Value { return widened(a.Reduce(spreadAll(args)), args) }
+		case "list", "set", "unionAll":
+			aggregated := reduce
+			reduce = func(args []value.Value) value.Value {
+				if len(args) > 1 { // and so empty, not null, if they all are null
+					args = append(slices.Clip(args), value.OfList(nil))
+				}
+				return aggregated(args)
+			}
 		case "intersect":
 			reduce = func(args []value.Value) value.Value { return value.OfList(intersection(args).List()) }
 		case "difference":

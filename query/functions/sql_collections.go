@@ -111,7 +111,13 @@ func described(env *Env, v value.Value) []value.Entry {
 func selection(name string, keeps bool) *Function {
 	return method(name, 1, -1, func(env *Env, of value.Value, args []value.Value) value.Value {
 		selected := func(v value.Value) value.Value {
-			return value.OfMap(slices.DeleteFunc(slices.Clone(described(env, v)), func(entry value.Entry) bool {
+			entries := slices.Clone(described(env, v))
+			for _, arg := range args {
+				if key := textOf(arg); keeps && !strings.HasSuffix(key, "*") {
+					entries = value.Put(entries, key, value.OfMap(entries).Get(key).OrNull())
+				}
+			}
+			return value.OfMap(slices.DeleteFunc(entries, func(entry value.Entry) bool {
 				return keeps != slices.ContainsFunc(args, func(arg value.Value) bool {
 					start, isPattern := strings.CutSuffix(textOf(arg), "*")
 					return entry.Key == start || isPattern && strings.HasPrefix(entry.Key, start)
@@ -250,7 +256,7 @@ func sqlCollectionFunctions() []*Function {
 					pairs = append(pairs, pair...)
 				}
 			}
-			if len(pairs) == 0 {
+			if len(pairs) == 0 && len(args) <= 2 {
 				return value.Nil
 			}
 			return MakeMap.Call(nil, pairs)

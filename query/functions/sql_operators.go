@@ -58,7 +58,7 @@ func holds(items []value.Value, wanted value.Value) bool {
 func containment(name string, all bool) *Function {
 	return test(name, func(list, wanted value.Value) bool {
 		if list.IsNull() || wanted.IsNull() {
-			return false
+			return holds(list.List(), wanted)
 		}
 		set := itemSet{items: Items(list), equal: coercingEqual}
 		return all != slices.ContainsFunc(Items(wanted), func(item value.Value) bool {

@@ -26,23 +26,26 @@ func (b *binder) special(e *syntax.Expr) *plan.Expr {
 	return nil
 }
 
-// absentFeatures has the features that ArcadeDB's functions and methods serve and that are not here, by how their names begin.
-var absentFeatures = map[string][]string{
-	"geometry":         {"circle", "distance", "linestring", "point", "polygon", "rectangle", "intersectswith", "iswithin", "geo.", "st_"},
-	"vector search":    {"vector", "assparse"},
-	"full-text search": {"fulltext.", "search_"},
-	"time series":      {"ts.", "promql"},
-	"Java":             {"javatype"},
-	"text as a query":  {"eval"},
+// absentCalls has the functions and methods of ArcadeDB that are not here, by what they need. A * is any ending.
+var absentCalls = map[string][]string{
+	"geospatial data":       {"circle", "distance", "linestring", "point", "polygon", "rectangle", "intersectswith", "iswithin", "geo.*", "st_*"},
+	"vector search":         {"vector*", "assparse"},
+	"full-text search":      {"fulltext.*", "search_*"},
+	"time series":           {"ts.*", "promql*"},
+	"Java":                  {"javatype"},
+	"text to be run as SQL": {"eval"},
 }
 
 func (b *binder) refuseAbsent(e *syntax.Expr, name string) {
-	if b.Library.Function(name) != nil || b.Library.Aggregate(name) != nil {
+	lower := strings.ToLower(name)
+	if b.Library.Function(name) != nil || b.Library.Aggregate(name) != nil || b.Language.Functions[lower] != nil {
 		return
 	}
-	for feature, starts := range absentFeatures {
-		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.ToLower(name), start) }) {
-			fault.RaiseAt(e.At, fault.Unsupported, "%s() is not supported, nor is anything else of %s", name, feature)
+	for feature, names := range absentCalls {
+		for _, each := range names {
+			if start, open := strings.CutSuffix(each, "*"); lower == start || open && strings.HasPrefix(lower, start) {
+				fault.RaiseAt(e.At, fault.Unsupported, "%s() is not supported, since it needs %s", name, feature)
+			}
 		}
 	}
 }

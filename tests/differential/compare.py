@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +36,8 @@ def difference(case: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any
     left, right = (comparable(answer["rows"], case["ordered"]) for answer in (ours, theirs))
     if left == right:
         return None
-    if not case["ordered"] and set(left) != set(right):
-        left, right = [row for row in left if row not in right], [row for row in right if row not in left]
+    if not case["ordered"]:
+        left, right = list(Counter(left) - Counter(right)), list(Counter(right) - Counter(left))
     return " ".join(left), " ".join(right)
 
 
@@ -58,7 +59,7 @@ def main() -> None:
             else:
                 failing, empty = failing + ("error" in ours), empty + (ours.get("rows") == [])
     for sql, seed, ours, theirs in sorted(found, key=lambda each: len(each[0]))[: options.show]:
-        print(f"seed {seed}: {sql}\n    ours: {ours!r:.200}\n     JVM: {theirs!r:.200}")
+        print(f"seed {seed}: {sql}\n    only ours: {ours!r:.200}\n     only JVM: {theirs!r:.200}")
     total = options.seeds * options.queries
     print(f"{len(found)} of {total} answers differ. Of the rest, {failing} are errors and {empty} have no rows.")
     sys.exit(bool(found))

@@ -19,6 +19,9 @@ LEFT_OUT = {
     "time sums": "A time plus a number or a duration is a time here, and a duration or an error there.",
     "ranges": "A range that starts at or past a list's end is empty here, and null or the last item there.",
     "list minus list": "It removes the items here, and does nothing there.",
+    "parentheses": "The JVM ignores a pattern's where: ((…)), and reads x IN (list) as x IN [list].",
+    "item filter": "In the JVM list[@this > 1] is always empty, and @this is not the item inside MATCH or if().",
+    "lazy lists": "The JVM's unionall() is an iterator that + and - mistake for text, and that fails on null items.",
 }
 
 WORDS = ["", "a", "ab", "Ab", "abc", "b", "ba", "bab", "b a", " c ", "é", "7", "10", "a,b", "a%"]
@@ -64,8 +67,9 @@ TERMS: dict[str, tuple[list[str], list[str]]] = {
         ["nums", "nums", "[<digit>, <digit>]"],
         [
             *("<ints>.sort()", "<ints>.sort(false)", "<ints>.remove(<digit>)", "<ints>.removeAll(<digit>)"),
-            *("(<ints> || <ints>)", "unionall(<ints>, <ints>)", "list(<int>, <ints>)", "[<int>, <int>, 1][0..2]"),  # ranges
-            *("(ifnull(<ints>, []) + <digit>)", "(ifnull(<ints>, []) - <digit>)", "nums[@this > <digit>]"),  # list minus list
+            *("(<ints> || <ints>).asList()", "unionall(nums, nums).asList()",  # parentheses, lazy lists
+"list(<int>, <ints>)", "[<int>, <int>, 1][0..2]"),  # ranges
+            *("(<ints>.asList() + <digit>).asList()", "(<ints>.asList() - <digit>).asList()"),  # list minus list
         ],
     ),
     "texts": (["tags", "tags", "[<tag>, <tag>]"], ["<text>.split(',')", "<texts>.sort()", "<texts>.transform('trim')"]),
@@ -86,7 +90,7 @@ TERMS: dict[str, tuple[list[str], list[str]]] = {
             *("<int> BETWEEN <digit> AND <digit>", "s BETWEEN <word> AND <word>", "<int> <not>IN <ints>"),
             *("<text> <not>IN [<word>, <word>]", "<property> IS <not>NULL", "<property> IS <not>DEFINED"),
             *("<text> <not>LIKE <pattern>", "<text> <not>ILIKE <pattern>", "<text> MATCHES '[ab]+'"),
-            *("<texts> CONTAINS <tag>", "<ints> CONTAINS <int>", "<ints> CONTAINS (@this > <digit>)"),
+            *("<texts> CONTAINS <tag>", "<ints> CONTAINS <int>"),
             *("<texts> CONTAINSALL [<tag>, <tag>]", "<ints> CONTAINSANY <ints>", "<text> CONTAINSTEXT <word>"),
             *("attrs CONTAINSKEY 'p'", "attrs CONTAINSVALUE <digit>"),
         ],
@@ -143,6 +147,7 @@ QUERIES = [
     "SELECT k, count(*) AS c FROM Item<where> GROUP BY k ORDER BY c<desc>, k<desc>",
     "SELECT id, tags FROM Item<where> UNWIND tags",
     "SELECT id, $v AS a FROM Item LET $v = <int> WHERE $v <compare> <digit>",
+    "SELECT id FROM Item WHERE <ints> CONTAINS (@this > <digit>)",  # item filter
     "SELECT id FROM Item WHERE sum(nums) <compare> <digit>",
     "SELECT <aggregate> AS a FROM (SELECT FROM Item<where>)<where>",
     "SELECT id FROM Item WHERE id <not>IN (SELECT k FROM Item<where>)",
@@ -151,10 +156,10 @@ QUERIES = [
     "SELECT id, sum(<step>E(<edge>).w) AS a FROM Item<where> GROUP BY id",
     "SELECT id FROM Item WHERE <step>(<edge>).k CONTAINS <small>",
     "SELECT id FROM (SELECT expand(<step>(<edge>)) FROM Item<where>)<where>",
-    "MATCH {type: Item, as: a, where: (<test>)}.out(<edge>){as: b} RETURN a.id AS a, b.id AS b",
-    "MATCH {type: Item, as: a}.in(<edge>){as: b, where: (<test>)}.out('Near'){as: c} RETURN DISTINCT a.id AS a, c.k AS c",
+    "MATCH {type: Item, as: a, where: (id >= 0 AND <test>)}.out(<edge>){as: b} RETURN a.id AS a, b.id AS b",
+    "MATCH {type: Item, as: a}.in(<edge>){as: b, where: (id >= 0 AND <test>)}.out('Near'){as: c} RETURN DISTINCT a.id AS a, c.k AS c",
     "MATCH {type: Item, as: a}.outE(<edge>){as: e, where: (w > <small>)}.inV(){as: b} RETURN b.k AS k, sum(e.w) AS w GROUP BY k",
-    "MATCH {type: Item, as: a, where: (<test>)}-Likes->{as: b, optional: true} RETURN a.id AS a, b.id AS b",
+    "MATCH {type: Item, as: a, where: (id >= 0 AND <test>)}-Likes->{as: b, optional: true} RETURN a.id AS a, b.id AS b",
     "UPDATE Item SET <assignment><where>; SELECT FROM Item",
     "UPDATE Item SET n = <int><where>; SELECT id FROM Item WHERE n <compare> <digit>",
     "UPDATE Item REMOVE <property><where>; SELECT FROM Item",
