@@ -108,7 +108,7 @@ def test_a_function_may_close_but_not_read_its_own_result(many):
         held.append(results)
         if use == "close":
             with pytest.raises(arcadedb.ClosedError, match="before all its rows"):
-        results.to_list()
+                results.to_list()
         else:
             with pytest.raises(arcadedb.ArgumentError, match="computing its rows"):
                 results.to_list()
