@@ -111,8 +111,12 @@ func (p patternPart) appendField(dst []byte, f Field, n int64) []byte {
 	switch {
 	case p.isName() && p.width == 4:
 		return append(dst, nameOf(f, n)...)
+	case p.isName() && p.width == 5:
+		return append(dst, nameOf(f, n)[0])
 	case p.isName():
 		return append(dst, nameOf(f, n)[:3]...)
+	case p.letter == 'Q' && p.width == 3:
+		return appendPadded(append(dst, 'Q'), n, 1)
 	case p.isShortYear():
 		_, n = FloorDivide(n, 100)
 	case p.letter == 'a':

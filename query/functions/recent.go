@@ -43,12 +43,39 @@ var (
 // Regexp returns a compiled regular expression, or raises an error.
 func Regexp(pattern string) *regexp.Regexp {
 	return recentRegexps.get(pattern, func(pattern string) *regexp.Regexp {
-		compiled, err := regexp.Compile(pattern)
+		compiled, err := regexp.Compile(withPOSIXClasses(pattern))
 		if err != nil {
 			code.InvalidArgumentValue.Raise("%q is not a valid regular expression: %v", pattern, err)
 		}
 		return compiled
 	})
+}
+
+var posixClasses = []string{"Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl", "XDigit", "Space"}
+
+// withPOSIXClasses rewrites Java's \p{Alpha} and its kin as RE2 spells them.
+func withPOSIXClasses(pattern string) string {
+	if !strings.Contains(pattern, "{") {
+		return pattern
+	}
+	var rewritten strings.Builder
+	for rest, inClass := pattern, false; rest != ""; {
+		piece := rest[:1]
+		if piece == `\` {
+			piece = rest[:min(2, len(rest))]
+		}
+		rest, inClass = rest[len(piece):], piece == "[" || inClass && piece != "]"
+		for i := 0; (piece == `\p` || piece == `\P`) && i < len(posixClasses); i++ {
+			if after, found := strings.CutPrefix(rest, "{"+posixClasses[i]+"}"); found {
+				piece, rest = map[string]string{`\p`: "[:", `\P`: "[:^"}[piece]+strings.ToLower(posixClasses[i])+":]", after
+				if !inClass {
+					piece = "[" + piece + "]"
+				}
+			}
+		}
+		rewritten.WriteString(piece)
+	}
+	return rewritten.String()
 }
 
 func datePattern(text string) *chrono.Pattern {

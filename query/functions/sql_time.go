@@ -30,6 +30,8 @@ func timeOf(env *Env, v value.Value, args []value.Value, kind value.Kind) value.
 		return env.noResult("a date is read from milliseconds, or from text that fits its pattern", v)
 	} else if kind == value.Date {
 		return value.OfMoment(found.Moment().As(chrono.Date))
+	} else if m := found.Moment(); m.Form.Has(chrono.HasZone) && m.Zone == (chrono.Zone{}) { // no zone means UTC
+		return value.OfMoment(m.As(chrono.LocalDateTime))
 	}
 	return found
 }
@@ -89,6 +91,8 @@ func sqlTimeFunctions() []*Function {
 				return value.OfMoment(clockReading(env.Started).As(chrono.LocalDateTime))
 			} else if args[0].IsNull() {
 				return value.Nil
+			} else if len(args) == 2 && args[1].Kind() == value.Map {
+				args = []value.Value{args[0], args[1].Get("format"), args[1].Get("timezone")}
 			}
 			found := toDateTime(timeOf(env, args[0], args[1:], value.DateTime))
 			if len(args) == 3 && !args[2].IsNull() && !found.IsNull() {

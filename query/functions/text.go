@@ -27,7 +27,7 @@ func by(test func(text, part string) bool) func(string) func(string) bool {
 }
 
 func wholeMatch(pattern string) func(string) bool {
-	compiled, err := regexp.Compile("^(?:" + pattern + ")$")
+	compiled, err := regexp.Compile("^(?:" + withPOSIXClasses(pattern) + ")$")
 	if err != nil {
 		fault.Raise(fault.Query, "%q is not a valid regular expression: %v", pattern, err)
 	}

@@ -124,7 +124,7 @@ func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
 		record := *left
 		record.Name = "@this"
 		return b.Expr(&syntax.Expr{Form: syntax.Operator, Name: e.Name, Args: []*syntax.Expr{&record, right}, At: e.At})
-	case right.Form == syntax.Subquery || !followsEdges(left):
+	case right.Form == syntax.Subquery || !selectsItems(left):
 	case e.Name == "IN" || e.Name == "NOT IN":
 		return b.Operator(e, e.Name, plan.Invoke(functions.Unwrapped, b.Expr(left)), b.Expr(right))
 	case b.Language.Operators[e.Name].IsComparison():
@@ -133,10 +133,12 @@ func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
 	return nil
 }
 
-// followsEdges reports whether an expression is like out().name: a list that is compared as its item, if it has one.
-func followsEdges(e *syntax.Expr) bool {
+// selectsItems reports whether an expression is like out().name or list[k = 1].name, which is compared as its item if
+// it has only one.
+func selectsItems(e *syntax.Expr) bool {
 	for e.Form == syntax.Property || e.Form == syntax.Method && (strings.EqualFold(e.Name, "inV") || strings.EqualFold(e.Name, "outV")) {
 		e = e.Args[0]
 	}
-	return (e.Form == syntax.Call || e.Form == syntax.Method) && functions.Steps[strings.ToLower(e.Name)] != nil
+	return e.Form == syntax.Slice || e.Form == syntax.Index && isCondition(e.Args[1]) ||
+		(e.Form == syntax.Call || e.Form == syntax.Method) && functions.Steps[strings.ToLower(e.Name)] != nil
 }

@@ -67,8 +67,12 @@ TERMS: dict[str, tuple[list[str], list[str]]] = {
         ["nums", "nums", "[<digit>, <digit>]"],
         [
             *("<ints>.sort()", "<ints>.sort(false)", "<ints>.remove(<digit>)", "<ints>.removeAll(<digit>)"),
-            *("(<ints> || <ints>).asList()", "unionall(nums, nums).asList()",  # parentheses, lazy lists
-"list(<int>, <ints>)", "[<int>, <int>, 1][0..2]"),  # ranges
+            *(
+                "(<ints> || <ints>).asList()",
+                "unionall(nums, nums).asList()",  # parentheses, lazy lists
+                "list(<int>, <ints>)",
+                "[<int>, <int>, 1][0..2]",
+            ),  # ranges
             *("(<ints>.asList() + <digit>).asList()", "(<ints>.asList() - <digit>).asList()"),  # list minus list
         ],
     ),
@@ -157,8 +161,10 @@ QUERIES = [
     "SELECT id FROM Item WHERE <step>(<edge>).k CONTAINS <small>",
     "SELECT id FROM (SELECT expand(<step>(<edge>)) FROM Item<where>)<where>",
     "MATCH {type: Item, as: a, where: (id >= 0 AND <test>)}.out(<edge>){as: b} RETURN a.id AS a, b.id AS b",
-    "MATCH {type: Item, as: a}.in(<edge>){as: b, where: (id >= 0 AND <test>)}.out('Near'){as: c} RETURN DISTINCT a.id AS a, c.k AS c",
-    "MATCH {type: Item, as: a}.outE(<edge>){as: e, where: (w > <small>)}.inV(){as: b} RETURN b.k AS k, sum(e.w) AS w GROUP BY k",
+    "MATCH {type: Item, as: a}.in(<edge>){as: b, where: (id >= 0 AND <test>)}.out('Near'){as: c}"
+    " RETURN DISTINCT a.id AS a, c.k AS c",
+    "MATCH {type: Item, as: a}.outE(<edge>){as: e, where: (w > <small>)}.inV(){as: b}"
+    " RETURN b.k AS k, sum(e.w) AS w GROUP BY k",
     "MATCH {type: Item, as: a, where: (id >= 0 AND <test>)}-Likes->{as: b, optional: true} RETURN a.id AS a, b.id AS b",
     "UPDATE Item SET <assignment><where>; SELECT FROM Item",
     "UPDATE Item SET n = <int><where>; SELECT id FROM Item WHERE n <compare> <digit>",
@@ -205,7 +211,9 @@ class Generator:
         statements += [f"CREATE PROPERTY Item.{each}" for each in DECLARED.split(", ")]
         indexed = self.random.sample(["id", "n", "s", "day"], self.random.randrange(4))
         statements += [f"CREATE INDEX ON Item ({name}) NOTUNIQUE" for name in indexed]
-        statements += [f"INSERT INTO Item CONTENT {json.dumps(self.record(n), ensure_ascii=False)}" for n in range(records)]
+        statements += [
+            f"INSERT INTO Item CONTENT {json.dumps(self.record(n), ensure_ascii=False)}" for n in range(records)
+        ]
         for _ in range(2 * records):
             source, target = (f"(SELECT FROM Item WHERE id = {n})" for n in self.random.sample(range(records), 2))
             kind = self.random.choice(["Near", "Likes"])
