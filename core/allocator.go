@@ -58,18 +58,29 @@ func (a *allocator) giveBack(l *lease) {
 	}
 }
 
-// typeID returns the ID for a new type. It is above its parents', which is the order that catalogs list types in.
+// typeID returns the ID for a new type. It is above its parents', so that their records come first.
 func (a *allocator) typeID(name string, lastParent catalog.TypeID) catalog.TypeID {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.typeIDs[name] <= lastParent {
-		if a.lastType == value.MaxBucket {
-			fault.Raise(fault.Schema, "the database has used up its %d type numbers", value.MaxBucket)
-		}
-		a.lastType++
-		a.typeIDs[name] = a.lastType
+		a.typeIDs[name] = a.nextType()
 	}
 	return a.typeIDs[name]
+}
+
+func (a *allocator) nextType() catalog.TypeID {
+	if a.lastType == value.MaxBucket {
+		fault.Raise(fault.Schema, "the database has used up its %d type numbers", value.MaxBucket)
+	}
+	a.lastType++
+	return a.lastType
+}
+
+// bucketID returns a number that no type has.
+func (a *allocator) bucketID() int32 {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.nextType()
 }
 
 // retire makes sure that a later type of the same name gets another ID, and so other RIDs.
@@ -88,8 +99,10 @@ func (a *allocator) indexID() index.ID {
 
 // cover makes sure that no number in a recovered catalog is handed out again.
 func (a *allocator) cover(c *catalog.Catalog) {
+	for _, bucket := range c.NamedBuckets() {
+		a.lastType = max(a.lastType, bucket.ID)
+	}
 	for t := range c.Types() {
-		a.lastType = max(a.lastType, t.ID)
 		for _, ix := range t.Indexes {
 			a.lastIndex = max(a.lastIndex, ix.ID)
 		}

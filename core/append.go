@@ -127,18 +127,20 @@ func (a *Appender) conform(batch *column.Batch, first value.RID) {
 			checkColumnName(name)
 		case rule == nil || !conforms(rule, vector):
 			checkColumnName(name)
-			vector = convert(scratch(), vector, rule, first)
+			vector = a.convert(scratch(), vector, rule, first)
 		}
-		add(name, vector)
+		if add(name, vector); !name.IsHidden() {
+			checkNotLightweight(a.t)
+		}
 	}
 	if a.t.Kind == catalog.Edge && ends != 2 {
 		fault.Raise(fault.Validation, "every edge of type %q needs both of its ends", a.t.Name)
 	}
 	for _, rule := range a.t.Rules {
-		if (rule.Mandatory || rule.Default != nil) && !slices.Contains(batch.Names, rule.Column) {
+		if (rule.Mandatory || rule.HasDefault()) && !slices.Contains(batch.Names, rule.Column) {
 			var absent column.Vector
 			absent.AppendMissing(column.IsAbsent, batch.Rows)
-			add(rule.Column, convert(scratch(), &absent, rule, first))
+			add(rule.Column, a.convert(scratch(), &absent, rule, first))
 		}
 	}
 }
@@ -147,24 +149,24 @@ func (a *Appender) conform(batch *column.Batch, first value.RID) {
 func conforms(rule *catalog.Rule, vector *column.Vector) bool {
 	vector.DropEmptyStates()
 	switch {
-	case rule.Constrains() || len(vector.States) > 0 && (rule.Mandatory || rule.Default != nil):
+	case rule.Constrains() || rule.Nests() || len(vector.States) > 0 && (rule.Mandatory || rule.HasDefault()):
 		return false
 	case vector.Kind == value.Int && rule.Kind == value.Int:
 		lo, hi := column.Bounds(vector.Words)
 		return lo >= rule.Least && hi <= rule.Greatest
 	}
-	return vector.Kind == rule.Kind || vector.Kind == value.Absent
+	return rule.Keeps(vector.Kind) || vector.Kind == value.Absent
 }
 
-func convert(dst, src *column.Vector, rule *catalog.Rule, first value.RID) *column.Vector {
+func (a *Appender) convert(dst, src *column.Vector, rule *catalog.Rule, first value.RID) *column.Vector {
 	dst.Clear()
 	err := fault.Try(func() {
 		for i := range src.Len() {
 			v := src.At(i)
-			if rule != nil && v.Kind() == value.Absent {
-				v = rule.Missing()
-			} else if rule != nil {
-				v = rule.Apply(v)
+			if rule != nil && v.IsNull() {
+				v = rule.Initial(v)
+			} else {
+				v = a.tx.fit(rule, v, loading)
 			}
 			if kind := v.Kind(); kind == value.Record || kind == value.List || kind == value.Map || kind == value.Path {
 				v = value.Storable(v)

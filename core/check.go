@@ -14,8 +14,12 @@ import (
 
 // Check reads every record and compares it with the counts, the constraints, the indexes and both directions of adjacency.
 // It returns the number of records, or raises a Corruption error for the first disagreement.
-func (v *View) Check(ctx context.Context) (records int64) {
+// If types are given, it reads only their records.
+func (v *View) Check(ctx context.Context, only ...catalog.TypeID) (records int64) {
 	for t := range v.catalog.Types() {
+		if len(only) > 0 && !slices.Contains(only, t.ID) {
+			continue
+		}
 		c := checker{ctx: ctx, view: v, t: t, listed: map[indexKey][]int64{}}
 		v.Each(t, c.checkBatch)
 		if c.records != v.Count(t) {
@@ -57,13 +61,15 @@ func (c *checker) checkBatch(rids []int64) {
 			continue
 		}
 		c.own++
-		if err := fault.Try(func() { c.view.requireAll(c.t, rid) }); err != nil {
-			damaged("%v", err)
-		}
 		row := c.view.Row(rid)
+		if err := fault.Try(func() { c.checkValues(rid, row) }); err != nil {
+			damaged("record %s: %v", rid, err)
+		}
 		for _, ix := range c.t.AllIndexes {
-			if key, indexed := ix.Spec.KeyOfRow(row); indexed && ix.Kind != catalog.FullText {
-				c.checkListed(rid, ix, key)
+			for _, key := range ix.Spec.AppendKeys(nil, row) {
+				if ix.Kind != catalog.FullText {
+					c.checkListed(rid, ix, key)
+				}
 			}
 		}
 		for side := 0; c.t.Kind == catalog.Edge && side < len(c.ends); side++ {
@@ -72,6 +78,14 @@ func (c *checker) checkBatch(rids []int64) {
 			}
 			c.ends[side][row.Get(index.Adjacency[side].Columns[0]).Word()]++
 		}
+	}
+}
+
+// checkValues does not ask for what is mandatory: a restored record may be older than that rule.
+func (c *checker) checkValues(rid value.RID, row value.Row) {
+	c.view.requireAll(c.t, rid)
+	for _, rule := range c.t.Rules {
+		rule.Apply(row.Get(rule.Column))
 	}
 }
 

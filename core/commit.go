@@ -37,6 +37,9 @@ func (tx *Tx) commit() {
 // AllowBatches lets CommitBatch commit. It is for a transaction that exists only to run one statement.
 func (tx *Tx) AllowBatches() { tx.batches = true }
 
+// IsImplicit reports whether the transaction exists only to run one statement.
+func (tx *Tx) IsImplicit() bool { return tx.batches }
+
 // CommitBatch commits what the running statement has written, and goes on from the database as it then is. A later
 // failure undoes only what follows. It reports false, and does nothing, in a transaction that its user will commit.
 // No Appender may be open, and earlier views must not be read again unless they have a Pin.

@@ -11,17 +11,21 @@ import (
 // CreateConstraint adds a constraint, and its index if it has one, or names the first record that breaks it.
 func (tx *Tx) CreateConstraint(t *catalog.Type, c catalog.Constraint) {
 	tx.changeSchema(func(old *catalog.Catalog) *catalog.Catalog { return old.WithConstraint(t.ID, c) })
-	for _, demand := range c.Demands() {
+	tx.requireOfAll(t, c.Demands())
+	if c.HasIndex() {
+		tx.CreateIndex(t, catalog.IndexDef{Name: c.Name, Kind: catalog.Ordered, Unique: true, Properties: c.Properties})
+	} else {
+		tx.counters[ConstraintsAdded]++
+	}
+}
+
+func (tx *Tx) requireOfAll(t *catalog.Type, demands []catalog.Demand) {
+	for _, demand := range demands {
 		tx.eachValue(t, demand.Column, func(rids []int64, values *column.Vector) {
 			for i, rid := range rids {
 				tx.live.require(demand, value.RID(rid), values.At(i))
 			}
 		})
-	}
-	if c.HasIndex() {
-		tx.CreateIndex(t, catalog.IndexDef{Name: c.Name, Kind: catalog.Ordered, Unique: true, Properties: c.Properties})
-	} else {
-		tx.counters[ConstraintsAdded]++
 	}
 }
 

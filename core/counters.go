@@ -45,11 +45,11 @@ func (c *Counters) created(t *catalog.Type, records, properties int) {
 	c[LabelsAdded] += int64(records * len(t.Labels))
 }
 
-func (c *Counters) deleted(t *catalog.Type) {
+func (c *Counters) deleted(t *catalog.Type, records int) {
 	if t.Kind == catalog.Edge {
-		c[RelationshipsDeleted]++
+		c[RelationshipsDeleted] += int64(records)
 	} else {
-		c[NodesDeleted]++
+		c[NodesDeleted] += int64(records)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 type root struct {
 	sequence uint64 // rises with every new root, also those that a checkpoint makes
 	commit   uint64
+	path     string // of the database
 	catalog  *catalog.Catalog
 	tables   []*tableState // by bucket
 	writes   *writeSet     // the last so far; its successors are those committed since

@@ -47,18 +47,13 @@ func (tx *Tx) MakeOneWay(t *catalog.Type) {
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithOneWay(t.ID) })
 }
 
-// DropType removes a type and its records.
+// DropType removes a type and its own records.
 func (tx *Tx) DropType(t *catalog.Type) {
 	drop := func(c *catalog.Catalog) *catalog.Catalog { return c.WithoutType(t.ID) }
 	drop(tx.Catalog()) // so that a refusal comes before the work
 	tx.releaseType(t)
 	if t.Kind == catalog.Vertex { // they may have edges, and share buckets with other types
-		tx.View().Each(t, func(rids []int64) {
-			fault.Check(tx.ctx.Err())
-			for _, rid := range rids {
-				tx.Delete(value.RID(rid))
-			}
-		})
+		tx.Truncate(t.Alone())
 	}
 	tx.db.ids.retire(t.Name)
 	tx.changeSchema(drop)
@@ -76,27 +71,7 @@ func (tx *Tx) CreateProperty(t *catalog.Type, p catalog.Property) {
 	}
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithProperty(t.ID, p) })
 	t = tx.Catalog().Type(t.ID)
-	rule := t.Rule(name)
-	tx.eachValue(t, name, func(rids []int64, values *column.Vector) {
-		if conforms(rule, values) {
-			return
-		}
-		for i := range rids {
-			rid, v := value.RID(rids[i]), values.At(i)
-			if err := fault.Try(func() { tx.convertCell(rid, rule, v) }); err != nil {
-				fault.Raise(fault.From(err).Kind, "%s cannot be declared, because of record %s: %v", rule, rid, err)
-			}
-		}
-	})
-}
-
-func (tx *Tx) convertCell(rid value.RID, rule *catalog.Rule, v value.Value) {
-	if converted := rule.Apply(v); converted.Kind() != v.Kind() || v.Kind() == value.List {
-		old, t := tx.existing(rid)
-		row := slices.Clone(old).With(rule.Column, value.Storable(converted))
-		tx.put(rid, row, t.ID)
-		tx.watch(t, rid, row, old)
-	}
+	tx.conform(t, t.Rule(name), name)
 }
 
 func (tx *Tx) eachValue(t *catalog.Type, name value.Name, fn func(rids []int64, values *column.Vector)) {
@@ -136,7 +111,7 @@ func (tx *Tx) DropProperty(t *catalog.Type, name string) {
 // CreateIndex adds an index and builds it. It fills in def's ID, and its name if it has none.
 func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index {
 	if def.ID = tx.db.ids.indexID(); def.Name == "" {
-		def.Name = catalog.IndexName(t.Name, def.Properties)
+		def.Name = def.DefaultName(t.Name)
 	}
 	if tx.Catalog().FindIndex(def.Name) != nil {
 		fault.Raise(fault.Schema, "index %s already exists", def.Name)
@@ -144,8 +119,28 @@ func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index 
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithIndex(t.ID, def) })
 	ix := tx.Catalog().FindIndex(def.Name)
 	tx.counters.indexed(ix, IndexesAdded, ConstraintsAdded)
+	tx.requireOfAll(t, ix.Demands())
+	tx.buildIndex(t, ix)
+	return ix
+}
+
+// RebuildIndex makes an index's entries anew from the records.
+func (tx *Tx) RebuildIndex(name string) {
+	ix := tx.renewIndex(name)
+	tx.buildIndex(tx.Catalog().Type(ix.Owner), ix)
+}
+
+// renewIndex leaves an index without entries, for the caller to build.
+func (tx *Tx) renewIndex(name string) *catalog.Index {
+	id := tx.db.ids.indexID()
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithIndexID(name, id) })
+	return tx.Catalog().Index(name)
+}
+
+// buildIndex gives an index the records of a type that it covers.
+func (tx *Tx) buildIndex(t *catalog.Type, ix *catalog.Index) {
 	if ix.Kind == catalog.FullText {
-		return ix
+		return
 	}
 	var rows table.Rows
 	for _, bucket := range t.Buckets {
@@ -157,10 +152,9 @@ func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index 
 	}
 	for _, bucket := range t.Buckets {
 		if own := tx.live.ownTable(bucket); own != nil && ix.Unique {
-			tx.live.checkRuns(tx.ctx, ix, own.spilled.Runs(ix.ID), len(t.Buckets) == 1)
+			tx.live.checkRuns(tx.ctx, ix, own.spilled.Runs(ix.ID), len(tx.Catalog().Type(ix.Owner).Buckets) == 1)
 		}
 	}
-	return ix
 }
 
 // DropIndex removes an index.

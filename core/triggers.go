@@ -129,14 +129,14 @@ func (tx *Tx) deleteWithTriggers(t *catalog.Type, rid value.RID) bool {
 	}
 	if row := tx.live.Row(rid); row != nil { // unless a trigger has deleted it
 		tx.put(rid, nil, tx.live.TypeOf(rid).ID)
-		tx.counters.deleted(t)
+		tx.counters.deleted(t, 1)
 		tx.fire("AFTER DELETE", t, rid, row, nil)
 	}
 	return true
 }
 
-// releaseType drops a type's triggers, and refuses if a view needs the type.
-func (tx *Tx) releaseType(t *catalog.Type) {
+// requireNoView raises an error if a view needs the type.
+func (tx *Tx) requireNoView(t *catalog.Type) {
 	c := tx.Catalog()
 	is := func(other *catalog.Type) bool { return other.ID == t.ID }
 	for _, view := range c.Objects(ViewKind) {
@@ -144,8 +144,13 @@ func (tx *Tx) releaseType(t *catalog.Type) {
 			fault.Raise(fault.Schema, "the materialized view %s needs the type %q; use DROP MATERIALIZED VIEW first", view.Name, t.Name)
 		}
 	}
-	for _, trigger := range c.Objects(TriggerKind) {
-		if slices.ContainsFunc(TypesIn(c, trigger.Settings["type"]), is) {
+}
+
+// releaseType drops a type's triggers, and refuses if a view needs the type.
+func (tx *Tx) releaseType(t *catalog.Type) {
+	tx.requireNoView(t)
+	for _, trigger := range tx.Catalog().Objects(TriggerKind) {
+		if slices.ContainsFunc(TypesIn(tx.Catalog(), trigger.Settings["type"]), func(on *catalog.Type) bool { return on.ID == t.ID }) {
 			tx.DropObject(TriggerKind, trigger.Name)
 		}
 	}

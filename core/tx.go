@@ -164,13 +164,13 @@ func (tx *Tx) checkWritable() {
 // Run runs fn as one statement: if it raises an error, all that it wrote is undone and the transaction goes on.
 // Unique keys are checked at its end, so a statement may swap them. Calls may nest.
 func (tx *Tx) Run(ctx context.Context, fn func()) (err error) {
-	before, changes, loading, outer := tx.View(), len(tx.changes), len(tx.loading), tx.ctx
+	before, changes, appenders, outer := tx.View(), len(tx.changes), len(tx.loading), tx.ctx
 	committed, counters := tx.committed, tx.counters
 	defer func() {
-		for _, appender := range tx.loading[loading:] {
+		for _, appender := range tx.loading[appenders:] {
 			appender.abandon()
 		}
-		tx.ctx, tx.loading, tx.suspects, tx.incomplete, tx.Blame = outer, tx.loading[:loading], tx.suspects[:0], nil, nil
+		tx.ctx, tx.loading, tx.suspects, tx.incomplete, tx.Blame = outer, tx.loading[:appenders], tx.suspects[:0], nil, nil
 		if tx.committed != committed {
 			before, changes, counters = tx.committed, 0, tx.committedCounters
 		}

@@ -26,17 +26,19 @@ func (tx *Tx) watch(t *catalog.Type, rid value.RID, row, old value.Row) {
 		if !ix.Unique || len(ix.Properties) > 1 && ix.Exempts(row) {
 			continue
 		}
-		key, indexed := ix.Spec.KeyOfRow(row)
-		if !indexed || old != nil && sameValues(ix, row, old) {
+		if old != nil && sameValues(ix, row, old) {
 			continue
 		}
-		if tx.rids = tx.live.holders(tx.rids[:0], tx.scratchCursor(), ix, key); len(tx.rids) < 2 {
-			continue
+		var buffer [1]index.Key
+		for _, key := range ix.Spec.AppendKeys(buffer[:0], row) {
+			if tx.rids = tx.live.holders(tx.rids[:0], tx.scratchCursor(), ix, key); len(tx.rids) < 2 {
+				continue
+			}
+			if old == nil { // no later write of the statement makes room for a new row
+				fault.Check(tx.live.duplicateAmong(tx.rids, ix))
+			}
+			tx.suspects = append(tx.suspects, suspectKey{ix, key})
 		}
-		if old == nil { // no later write of the statement makes room for a new row
-			fault.Check(tx.live.duplicateAmong(tx.rids, ix))
-		}
-		tx.suspects = append(tx.suspects, suspectKey{ix, key})
 	}
 }
 
@@ -69,31 +71,39 @@ func (v *View) duplicateOf(cursor *table.Cursor, ix *catalog.Index, key index.Ke
 	return v.duplicateAmong(v.holders(buffer[:0], cursor, ix, key), ix)
 }
 
-func (v *View) duplicateAmong(rids []int64, ix *catalog.Index) error {
+func (v *View) duplicateAmong(rids []int64, ix *catalog.Index) (err error) {
 	if len(rids) < 2 {
 		return nil
 	}
 	seen := map[string]int64{}
-	for _, rid := range rids {
-		row := v.Row(value.RID(rid))
-		values := ix.Spec.Values(nil, row)
-		if _, indexed := ix.Spec.KeyOf(values); !indexed || ix.Exempts(row) {
+	for i := 0; err == nil && i < len(rids); i++ {
+		row := v.Row(value.RID(rids[i]))
+		if ix.Exempts(row) {
 			continue
 		}
-		exact := string(value.AppendKey(nil, value.OfList(values)))
-		if first, taken := seen[exact]; taken {
-			shown := make([]string, len(values))
-			for i, x := range values {
-				shown[i] = ix.Properties[i] + "=" + x.Quoted()
+		ix.Spec.Keys(ix.Spec.Values(nil, row), func(_ index.Key, parts []value.Value) {
+			var exact []byte
+			for column, part := range parts {
+				exact = value.AppendKey(exact, ix.Spec.Folded(column, part))
 			}
-			err := fault.New(fault.DuplicateKey, "duplicate key %s in the unique index %s: record %s has it already",
-				strings.Join(shown, ", "), ix.Name, value.RID(first))
-			err.RID = rid
-			return err
-		}
-		seen[exact] = rid
+			if first, taken := seen[string(exact)]; taken && first != rids[i] {
+				err = duplicate(ix, parts, first, rids[i])
+			}
+			seen[string(exact)] = rids[i]
+		})
 	}
-	return nil
+	return err
+}
+
+func duplicate(ix *catalog.Index, key []value.Value, first, second int64) error {
+	shown := make([]string, len(key))
+	for i, v := range key {
+		shown[i] = ix.Properties[i] + "=" + v.Quoted()
+	}
+	err := fault.New(fault.DuplicateKey, "duplicate key %s in the unique index %s: record %s has it already",
+		strings.Join(shown, ", "), ix.Name, value.RID(first))
+	err.RID = second
+	return err
 }
 
 // checkRuns raises an error if a key in the runs is taken twice. alone says that they are one run that covers every

@@ -152,8 +152,9 @@ func (own *ownTable) eachKey(spec *index.Spec, fn func(index.Key)) {
 	if own.delta == nil {
 		return
 	}
+	var buffer [1]index.Key
 	for version := range own.delta.Changes() {
-		if key, indexed := spec.KeyOfRow(version.Row); indexed {
+		for _, key := range spec.AppendKeys(buffer[:0], version.Row) {
 			fn(key)
 		}
 	}

@@ -30,8 +30,20 @@ type ownTable struct {
 	counts   counts // the changes to them
 }
 
+// EmptyView returns the view of a database that has nothing.
+func EmptyView() *View {
+	r := &root{catalog: catalog.New()}
+	return &View{root: r, catalog: r.catalog}
+}
+
 // Catalog returns the schema.
 func (v *View) Catalog() *catalog.Catalog { return v.catalog }
+
+// Path returns that of the database.
+func (v *View) Path() string { return v.root.path }
+
+// Commits returns how many transactions had written to the database when the view's began.
+func (v *View) Commits() int64 { return int64(v.root.commit) }
 
 func (v *View) ownTable(bucket int32) *ownTable {
 	for i := range v.own {
@@ -138,21 +150,25 @@ func (v *View) KeepType(rids []int64, bucket int32, t *catalog.Type) []int64 {
 	if ofType, all := v.CountIn(bucket, t); ofType == all {
 		return rids
 	}
-	return slices.DeleteFunc(rids, func(rid int64) bool { return !v.TypeOf(value.RID(rid)).Is(t.ID) })
+	return slices.DeleteFunc(rids, func(rid int64) bool { return !slices.Contains(t.Family, v.TypeOf(value.RID(rid)).ID) })
 }
 
 // Each calls fn with the RIDs of a type's records, subtypes included, in order and a batch at a time.
 // fn may not keep them.
 func (v *View) Each(t *catalog.Type, fn func(rids []int64)) {
-	var rows table.Rows
 	for _, bucket := range t.Buckets {
-		from, to := v.Rows(&rows, bucket).Span()
-		rows.Each(from, to, func(rids []int64) {
-			if rids = v.KeepType(rids, bucket, t); len(rids) > 0 {
-				fn(rids)
-			}
-		})
+		v.eachIn(bucket, t, fn)
 	}
+}
+
+func (v *View) eachIn(bucket int32, t *catalog.Type, fn func(rids []int64)) {
+	var rows table.Rows
+	from, to := v.Rows(&rows, bucket).Span()
+	rows.Each(from, to, func(rids []int64) {
+		if rids = v.KeepType(rids, bucket, t); len(rids) > 0 {
+			fn(rids)
+		}
+	})
 }
 
 // Candidates appends, in order, the RIDs of a type's records that an index has in a range.

@@ -47,7 +47,7 @@ func (v *View) requireVertex(rid value.RID) {
 func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
 	row = append(row, value.Field{Name: value.TypeColumn, Value: value.OfInt(t.ID)})
 	hidden := len(row)
-	row = complete(t, set(t, row, properties))
+	row = complete(t, tx.set(t, row, properties, inserting))
 	rid := tx.takePositions(t.ID, 1)
 	triggers := tx.HasTriggers()
 	if triggers && !tx.mayInsert(t, rid, row) {
@@ -59,39 +59,6 @@ func (tx *Tx) insert(t *catalog.Type, row, properties value.Row) value.RID {
 		tx.fire("AFTER CREATE", t, rid, nil, nil)
 	}
 	return rid
-}
-
-// set applies changes to a row, in place, converting and checking each.
-func set(t *catalog.Type, row, changes value.Row) value.Row {
-	for _, change := range changes {
-		v := change.Value
-		if rule := t.Rule(change.Name); rule != nil {
-			v = rule.Apply(v)
-		} else {
-			checkColumnName(change.Name)
-		}
-		if v.Kind() != value.Absent {
-			v = value.Storable(v)
-		}
-		row = append(row, value.Field{Name: change.Name, Value: v})
-	}
-	return row.Merged()
-}
-
-func checkColumnName(name value.Name) {
-	if text := name.String(); text == "" || name.IsHidden() {
-		catalog.CheckName("property", text)
-	}
-}
-
-// complete gives a row its defaults, and checks that it has what is mandatory.
-func complete(t *catalog.Type, row value.Row) value.Row {
-	for _, rule := range t.Rules {
-		if (rule.Mandatory || rule.Default != nil) && row.Get(rule.Column).Kind() == value.Absent {
-			row = row.With(rule.Column, rule.Missing())
-		}
-	}
-	return row
 }
 
 func (tx *Tx) existing(rid value.RID) (value.Row, *catalog.Type) {
@@ -107,13 +74,16 @@ func (tx *Tx) Update(rid value.RID, changes value.Row) {
 	old, t := tx.existing(rid)
 	triggers := tx.HasTriggers()
 	if triggers {
-		if !tx.fire("BEFORE UPDATE", t, rid, set(t, slices.Clone(old), changes), old) {
+		if !tx.fire("BEFORE UPDATE", t, rid, tx.set(t, slices.Clone(old), changes, updating), old) {
 			return
 		}
 		old, t = tx.existing(rid) // a trigger may have changed it
 	}
-	row := complete(t, set(t, append(make(value.Row, 0, len(old)+len(changes)), old...), changes))
+	row := tx.set(t, append(make(value.Row, 0, len(old)+len(changes)), old...), changes, updating)
 	for _, rule := range t.Rules {
+		if rule.Mandatory {
+			rule.Require(row.Get(rule.Column))
+		}
 		if rule.ReadOnly && !value.Equal(old.Get(rule.Column), row.Get(rule.Column)) {
 			fault.Raise(fault.Validation, "%s is read-only", rule)
 		}
@@ -136,7 +106,7 @@ func (tx *Tx) SetType(rid value.RID, t *catalog.Type) {
 	RequireKind(t, catalog.Vertex)
 	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog { return c.WithGuest(t.ID, rid.Bucket()) })
 	properties := slices.DeleteFunc(old, func(field value.Field) bool { return field.Name.IsHidden() })
-	row := complete(t, set(t, value.Row{{Name: value.TypeColumn, Value: value.OfInt(t.ID)}}, properties))
+	row := complete(t, tx.set(t, value.Row{{Name: value.TypeColumn, Value: value.OfInt(t.ID)}}, properties, loading))
 	tx.put(rid, row, was.ID)
 	tx.watch(t, rid, row, nil)
 	kept := len(slices.DeleteFunc(slices.Clone(t.Labels), func(label string) bool { return !slices.Contains(was.Labels, label) }))
@@ -152,16 +122,23 @@ func (tx *Tx) Delete(rid value.RID) bool {
 	} else if tx.HasTriggers() {
 		return tx.deleteWithTriggers(t, rid)
 	}
+	tx.remove(t, rid)
+	return true
+}
+
+// remove is Delete without triggers.
+func (tx *Tx) remove(t *catalog.Type, rid value.RID) {
 	if t.Kind == catalog.Vertex {
 		tx.rids = tx.live.Edges(tx.rids[:0], tx.scratchCursor(), rid)
 		for _, edge := range tx.rids {
 			fault.Check(tx.ctx.Err())
-			tx.Delete(value.RID(edge))
+			if edgeType := tx.live.TypeOf(value.RID(edge)); edgeType != nil { // a loop is listed twice
+				tx.remove(edgeType, value.RID(edge))
+			}
 		}
 	}
 	tx.put(rid, nil, t.ID)
-	tx.counters.deleted(t)
-	return true
+	tx.counters.deleted(t, 1)
 }
 
 // WrittenSince reports whether the transaction may have written a record since it took a view.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
 	"arcadedb/core/value"
@@ -24,6 +25,9 @@ type Catalog struct {
 	children map[TypeID][]TypeID
 	guests   map[int32][]TypeID // by bucket
 	edges    []int32
+	order    []TypeID // parents first
+	widened  map[value.Name]bool
+	patterns []*chrono.Pattern // of the settings for dates
 }
 
 // Type is a definition with all that it inherits.
@@ -92,8 +96,9 @@ func (c *Catalog) Unknown(name string) *fault.Error {
 // Types yields every type, parents before their subtypes.
 func (c *Catalog) Types() iter.Seq[*Type] {
 	return func(yield func(*Type) bool) {
-		for id := range c.definitions {
-			if t := c.Type(TypeID(id)); t != nil && !yield(t) {
+		c.link()
+		for _, id := range c.order {
+			if !yield(c.Type(id)) {
 				return
 			}
 		}
@@ -103,9 +108,17 @@ func (c *Catalog) Types() iter.Seq[*Type] {
 func (c *Catalog) link() {
 	c.linked.Do(func() {
 		c.children, c.guests = map[TypeID][]TypeID{}, map[int32][]TypeID{}
+		c.widened, c.patterns = map[value.Name]bool{}, c.datePatterns()
+		placed := make([]bool, len(c.definitions))
 		for _, d := range c.definitions {
 			if d == nil {
 				continue
+			}
+			c.place(d.ID, placed)
+			for _, ix := range d.Indexes {
+				for i := range ix.Parts {
+					c.widened[value.NameOf(ix.Sources()[i])] = true
+				}
 			}
 			for _, parent := range d.Parents {
 				c.children[parent] = append(c.children[parent], d.ID)
@@ -118,6 +131,17 @@ func (c *Catalog) link() {
 			}
 		}
 	})
+}
+
+func (c *Catalog) place(id TypeID, placed []bool) {
+	if placed[id] {
+		return
+	}
+	placed[id] = true
+	for _, parent := range c.definitions[id].Parents {
+		c.place(parent, placed)
+	}
+	c.order = append(c.order, id)
 }
 
 // closure returns start and all that next leads to from it.
@@ -149,6 +173,10 @@ func (c *Catalog) resolve(d *Definition) *Type {
 			t.Labels = append(t.Labels, owner.Label())
 		}
 		for _, rule := range owner.rules {
+			if c.patterns != nil && rule.Kind.IsTime() {
+				dated := *rule
+				dated.Patterns, rule = c.patterns, &dated
+			}
 			if t.rules[rule.Column] == nil {
 				t.Rules, t.rules[rule.Column] = append(t.Rules, rule), rule
 			}
@@ -157,12 +185,8 @@ func (c *Catalog) resolve(d *Definition) *Type {
 			t.Demands = append(t.Demands, owner.Constraints[i].Demands()...)
 		}
 		for i := range owner.Indexes {
-			ix := &Index{IndexDef: &owner.Indexes[i], Owner: id, Owned: owner.constrains(owner.Indexes[i].Name)}
-			ix.Spec = index.Spec{ID: ix.ID, Hashed: ix.Kind == Hash}
-			for _, name := range ix.Properties {
-				ix.Spec.Columns = append(ix.Spec.Columns, value.NameOf(name))
-			}
-			t.AllIndexes = append(t.AllIndexes, ix)
+			ix := owner.resolveIndex(&owner.Indexes[i])
+			t.AllIndexes, t.Demands = append(t.AllIndexes, ix), append(t.Demands, ix.Demands()...)
 		}
 	}
 	return t
@@ -170,6 +194,13 @@ func (c *Catalog) resolve(d *Definition) *Type {
 
 // Is reports whether the type is, or extends, another.
 func (t *Type) Is(other TypeID) bool { return slices.Contains(t.Lineage, other) }
+
+// Alone returns the type without its subtypes, for counting and reading its own records.
+func (t *Type) Alone() *Type {
+	alone := *t
+	alone.Family, alone.Buckets = t.Family[:1], slices.Sorted(slices.Values(append([]int32{t.ID}, t.Guests...)))
+	return &alone
+}
 
 // Rule returns the rule of a declared property, or nil.
 func (t *Type) Rule(name value.Name) *Rule {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/index"
 	"arcadedb/core/value"
 )
 
@@ -20,15 +21,25 @@ func (c *Catalog) with(changed ...*Definition) *Catalog {
 		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
 			next.definitions = append(next.definitions, make([]*Definition, missing)...)
 		}
-		if old := next.definitions[d.ID]; old != nil && next.byName[old.Name] == d.ID {
-			delete(next.byName, old.Name)
+		for _, name := range next.definitions[d.ID].names() {
+			if next.byName[name] == d.ID {
+				delete(next.byName, name)
+			}
 		}
-		if next.definitions[d.ID] = nil; d.Name != "" {
-			next.definitions[d.ID], next.byName[d.Name] = d, d.ID
+		next.definitions[d.ID] = nil
+		for _, name := range d.names() {
+			next.definitions[d.ID], next.byName[name] = d, d.ID
 		}
 	}
 	next.types = make([]atomic.Pointer[Type], len(next.definitions))
 	return next
+}
+
+func (d *Definition) names() []string {
+	if d == nil || d.Name == "" {
+		return nil
+	}
+	return append([]string{d.Name}, d.Aliases...)
 }
 
 func (c *Catalog) edit(id TypeID, change func(d *Definition)) *Catalog {
@@ -63,6 +74,11 @@ func (c *Catalog) WithType(id TypeID, name string, kind Kind, parents []TypeID) 
 		}
 		return c
 	}
+	c.checkParents(name, kind, parents)
+	return c.with(&Definition{ID: id, Name: name, Kind: kind, Parents: parents})
+}
+
+func (c *Catalog) checkParents(name string, kind Kind, parents []TypeID) {
 	declared := map[value.Name]*Rule{}
 	for _, id := range parents {
 		parent := c.existing(id)
@@ -77,15 +93,24 @@ func (c *Catalog) WithType(id TypeID, name string, kind Kind, parents []TypeID) 
 			declared[rule.Column] = rule
 		}
 	}
-	return c.with(&Definition{ID: id, Name: name, Kind: kind, Parents: parents})
 }
 
-// WithoutType drops a type that has no subtypes.
+// WithoutType drops a type and its buckets. Its subtypes then extend its parents.
 func (c *Catalog) WithoutType(id TypeID) *Catalog {
-	if t := c.existing(id); len(t.Family) > 1 {
-		fault.Raise(fault.Schema, "type %q cannot be dropped while %q extends it", t.Name, c.Type(t.Family[1]).Name)
+	t, next := c.existing(id), c
+	for _, child := range c.children[id] {
+		if !c.isLabel(c.definitions[child]) {
+			fault.Raise(fault.Schema, "type %q cannot be dropped while %q extends it", t.Name, c.Type(child).Name)
+		}
+		next = next.edit(child, func(d *Definition) {
+			d.Parents = slices.DeleteFunc(slices.Clone(d.Parents), func(parent TypeID) bool { return parent == id || slices.Contains(t.Parents, parent) })
+			d.Parents = append(d.Parents, t.Parents...)
+		})
 	}
-	return c.with(&Definition{ID: id})
+	for _, b := range c.BucketsOf(t)[1:] {
+		next = next.WithoutObject(BucketKind, b.Name)
+	}
+	return next.with(&Definition{ID: id})
 }
 
 // WithOneWay makes an edge type store no incoming adjacency.
@@ -108,9 +133,7 @@ func (c *Catalog) WithGuest(id TypeID, bucket int32) *Catalog {
 func (c *Catalog) WithProperty(id TypeID, p Property) *Catalog {
 	CheckName("property", p.Name)
 	t := c.existing(id)
-	if !slices.Contains(value.DataTypeNames(), string(p.Type)) {
-		fault.Raise(fault.Schema, "%s is not a data type%s", p.Type, fault.Suggest(string(p.Type), value.DataTypeNames()))
-	}
+	checkDataType(p.Type)
 	added := NewRule(t.Name, &p)
 	for _, member := range t.Family {
 		switch rule := c.Type(member).Rule(added.Column); {
@@ -124,16 +147,30 @@ func (c *Catalog) WithProperty(id TypeID, p Property) *Catalog {
 	return c.edit(id, func(d *Definition) { d.Properties, d.rules = append(d.Properties, p), append(d.rules, added) })
 }
 
+func checkDataType(t value.DataType) {
+	if !t.IsKnown() {
+		fault.Raise(fault.Schema, "%s is not a data type%s", t, fault.Suggest(string(t), value.DataTypeNames()))
+	}
+}
+
+// Declared returns the place among Properties of one that the type itself declares, or raises an error.
+func (t *Type) Declared(name string) int {
+	at := slices.IndexFunc(t.Properties, func(p Property) bool { return p.Name == name })
+	if rule := t.Rule(value.NameOf(name)); at < 0 && rule != nil {
+		fault.Raise(fault.Schema, "type %q declares no property %q; it inherits %s", t.Name, name, rule)
+	} else if at < 0 {
+		fault.Raise(fault.Schema, "type %q declares no property %q%s", t.Name, name, fault.Suggest(name, t.PropertyNames()))
+	}
+	return at
+}
+
 // WithoutProperty removes a property's declaration; records keep their values.
 func (c *Catalog) WithoutProperty(id TypeID, name string) *Catalog {
 	t := c.existing(id)
-	at := slices.IndexFunc(t.Properties, func(p Property) bool { return p.Name == name })
-	if at < 0 {
-		fault.Raise(fault.Schema, "type %q declares no property %q%s", t.Name, name, fault.Suggest(name, t.PropertyNames()))
-	}
+	at := t.Declared(name)
 	for _, member := range t.Family {
 		for _, ix := range c.Type(member).Indexes {
-			if slices.Contains(ix.Properties, name) && !c.Type(member).constrains(ix.Name) {
+			if slices.Contains(ix.Sources(), name) && !c.Type(member).constrains(ix.Name) {
 				fault.Raise(fault.Schema, "property %s.%s is used by index %s; drop that first", t.Name, name, ix.Name)
 			}
 		}
@@ -157,6 +194,9 @@ func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
 	for _, name := range ix.Properties {
 		CheckName("property", name)
 	}
+	if at := (&index.Spec{Parts: ix.Parts}).Multiple(); at >= 0 && (&index.Spec{Parts: ix.Parts[at+1:]}).Multiple() >= 0 {
+		fault.Raise(fault.Unsupported, "only one property of an index can have BY ITEM, BY KEY or BY VALUE")
+	}
 	if known, owner := c.FindConstraint(ix.Name); known != nil && c.FindIndex(ix.Name) == nil && (owner.ID != id || !known.HasIndex()) {
 		fault.Raise(fault.Schema, "a constraint named %s already exists", ix.Name)
 	}
@@ -170,7 +210,10 @@ func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
 }
 
 // WithoutIndex drops an index, and the constraint that it belongs to.
-func (c *Catalog) WithoutIndex(name string) *Catalog {
+func (c *Catalog) WithoutIndex(name string) *Catalog { return c.without(c.Index(name).Owner, name) }
+
+// Index is FindIndex, but raises an error that suggests the nearest.
+func (c *Catalog) Index(name string) *Index {
 	ix := c.FindIndex(name)
 	if ix == nil {
 		var names []string
@@ -181,5 +224,5 @@ func (c *Catalog) WithoutIndex(name string) *Catalog {
 		}
 		fault.Raise(fault.Schema, "index %s does not exist%s", name, fault.Suggest(name, names))
 	}
-	return c.without(ix.Owner, name)
+	return ix
 }

@@ -62,9 +62,7 @@ func (c *Catalog) Patch(data []byte) *Catalog {
 		c = c.WithoutObject(o.Kind, o.Name)
 	}
 	for _, d := range diff.Types {
-		for _, p := range d.Properties {
-			d.rules = append(d.rules, NewRule(d.Name, &p))
-		}
+		d.compile()
 	}
 	return c.with(diff.Types...)
 }

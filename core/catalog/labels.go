@@ -10,11 +10,19 @@ const (
 )
 
 func (c *Catalog) isLabel(d *Definition) bool {
-	names := make([]string, len(d.Parents))
-	for i, id := range d.Parents {
-		names[i] = c.definitions[id].Name
+	return d.Name != NoLabel && (len(d.Parents) < 2 || d.Name != c.joinedName(d.Parents))
+}
+
+func (c *Catalog) joinedName(types []TypeID) string {
+	return strings.Join(c.NamesOf(types), LabelSeparator)
+}
+
+// NamesOf returns the names of some types.
+func (c *Catalog) NamesOf(types []TypeID) (names []string) {
+	for _, id := range types {
+		names = append(names, c.definitions[id].Name)
 	}
-	return d.Name != NoLabel && (len(names) < 2 || d.Name != strings.Join(names, LabelSeparator))
+	return names
 }
 
 // StoredName returns the name of the type for a label or a relationship's type. In Cypher those two may be the same

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"regexp"
+	"sync"
 	"unicode/utf8"
 
 	"arcadedb/core/fault"
@@ -13,12 +14,17 @@ type Rule struct {
 	*Property
 	value.Converter
 	Column value.Name
-	// Initial is the default, or absent.
-	Initial value.Value
 
 	owner       string
 	least, most value.Value
 	pattern     *regexp.Regexp
+	initial     value.Value
+	formula     func() func() value.Value
+}
+
+// CompileFormula turns a default's SQL into a function that any goroutine may call. The package that knows SQL sets it.
+var CompileFormula = func(text string) func() value.Value {
+	panic(fault.New(fault.Unsupported, "the default %s needs the SQL engine, which this program lacks", text))
 }
 
 // NewRule returns the rule of a property. owner names its type in messages.
@@ -32,7 +38,9 @@ func NewRule(owner string, p *Property) *Rule {
 		}
 	}
 	if p.Default != nil {
-		r.Initial = r.Apply(value.OfString(*p.Default))
+		r.initial = r.Apply(value.OfString(*p.Default))
+	} else if p.Formula != "" {
+		r.formula = sync.OnceValue(func() func() value.Value { return CompileFormula(p.Formula) })
 	}
 	return r
 }
@@ -46,7 +54,9 @@ func (r *Rule) bound(text string) value.Value {
 		return value.Nil
 	}
 	converter := r.Converter
-	if r.boundsLength() {
+	if r.Kind == value.Bool || r.Kind == value.Link || r.Type == value.TypeEmbedded {
+		fault.Raise(fault.Schema, "%s is %s, which has no minimum or maximum", r, r.Type)
+	} else if r.boundsLength() {
 		converter = value.TypeLong.Converter("")
 	}
 	bound, ok := converter.Convert(value.OfString(text))
@@ -99,10 +109,25 @@ func (r *Rule) check(v value.Value) {
 	}
 }
 
-// Missing returns the value of a new record that lacks the property, or raises an error if it must have one.
-func (r *Rule) Missing() value.Value {
-	if r.Mandatory && r.Default == nil {
+// Initial is Apply for a new record, which gets the default in place of null and must have what is mandatory.
+func (r *Rule) Initial(v value.Value) value.Value {
+	if v.IsNull() && r.Default != nil {
+		return r.initial
+	} else if v.IsNull() && r.formula != nil {
+		if made := r.formula()(); !made.IsNull() {
+			v = made
+		}
+	}
+	r.Require(v)
+	return r.Apply(v)
+}
+
+// Require raises an error if a value is absent and must not be.
+func (r *Rule) Require(v value.Value) {
+	if r.Mandatory && v.Kind() == value.Absent {
 		fault.Raise(fault.Validation, "%s is mandatory, and has no value", r)
 	}
-	return r.Initial
 }
+
+// Nests reports whether the property holds documents or links of some type, which the rule alone cannot check.
+func (r *Rule) Nests() bool { return r.Type == value.TypeEmbedded || r.Of != "" && !r.Of.IsKnown() }

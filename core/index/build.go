@@ -76,6 +76,7 @@ func (b *Builder) Merge(runs []*Run) *Run {
 			inOrder = false
 		}
 		joined.add(run.Pages...)
+		joined.Gaps = joined.Gaps || run.Gaps
 	}
 	if inOrder && len(joined.Pages) <= 2*(joined.Len/sizes.PageEntries)+1 {
 		return joined // rising keys, and pages full enough to keep
@@ -84,7 +85,7 @@ func (b *Builder) Merge(runs []*Run) *Run {
 	for _, keys := range partition(joined.Pages) {
 		parts = appendParts(parts, runs, keys)
 	}
-	merged := &Run{}
+	merged := &Run{Gaps: joined.Gaps}
 	for _, part := range b.sortParts(joined.Len, len(parts), b.put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
 		merged.add(part.Pages...)
 	}

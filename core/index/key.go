@@ -35,6 +35,8 @@ type Spec struct {
 	Columns []value.Name
 	// Hashed keys are one word each, and serve equality on all columns only.
 	Hashed bool
+	// Parts is nil if the columns' values are the key, and otherwise has one for each column.
+	Parts []Part
 }
 
 // Adjacency holds the specs of an edge table's two directions: outgoing, then incoming.
@@ -79,16 +81,46 @@ type Range struct {
 // Exactly returns the range of one key.
 func Exactly(key Key) Range { return Range{Lo: key, Hi: key} }
 
-// Between returns a range that holds every key whose first column is from lo to hi. A null bound is no bound.
-func Between(lo, hi value.Value) Range {
-	r := Range{Lo: Key{Word: math.MinInt64}, Hi: Key{Word: math.MaxInt64}, Open: true}
+// Between returns a range that holds every key whose leading columns have some values, and whose next is from lo to hi.
+// A null bound is no bound.
+func (s *Spec) Between(leading []value.Value, lo, hi value.Value) Range {
+	first, last := Key{Word: math.MinInt64}, Key{Word: math.MaxInt64}
 	if !lo.IsNull() {
-		r.Lo.Word, _ = split(nil, lo)
+		first = boundOf(lo)
 	}
 	if !hi.IsNull() {
-		r.Hi.Word, _ = split(nil, hi)
+		last = boundOf(hi)
 	}
+	exact := hi.Kind() == value.String // only the rest of a text is in order
+	if exact {
+		last.Rest, _, _ = strings.Cut(last.Rest, "\x00")
+		last.Rest += "\x01" // past any further columns
+	}
+	if len(leading) == 0 {
+		return Range{Lo: first, Hi: last, Open: !exact}
+	}
+	r := s.Probe(leading)
+	within := func(key Key) string { return string(appendWord([]byte(r.Lo.Rest), key.Word)) + key.Rest }
+	if exact {
+		r.Hi.Rest = within(last)
+	} else if last.Word < math.MaxInt64 {
+		r.Hi.Rest = within(Key{Word: last.Word + 1})
+	}
+	r.Lo.Rest = within(first)
 	return r
+}
+
+func boundOf(v value.Value) Key {
+	word, rest := split(nil, v)
+	if v.Kind() != value.String {
+		rest = nil
+	}
+	return Key{word, string(rest)}
+}
+
+// appendWord appends bytes that order as words do.
+func appendWord(dst []byte, word int64) []byte {
+	return binary.BigEndian.AppendUint64(dst, uint64(word)^1<<63)
 }
 
 func (r *Range) endsBefore(key Key) bool {
@@ -99,16 +131,19 @@ func (r *Range) endsBefore(key Key) bool {
 	return order < 0 || order == 0 && r.short
 }
 
-func (r *Range) holds(key Key) bool { return r.Lo.Compare(key) <= 0 && !r.endsBefore(key) }
+// Holds reports whether a key is in the range.
+func (r *Range) Holds(key Key) bool { return r.Lo.Compare(key) <= 0 && !r.endsBefore(key) }
 
-// KeyOf returns the key of a row with these values in the index's columns. A row whose values are all null has none.
+// KeyOf returns the key of these values of the index's leading columns, or of their parts. Nulls alone have none.
 func (s *Spec) KeyOf(values []value.Value) (key Key, indexed bool) {
 	var buffer [64]byte
 	var rest []byte
-	key.Word, rest = split(buffer[:0], values[0])
+	key.Word, rest = split(buffer[:0], s.Folded(0, values[0]))
 	indexed = !values[0].IsNull()
-	for _, v := range values[1:] {
-		rest, indexed = value.AppendKey(append(rest, 0), v), indexed || !v.IsNull()
+	for i, v := range values[1:] {
+		var spare [64]byte
+		word, more := split(spare[:0], s.Folded(i+1, v))
+		rest, indexed = append(appendWord(append(rest, 0), word), more...), indexed || !v.IsNull()
 	}
 	if s.Hashed && len(rest) > 0 {
 		return Key{Word: int64(xxh3.HashSeed(rest, uint64(key.Word)))}, indexed
@@ -117,7 +152,7 @@ func (s *Spec) KeyOf(values []value.Value) (key Key, indexed bool) {
 	return key, indexed
 }
 
-// KeyOfRow is KeyOf for a row.
+// KeyOfRow is KeyOf for a row, in an index that is not Derived.
 func (s *Spec) KeyOfRow(row value.Row) (Key, bool) {
 	var buffer [4]value.Value
 	return s.KeyOf(s.Values(buffer[:0], row))

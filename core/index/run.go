@@ -12,6 +12,8 @@ import (
 type Run struct {
 	Pages []*Page
 	Len   int
+	// Gaps says that some row had null in the index's first column.
+	Gaps bool
 }
 
 // Page holds entries in compressed sparse row form: the distinct keys, where each key's entries end, and the entries.
@@ -139,7 +141,7 @@ func (r *Run) Mark(mark func(*store.Ref)) {
 
 // Append appends the run's form in the manifest.
 func (r *Run) Append(dst []byte) []byte {
-	dst = wire.AppendInt(dst, len(r.Pages))
+	dst = wire.AppendInt(append(dst, map[bool]byte{true: 1}[r.Gaps]), len(r.Pages))
 	for _, page := range r.Pages {
 		dst = wire.AppendInt(dst, page.Len)
 		for _, key := range [...]Key{page.First, page.Last} {
@@ -158,7 +160,7 @@ func (r *Run) Append(dst []byte) []byte {
 
 // ReadRun decodes what Run.Append wrote.
 func ReadRun(r *wire.Reader, chunks *store.Store) *Run {
-	run := &Run{}
+	run := &Run{Gaps: r.Byte() != 0}
 	for range r.Count() {
 		page := &Page{Len: int(r.Int()), First: Key{r.Int(), r.String()}, Last: Key{r.Int(), r.String()}}
 		for _, ref := range page.refs() {

@@ -62,9 +62,9 @@ func (t *Tail) Find(dst []Hit, r *Range, most int) []Hit {
 	if len(t.entries) == 0 || r.Hi.Word < t.lo || r.Lo.Word > t.hi {
 		return dst
 	}
-	if r.Open || r.Lo != r.Hi {
+	if r.Open || r.short || r.Lo != r.Hi {
 		for i := range t.entries {
-			if r.holds(t.entries[i].key) {
+			if r.Holds(t.entries[i].key) {
 				dst = append(dst, t.entries[i].hit)
 			}
 		}

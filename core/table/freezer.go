@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
@@ -55,7 +56,7 @@ func (z *Freezer) Seal(t *Tail) *Frozen {
 // addRuns indexes a new layer.
 func (z *Freezer) addRuns(f *Frozen) {
 	for i := range z.Indexes {
-		if run := z.BuildRun(new(Rows).AddFrozen(f), &z.Indexes[i], f.live); run.Len > 0 {
+		if run := z.BuildRun(new(Rows).AddFrozen(f), &z.Indexes[i], f.live); run.Len > 0 || run.Gaps {
 			f.runs[z.Indexes[i].ID] = []*index.Run{run}
 		}
 	}
@@ -83,16 +84,19 @@ func (z *Freezer) BuildRun(stack *Rows, spec *index.Spec, total int) *index.Run 
 	if total <= sizes.SortEntries {
 		step = max(end, 1)
 	}
-	return z.builder(&rows, spec).Build(total, int((end+step-1)/step), func(part int, into *index.Entries) {
+	var gaps atomic.Bool
+	run := z.builder(&rows, spec).Build(total, int((end+step-1)/step), func(part int, into *index.Entries) {
 		vectors := make([]column.Vector, len(spec.Columns))
 		rows.Each(int64(part)*step, int64(part+1)*step, func(positions []int64) {
 			if spec.IsAdjacency() {
 				rows.addEdges(into, spec, positions, &vectors[0])
-			} else {
-				rows.addKeys(into, spec, positions, vectors)
+			} else if rows.addKeys(into, spec, positions, vectors); len(vectors[0].States) > 0 {
+				gaps.Store(true)
 			}
 		})
 	})
+	run.Gaps = gaps.Load()
+	return run
 }
 
 func (r *Rows) addEdges(into *index.Entries, spec *index.Spec, positions []int64, ends *column.Vector) {
@@ -115,7 +119,7 @@ func (r *Rows) addKeys(into *index.Entries, spec *index.Spec, positions []int64,
 		r.Gather(&vectors[i], positions, Consecutive(positions), name)
 		vectors[i].DropEmptyStates()
 	}
-	if len(vectors) == 1 && vectors[0].Kind == value.Int && len(vectors[0].States) == 0 { // each is its own key
+	if len(vectors) == 1 && spec.Parts == nil && vectors[0].Kind == value.Int && len(vectors[0].States) == 0 { // each is its own key
 		into.Words, into.Positions = append(into.Words, vectors[0].Words...), append(into.Positions, positions...)
 		return
 	}
@@ -124,10 +128,10 @@ func (r *Rows) addKeys(into *index.Entries, spec *index.Spec, positions []int64,
 		for i := range vectors {
 			values[i] = vectors[i].At(row)
 		}
-		if key, indexed := spec.KeyOf(values); indexed {
+		spec.Keys(values, func(key index.Key, _ []value.Value) {
 			into.AddKey(key, 1)
 			into.Positions = append(into.Positions, position)
-		}
+		})
 	}
 }
 
@@ -158,7 +162,7 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 		spec := &z.Indexes[i]
 		switch {
 		case bottom && f.live == 0:
-		case bottom && f.entries(spec.ID) > f.live+f.live/4:
+		case bottom && f.isStale(spec):
 			runs[spec.ID] = []*index.Run{z.BuildRun(rows, spec, f.live)}
 		default:
 			runs[spec.ID] = z.builder(rows, spec).Compact(f.runs[spec.ID])
@@ -166,6 +170,16 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 	}
 	f.runs = runs
 	return f
+}
+
+// isStale reports whether an index is worth building anew. Where rows have any number of keys, their count tells
+// nothing, so that is done once the oldest run would be rewritten anyway.
+func (f *Frozen) isStale(spec *index.Spec) bool {
+	entries, runs := f.entries(spec.ID), f.runs[spec.ID]
+	if spec.Multiple() < 0 {
+		return entries > f.live+f.live/4
+	}
+	return len(runs) > 1 && runs[0].Len <= 2*(entries-runs[0].Len)
 }
 
 // firstToMerge picks the newest segments to rewrite as one: from the oldest that is a quarter dead, or no more than

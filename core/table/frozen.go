@@ -193,3 +193,20 @@ func ReadFrozen(r *wire.Reader, chunks *store.Store) *Frozen {
 func (f *Frozen) Shadows(position int64) bool {
 	return f != nil && f.group(groupOf(position)).shadow.has(offsetOf(position))
 }
+
+// Deleting returns a layer that also deletes the rows with some RIDs. It changes f, which is nil or came from here.
+func (f *Frozen) Deleting(rids []int64) *Frozen {
+	if f == nil {
+		f = f.clone()
+	}
+	f.shadow(rids)
+	return f
+}
+
+func (f *Frozen) shadow(rids []int64) {
+	for _, rid := range rids {
+		position := value.RID(rid).Position()
+		f.editGroup(groupOf(position)).shadow.add(offsetOf(position))
+		f.shadows = true
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/task"
+	"arcadedb/core/value"
 )
 
 // Loader turns batches of new rows straight into a Frozen. Full segments are encoded on other goroutines.
@@ -31,14 +32,30 @@ func (z *Freezer) NewLoader() *Loader {
 }
 
 // Add copies a batch, whose rows take the positions from first on. Positions must rise from call to call.
-func (l *Loader) Add(first int64, batch *column.Batch) {
-	for lo := 0; lo < batch.Rows; {
+func (l *Loader) Add(first int64, batch *column.Batch) { l.add(first, batch, 0, batch.Rows) }
+
+// Replace is Add for rows that take the place of those with some RIDs.
+func (l *Loader) Replace(rids []int64, batch *column.Batch) {
+	l.mu.Lock()
+	l.frozen.shadow(rids)
+	l.mu.Unlock()
+	for lo, hi := 0, 1; hi <= len(rids); hi++ {
+		if hi == len(rids) || rids[hi] != rids[hi-1]+1 {
+			l.add(value.RID(rids[lo]).Position()-int64(lo), batch, lo, hi)
+			lo = hi
+		}
+	}
+}
+
+// add copies the rows from lo up to end. The batch's first would be at the position first.
+func (l *Loader) add(first int64, batch *column.Batch, lo, end int) {
+	for lo < end {
 		position := first + int64(lo)
 		// Each thread holds a segment, and a small budget must have room for the reader too.
 		if !l.current.accepts(position) || int64(l.current.size()) > l.freezer.Budget.Limit()/16/int64(l.freezer.Threads) {
 			l.flush()
 		}
-		hi := min(batch.Rows, lo+sizes.GroupRows-offsetOf(position), lo+sizes.Batch)
+		hi := min(end, lo+sizes.GroupRows-offsetOf(position), lo+sizes.Batch)
 		l.current.addBatch(position, batch, lo, hi)
 		lo = hi
 	}

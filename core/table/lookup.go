@@ -152,3 +152,25 @@ func (c *Cursor) readSpan(span index.Span, n int, rids, others *[]int64) int {
 	}
 	return kept
 }
+
+// Survey shows a frontier the keys of an index. It reports whether some row may have null in the first column.
+func (r *Rows) Survey(spec *index.Spec, frontier *index.Frontier) (gaps bool) {
+	for _, l := range r.layers[:r.depth] {
+		if l.tail != nil {
+			gaps = l.tail.survey(spec, frontier) || gaps
+		}
+		for _, run := range l.frozen.Runs(spec.ID) {
+			frontier.AddRun(run)
+			gaps = gaps || run.Gaps
+		}
+	}
+	return gaps
+}
+
+func (t *Tail) survey(spec *index.Spec, frontier *index.Frontier) (gaps bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	ix := t.covering(spec)
+	frontier.AddTail(&ix.Tail)
+	return ix.gaps
+}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"iter"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -65,7 +66,8 @@ type tailShelf [shelfPages]atomic.Pointer[tailPage]
 // the next checkpoint, and a new index covers the tail with no further work.
 type tailIndex struct {
 	index.Tail
-	covered int // of the log
+	covered int  // of the log
+	gaps    bool // as in an index.Run
 }
 
 func (t *Tail) group(number int) *tailGroup {
@@ -217,6 +219,11 @@ func (t *Tail) each(number int, fn func(*Version)) {
 func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range, most int) []index.Hit {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.covering(spec).Find(dst, keys, most)
+}
+
+// covering returns an index that is up to date. The caller holds t.mu.
+func (t *Tail) covering(spec *index.Spec) *tailIndex {
 	ix := t.indexes[spec.ID]
 	if ix == nil {
 		if t.indexes == nil {
@@ -229,23 +236,24 @@ func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range, most i
 		ix.add(spec, v)
 	}
 	ix.covered = len(t.log)
-	return ix.Find(dst, keys, most)
+	return ix
 }
 
 func (ix *tailIndex) add(spec *index.Spec, v *Version) {
-	key, indexed := spec.KeyOfRow(v.Row)
-	switch {
-	case !indexed:
-	case spec.IsAdjacency():
-		if v.Fresh && v.older == nil {
-			ix.Add(key, index.Hit{Position: v.Position, Other: v.Row.Get(spec.OtherEnd()).Word()})
+	var now, before [1]index.Key
+	keys, old := spec.AppendKeys(now[:0], v.Row), before[:0]
+	if spec.IsAdjacency() {
+		if len(keys) > 0 && v.Fresh && v.older == nil {
+			ix.Add(keys[0], index.Hit{Position: v.Position, Other: v.Row.Get(spec.OtherEnd()).Word()})
 		}
-	default:
-		if v.older != nil {
-			if old, wasIndexed := spec.KeyOfRow(v.older.Row); wasIndexed && old == key {
-				return // or a row that is updated often would be found as often
-			}
+		return
+	}
+	if ix.gaps = ix.gaps || v.Row != nil && v.Row.Get(spec.Columns[0]).IsNull(); v.older != nil {
+		old = spec.AppendKeys(old, v.older.Row)
+	}
+	for _, key := range keys {
+		if _, had := slices.BinarySearchFunc(old, key, index.Key.Compare); !had { // or a row that is updated often would be found as often
+			ix.Add(key, index.Hit{Position: v.Position})
 		}
-		ix.Add(key, index.Hit{Position: v.Position})
 	}
 }

@@ -38,14 +38,15 @@ type dataTypeInfo struct {
 	kind Kind
 	bits int      // of an integer type
 	item DataType // of an array type
+	unit int64    // the nanoseconds that a datetime is cut to
 }
 
 var dataTypes = map[DataType]dataTypeInfo{
 	TypeBoolean: {kind: Bool}, TypeByte: {kind: Int, bits: 8}, TypeShort: {kind: Int, bits: 16},
 	TypeInteger: {kind: Int, bits: 32}, TypeLong: {kind: Int, bits: 64}, TypeFloat: {kind: Float32},
 	TypeDouble: {kind: Float}, TypeDecimal: {kind: Decimal}, TypeString: {kind: String}, TypeBinary: {kind: Bytes},
-	TypeDate: {kind: Date}, TypeDateTime: {kind: DateTime}, TypeDateTimeSecond: {kind: DateTime},
-	TypeDateTimeMicros: {kind: DateTime}, TypeDateTimeNanos: {kind: DateTime}, TypeLink: {kind: Link},
+	TypeDate: {kind: Date}, TypeDateTime: {kind: DateTime}, TypeDateTimeSecond: {kind: DateTime, unit: 1e9},
+	TypeDateTimeMicros: {kind: DateTime, unit: 1e3}, TypeDateTimeNanos: {kind: DateTime}, TypeLink: {kind: Link},
 	TypeList: {kind: List}, TypeMap: {kind: Map}, TypeEmbedded: {kind: Map},
 	"ARRAY_OF_SHORTS": {kind: List, item: TypeShort}, "ARRAY_OF_INTEGERS": {kind: List, item: TypeInteger},
 	"ARRAY_OF_LONGS": {kind: List, item: TypeLong}, "ARRAY_OF_FLOATS": {kind: List, item: TypeFloat},
@@ -76,20 +77,31 @@ type Converter struct {
 	Kind Kind
 	// Least and Greatest bound an integer type.
 	Least, Greatest int64
-	item            *Converter
+	// Patterns are tried, before ISO 8601, on text that must become a date.
+	Patterns []*chrono.Pattern
+	item     *Converter
+	unit     int64
 }
 
-// Converter returns the converter for the data type. If of is a data type, a list's items convert to it.
+// IsKnown reports whether the name is that of a data type.
+func (t DataType) IsKnown() bool { return dataTypes[t].kind != Absent }
+
+// Keeps reports whether Convert leaves every value of a kind as it is.
+func (c *Converter) Keeps(kind Kind) bool {
+	return kind == c.Kind && kind != Int && c.item == nil && c.unit <= 1e3
+}
+
+// Converter returns the converter for the data type. If of is a data type, the items of a list or a map convert to it.
 func (t DataType) Converter(of DataType) Converter {
 	info := dataTypes[t]
-	c := Converter{Kind: info.kind}
+	c := Converter{Kind: info.kind, unit: info.unit}
 	if info.bits > 0 {
 		c.Least, c.Greatest = -1<<(info.bits-1), 1<<(info.bits-1)-1
 	}
 	if info.item != "" {
 		of = info.item
 	}
-	if _, known := dataTypes[of]; known && info.kind == List {
+	if of.IsKnown() && (info.kind == List || t == TypeMap) {
 		item := of.Converter("")
 		c.item = &item
 	}
@@ -97,9 +109,9 @@ func (t DataType) Converter(of DataType) Converter {
 }
 
 // Convert returns v in the data type, or false if that would change what it means: no wrap-around, no dropped
-// fraction, no guessed date. Only a float type rounds. Null stays null.
+// fraction, no guessed date. Only a float type and a datetime that names its precision round. Null stays null.
 func (c *Converter) Convert(v Value) (Value, bool) {
-	if v.IsNull() || c.Kind == Absent || v.kind == c.Kind && c.Kind != Int && c.item == nil {
+	if v.IsNull() || c.Kind == Absent || c.Keeps(v.kind) {
 		return v, true
 	}
 	switch c.Kind {
@@ -124,7 +136,7 @@ func (c *Converter) Convert(v Value) (Value, bool) {
 	case Bytes:
 		return toBytes(v)
 	case Date, DateTime:
-		return toTime(v, c.Kind)
+		return c.toTime(v)
 	case Link:
 		if len(v.List()) == 1 { // as a subquery gives it
 			v = v.List()[0]
@@ -133,6 +145,8 @@ func (c *Converter) Convert(v Value) (Value, bool) {
 		return OfLink(rid), ok
 	case List:
 		return c.toList(v)
+	case Map:
+		return c.toMap(v)
 	}
 	return Nil, false
 }
@@ -171,6 +185,21 @@ func toBytes(v Value) (Value, bool) {
 	return OfText(Bytes, string(data)), v.kind == List
 }
 
+func (c *Converter) toTime(v Value) (Value, bool) {
+	for i := 0; v.kind == String && i < len(c.Patterns); i++ {
+		if m, err := c.Patterns[i].Parse(v.Text()); err == nil {
+			v = OfMoment(m)
+		}
+	}
+	v, ok := toTime(v, c.Kind)
+	if ok && c.unit != 0 {
+		m := v.Moment()
+		m.Nanos -= m.Nanos % c.unit
+		v = OfMoment(m)
+	}
+	return v, ok
+}
+
 // toTime reads an integer as milliseconds since 1970, as ArcadeDB does.
 func toTime(v Value, kind Kind) (Value, bool) {
 	const firstMilli, lastMilli = -62_135_596_800_000, 253_402_300_799_999 // the years 1 and 9999
@@ -205,4 +234,12 @@ func (c *Converter) toList(v Value) (Value, bool) {
 		}
 	}
 	return OfList(items), true
+}
+
+func (c *Converter) toMap(v Value) (Value, bool) {
+	entries, ok := slices.Clone(v.Map()), v.kind == Map
+	for i := 0; ok && i < len(entries); i++ {
+		entries[i].Value, ok = c.item.Convert(entries[i].Value)
+	}
+	return OfMap(entries), ok
 }

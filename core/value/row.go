@@ -20,6 +20,8 @@ var (
 	TypeColumn = NameOf("\x00type") // the row's type, as an Int
 	OutColumn  = NameOf("\x00out")  // an edge's source, as a Link
 	InColumn   = NameOf("\x00in")   // an edge's target, as a Link
+	// BucketColumn is the number of the named bucket that the row was put in, if that is not its type's first.
+	BucketColumn = NameOf("\x00bucket")
 )
 
 // IsHidden reports whether the name is one of the engine's own columns.

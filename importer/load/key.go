@@ -60,7 +60,7 @@ func (l *Loader) requireNoValues(t *catalog.Type, property string) {
 // indexOn returns an index that finds records by some properties, a unique one if there is any, or nil.
 func indexOn(t *catalog.Type, properties []string) (found *catalog.Index) {
 	for _, ix := range t.AllIndexes {
-		if ix.Kind != catalog.FullText && slices.Equal(ix.Properties, properties) && (found == nil || ix.Unique) {
+		if ix.IsPlain() && slices.Equal(ix.Properties, properties) && (found == nil || ix.Unique) {
 			found = ix
 		}
 	}

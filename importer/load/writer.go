@@ -42,7 +42,7 @@ func (l *Loader) NewWriter(t *catalog.Type) *Writer {
 	w := &Writer{Loader: l, t: l.Tx.Catalog().Type(t.ID), before: l.Tx.View()}
 	w.appender, l.writers = l.Tx.Append(w.t), append(l.writers, w)
 	for _, ix := range w.t.AllIndexes {
-		if ix.Unique {
+		if ix.Unique && ix.IsPlain() {
 			w.watch(ix)
 		}
 	}
@@ -106,13 +106,10 @@ func (l *Loader) Screen(t *catalog.Type, b *format.Batch) {
 }
 
 func conformed(rule *catalog.Rule, v value.Value) value.Value {
-	switch {
-	case rule == nil:
+	if rule == nil {
 		return v
-	case v.Kind() == value.Absent:
-		return rule.Missing()
 	}
-	return rule.Apply(v)
+	return rule.Initial(v)
 }
 
 // DropDuplicates rejects the rows of a screened batch whose unique keys are taken, by a record or an earlier row.

@@ -44,7 +44,7 @@ func chooseAccess(t *catalog.Type, hints []plan.Hint) access {
 		}
 		whole, score := len(equal) == len(ix.Properties), 2*len(equal)
 		switch {
-		case ix.Kind == catalog.FullText || ix.Kind == catalog.Hash && !whole:
+		case !ix.IsPlain() || ix.Kind == catalog.Hash && !whole:
 			continue
 		case whole && ix.Unique:
 			score += 1000
@@ -179,7 +179,7 @@ func (o *scan) findRange() bool {
 			hi = v
 		}
 	}
-	keys := index.Between(lo, hi)
+	keys := o.access.index.Spec.Between(nil, lo, hi)
 	return (!lo.IsNull() || !hi.IsNull()) && o.findKeys(&keys, false)
 }
 
@@ -215,7 +215,7 @@ func (o *scan) findByRID() {
 			item = value.OfLink(value.RID(id))
 		}
 		if rid, ok := item.AsRID(); ok {
-			if t := o.view.TypeOf(rid); t != nil && (o.t == nil && t.Kind == catalog.Vertex || o.t != nil && t.Is(o.t.ID)) {
+			if t := o.view.TypeOf(rid); t != nil && (o.t == nil && t.Kind == catalog.Vertex || o.t != nil && slices.Contains(o.t.Family, t.ID)) {
 				o.listed = append(o.listed, int64(rid))
 			}
 		}

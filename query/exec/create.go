@@ -23,6 +23,7 @@ type creation struct {
 	origin                  plan.Slot
 	catalog                 *catalog.Catalog
 	t                       *catalog.Type
+	bucket                  catalog.NamedBucket
 	out                     column.Vector
 
 	columnar bool // whether every row has the same type and properties
@@ -41,7 +42,7 @@ type appendedOrigins struct {
 
 func (f *frame) newCreation(r *plan.NewRecord) *creation {
 	c := &creation{f: f, record: r, source: f.compile(r.Source), target: f.compile(r.Target), dynamic: f.compile(r.Dynamic),
-		properties: f.newAssignments(r.Properties, r.Labels), origin: f.origin, columnar: r.Dynamic == nil}
+		properties: f.newAssignments(r.Properties, r.Labels), origin: f.origin, columnar: r.Dynamic == nil && r.Bucket == ""}
 	var names value.Places
 	for i, p := range r.Properties {
 		_, added := names.Of(c.properties.names[i])
@@ -122,7 +123,9 @@ func (c *creation) insertEach(rids []int64) {
 		} else {
 			rids[row] = int64(tx.InsertEdge(c.t, endAt(c.source, row), endAt(c.target, row), cells))
 		}
-		c.f.noteVeto(row, vetoes)
+		if c.f.noteVeto(row, vetoes); c.record.Bucket != "" && tx.Vetoes() == vetoes {
+			tx.Place(value.RID(rids[row]), c.bucket)
+		}
 	}
 }
 
@@ -148,6 +151,12 @@ func (c *creation) resolveType(names []string) *catalog.Type {
 		return c.f.Tx.EnsureLabel(names[0], catalog.Edge)
 	case r.Labels:
 		return c.f.Tx.TypeOfLabels(names)
+	}
+	if schema := c.f.Tx.Catalog(); c.record.Bucket != "" {
+		if c.bucket = schema.Bucket(c.record.Bucket); c.bucket.Owner == 0 {
+			fault.Raise(fault.Schema, "bucket %q belongs to no type; give it to one with ALTER TYPE", c.bucket.Name)
+		}
+		names = slices.Concat(names, []string{schema.Type(c.bucket.Owner).Name})
 	}
 	t := c.f.Tx.Catalog().Named(names[0])
 	if c.record.VertexOnly {

@@ -148,6 +148,9 @@ func (x *explainer) scan(n *plan.Scan) string {
 	case slices.ContainsFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" }):
 		return "FETCH A RANGE OF RIDS FROM TYPE " + n.Type
 	}
+	if n.Bucket != "" {
+		return "FETCH FROM BUCKET " + n.Bucket
+	}
 	return "FETCH FROM TYPE " + cmp.Or(n.Type, "(every vertex)")
 }
 

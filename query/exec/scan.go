@@ -25,6 +25,7 @@ type scan struct {
 	catalog *catalog.Catalog
 	t       *catalog.Type // nil for every vertex
 	buckets []int32
+	keep    func(rids []int64) []int64 // if not nil, leaves those in the named bucket
 	access  access
 	most    int // if not 0, the most candidates that are worth listing
 	records int64
@@ -63,7 +64,13 @@ func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) *scan {
 
 // scanned returns the type and buckets that a scan reads.
 func scanned(c *catalog.Catalog, n *plan.Scan) (t *catalog.Type, buckets []int32) {
-	if n.Type == "" {
+	if n.Bucket != "" {
+		defer blame(n.At)
+		if t = c.Type(c.Bucket(n.Bucket).Owner); t == nil {
+			return nil, nil
+		}
+		return t.Alone(), t.Alone().Buckets
+	} else if n.Type == "" {
 		for each := range c.Types() {
 			if each.Kind == catalog.Vertex {
 				buckets = append(append(buckets, each.ID), each.Guests...)
@@ -93,6 +100,9 @@ func (o *scan) resolve() {
 		clear(o.kinds)
 	}
 	o.view, o.records = o.f.view, countIn(o.f.view, o.t, o.buckets)
+	if o.keep = nil; o.node.Bucket != "" && o.t != nil {
+		o.keep = o.view.Keeper(o.catalog.Bucket(o.node.Bucket))
+	}
 }
 
 // countIn returns how many records of a type, or with nil of any, some buckets have.
@@ -198,6 +208,9 @@ func (o *scan) fill() {
 			w.ranges = w.ranges[1:]
 		}
 	}
+	if o.keep != nil {
+		o.rids = o.rids[:from+len(o.keep(o.rids[from:]))]
+	}
 	o.repeat(len(o.rids) - from)
 	if o.begun = len(w.listed)+len(w.ranges) > 0; !o.begun {
 		o.row++
@@ -275,6 +288,9 @@ func (f *frame) newCount(n *plan.Count, input operator, wanted plan.Slots) opera
 	o.begin = func() {
 		t, buckets := scanned(f.view.Catalog(), n.Of)
 		o.single[0], o.items = value.OfInt(countIn(f.view, t, buckets)), o.single[:]
+		if n.Of.Bucket != "" {
+			o.single[0] = value.OfInt(f.view.CountBucket(f.view.Catalog().Bucket(n.Of.Bucket)))
+		}
 	}
 	copies := &plan.Project{}
 	for _, slot := range n.To[1:] {

@@ -68,7 +68,7 @@ func candidates(c *functions.Call, t *catalog.Type, key value.Row) []int64 {
 	var best *catalog.Index
 	for _, ix := range t.AllIndexes {
 		covered := !slices.ContainsFunc(ix.Spec.Values(nil, key), val.IsNull)
-		if covered && ix.Kind != catalog.FullText && (best == nil || ix.Unique) {
+		if covered && ix.IsPlain() && (best == nil || ix.Unique) {
 			best = ix
 		}
 	}

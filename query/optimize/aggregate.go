@@ -157,7 +157,7 @@ func (o *optimizer) noteUniqueKey(a *plan.Aggregation, vertex plan.Slot, typeNam
 	for i := 0; t != nil && i < len(t.AllIndexes); i++ {
 		ix := t.AllIndexes[i]
 		at := slices.IndexFunc(a.Keys, func(key plan.Item) bool { return key.Expr.Same(plan.Get(plan.Ref(vertex), ix.Properties[0])) })
-		if ix.Unique && len(ix.Properties) == 1 && at >= 0 {
+		if ix.Unique && ix.IsPlain() && len(ix.Properties) == 1 && at >= 0 {
 			a.Unique, a.UniqueKey = ix, at
 		}
 	}

@@ -243,7 +243,7 @@ func (p *pattern) selectivity(c *plan.Expr) float64 {
 func (p *pattern) isKey(typeName, property string, unique bool) bool {
 	t := p.view.Catalog().Find(typeName)
 	return property == "" || t != nil && slices.ContainsFunc(t.AllIndexes, func(ix *catalog.Index) bool {
-		return ix.Kind != catalog.FullText && ix.Spec.Columns[0] == value.NameOf(property) && (!unique || ix.Unique && len(ix.Properties) == 1)
+		return ix.IsPlain() && ix.Spec.Columns[0] == value.NameOf(property) && (!unique || ix.Unique && len(ix.Properties) == 1)
 	})
 }
 

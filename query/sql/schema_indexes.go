@@ -1,0 +1,195 @@
+package sql
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"arcadedb/core"
+	"arcadedb/core/catalog"
+	"arcadedb/core/fault"
+	"arcadedb/core/index"
+	"arcadedb/core/value"
+	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
+)
+
+var (
+	indexKinds = map[string]catalog.IndexDef{
+		"UNIQUE": {Kind: catalog.Ordered, Unique: true}, "NOTUNIQUE": {Kind: catalog.Ordered},
+		"UNIQUE_HASH": {Kind: catalog.Hash, Unique: true}, "NOTUNIQUE_HASH": {Kind: catalog.Hash},
+		"FULL_TEXT": {Kind: catalog.FullText},
+	}
+	absentIndexKinds = syntax.Words("LSM_VECTOR,LSMVECTORINDEX,LSM_SPARSE_VECTOR,HNSW,GEOSPATIAL")
+)
+
+func (s *newIndex) definition() catalog.IndexDef {
+	kind := strings.ToUpper(s.Kind.Text)
+	def, known := indexKinds[kind]
+	if kinds := slices.Sorted(maps.Keys(indexKinds)); absentIndexKinds[kind] {
+		fault.RaiseAt(s.Kind.At, fault.Unsupported, "%s indexes are not supported", kind)
+	} else if !known {
+		fault.RaiseAt(s.Kind.At, fault.Query, "an index is one of %s, but not %s%s", strings.Join(kinds, ", "), s.Kind.Text, fault.Suggest(kind, kinds))
+	}
+	for _, c := range s.Columns {
+		def.AddColumn(c.Path[0].Text, index.Part{Path: syntax.Texts(c.Path[1:]), By: index.By(strings.ToLower(c.By)),
+			IgnoreCase: strings.EqualFold(c.Collation, "CI")})
+	}
+	if !strings.EqualFold(s.Nulls, "SKIP") {
+		def.Nulls = catalog.NullStrategy(strings.ToUpper(s.Nulls))
+	}
+	return def
+}
+
+// requireIndexable checks a column. Its property is declared here if its values are of one kind.
+func requireIndexable(tx *core.Tx, t *catalog.Type, c indexColumn) {
+	p := c.Path[0]
+	if t.ColumnOf(p.Text).IsHidden() {
+		return
+	} else if t.Rule(value.NameOf(p.Text)) == nil && !tx.InferProperty(t, p.Text) {
+		fault.RaiseAt(p.At, fault.Schema, "%s.%s must be declared with CREATE PROPERTY before it is indexed%s",
+			t.Name, p.Text, fault.Suggest(p.Text, t.PropertyNames()))
+	}
+	rule, wanted := tx.Catalog().Type(t.ID).Rule(value.NameOf(p.Text)), value.Map
+	if strings.EqualFold(c.By, "ITEM") {
+		wanted = value.List
+	}
+	if len(c.Path) > 1 && rule.Kind != value.List && rule.Kind != value.Map {
+		fault.RaiseAt(p.At, fault.Schema, "%s is %s, and has no parts to index", rule, rule.Type)
+	} else if len(c.Path) == 1 && c.By != "" && rule.Kind != wanted {
+		fault.RaiseAt(p.At, fault.Schema, "%s is %s, and only a %s can be indexed BY %s", rule, rule.Type, wanted, strings.ToUpper(c.By))
+	}
+}
+
+func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
+	unnamed := s.definition()
+	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+		t, def, indexed := tx.Catalog().Named(s.Type.Text), unnamed, int64(0)
+		if def.Name = def.DefaultName(t.Name); s.Name != nil {
+			def.Name = s.Name.Text
+		}
+		known := tx.Catalog().FindIndex(def.Name)
+		create := !s.IfNew || known == nil && !slices.ContainsFunc(t.Indexes, func(other catalog.IndexDef) bool { return other.Same(&def) })
+		if !create && known != nil && def.Unique && !known.Unique {
+			fault.Raise(fault.Schema, "index %s already exists, and is not unique; drop it first", def.Name)
+		}
+		if create {
+			for _, c := range s.Columns {
+				requireIndexable(tx, tx.Catalog().Type(t.ID), c)
+			}
+			tx.CreateIndex(tx.Catalog().Type(t.ID), def)
+			indexed = tx.Live().Count(t)
+		}
+		return report{}.text("name", def.Name).text("type", string(def.Kind)).flag("created", create).number("totalIndexed", indexed)
+	})
+}
+
+// indexName returns "*" for all.
+func (b *binder) indexName(n indexName) string {
+	if n.All {
+		return "*"
+	} else if n.Columns == nil {
+		return b.label(n.Name)
+	}
+	return catalog.IndexName(b.label(n.Name), syntax.Texts(n.Columns))
+}
+
+func indexesNamed(c *catalog.Catalog, name string) (names []string) {
+	if name != "*" {
+		return []string{c.Index(name).Name}
+	}
+	for t := range c.Types() {
+		for _, ix := range t.Indexes {
+			names = append(names, ix.Name)
+		}
+	}
+	return names
+}
+
+func (b *binder) dropIndex(s *dropIndex) (plan.Node, plan.Output) {
+	name := b.indexName(s.Index)
+	return b.command("drop index", 0, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+		if !s.IfExists || s.Index.All || tx.Catalog().FindIndex(name) != nil {
+			for _, each := range indexesNamed(tx.Catalog(), name) {
+				tx.DropIndex(each)
+			}
+		}
+		return report{}.text("indexName", name)
+	})
+}
+
+func (b *binder) rebuildIndex(s *indexUpkeep) (plan.Node, plan.Output) {
+	name := b.indexName(s.Index)
+	return b.command("rebuild index", 0, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+		names, indexed := indexesNamed(tx.Catalog(), name), int64(0)
+		for _, each := range names {
+			tx.RebuildIndex(each)
+			indexed += tx.Live().Count(tx.Catalog().Type(tx.Catalog().Index(each).Owner))
+		}
+		return report{}.texts("indexes", names).number("totalIndexed", indexed).number("recordsMisplaced", 0)
+	})
+}
+
+// compactIndex has nothing to do: every checkpoint compacts.
+func (b *binder) compactIndex(s *indexUpkeep) (plan.Node, plan.Output) {
+	name := b.indexName(s.Index)
+	return b.command("compact index", 0, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+		return report{}.texts("indexes", indexesNamed(tx.Catalog(), name)).flag("compacted", false)
+	})
+}
+
+// indexTarget binds INDEX:name and INDEXVALUES[ASC|DESC]:name. kind is that prefix, in upper case.
+func (b *binder) indexTarget(kind string, target *name) (plan.Node, plan.Output) {
+	node := &plan.Command{Slot: b.Slot(target.Text), Label: "list index " + target.Text, At: target.At}
+	node.Read = func(ctx context.Context, view *core.View) []value.Value {
+		entries := indexEntries(ctx, view, view.Catalog().Index(target.Text))
+		if kind == "INDEXVALUESDESC" {
+			slices.Reverse(entries)
+		}
+		rows := make([]value.Value, len(entries))
+		for i, entry := range entries {
+			if rows[i] = value.OfRecord(entry.rid); kind == "INDEX" {
+				rows[i] = value.OfMap(report{{Key: "key", Value: entry.key}, {Key: "rid", Value: value.OfLink(entry.rid)}})
+			}
+		}
+		return rows
+	}
+	return node, plan.Output{Element: node.Slot}
+}
+
+type indexEntry struct {
+	key value.Value
+	rid value.RID
+}
+
+// indexEntries lists an index in the order of its keys. They are taken from the records, since it stores only images.
+func indexEntries(ctx context.Context, view *core.View, ix *catalog.Index) (entries []indexEntry) {
+	const mostEntries = 5_000_000
+	t, values := view.Catalog().Type(ix.Owner), make([]value.Value, len(ix.Properties))
+	view.Each(t, func(rids []int64) {
+		if fault.Check(ctx.Err()); max(view.Count(t), int64(len(entries))) > mostEntries {
+			fault.Raise(fault.Query, "index %s has more than %d entries to list; select from %s with ORDER BY", ix.Name, mostEntries, t.Name)
+		}
+		for _, rid := range rids {
+			for i, column := range ix.Spec.Columns {
+				values[i] = view.Get(value.RID(rid), column)
+			}
+			before := len(entries)
+			add := func(_ index.Key, parts []value.Value) {
+				key := make([]value.Value, len(parts))
+				for i, part := range parts {
+					key[i] = ix.Spec.Folded(i, part).OrNull()
+				}
+				if entries = append(entries, indexEntry{value.OfList(key), value.RID(rid)}); len(key) == 1 {
+					entries[len(entries)-1].key = key[0]
+				}
+			}
+			if ix.Spec.Keys(values, add); len(entries) == before && ix.Nulls == catalog.NullsIndexed {
+				add(index.Key{}, values)
+			}
+		}
+	})
+	slices.SortStableFunc(entries, func(a, b indexEntry) int { return value.Order(a.key, b.key) })
+	return slices.CompactFunc(entries, func(a, b indexEntry) bool { return a.rid == b.rid && value.Equal(a.key, b.key) })
+}
