@@ -121,7 +121,7 @@ func (c *Catalog) following(id, owner TypeID, from, to string) *Catalog {
 			ix := &d.Indexes[i]
 			ix.Properties, ix.Parts = nil, nil
 			for column, source := range was.Sources() {
-				ix.AddColumn(renamed(source), (&index.Spec{Parts: was.Parts}).Part(column))
+				ix.AddColumn(renamed(source), was.Part(column))
 			}
 			if was.Name == was.DefaultName(d.Name) && !d.constrains(was.Name) && !c.IsTaken(ix.DefaultName(d.Name)) {
 				ix.Name = ix.DefaultName(d.Name)

@@ -69,6 +69,28 @@ func (d *IndexDef) AddColumn(property string, part index.Part) {
 	d.Properties = append(d.Properties, property+suffixOf(part))
 }
 
+// AddSpelled adds a column as Properties spells it. Dots lead into a property only if that is declared and the whole is not.
+func (d *IndexDef) AddSpelled(spelling string, ignoreCase bool, declared func(property string) bool) {
+	part := index.Part{IgnoreCase: ignoreCase}
+	for _, by := range [...]index.By{index.ByItem, index.ByKey, index.ByValue} {
+		if rest, found := strings.CutSuffix(spelling, suffixOf(index.Part{By: by})); found && part.By == "" && !declared(spelling) {
+			spelling, part.By = rest, by
+		}
+	}
+	if path := strings.Split(spelling, "."); !declared(spelling) && declared(path[0]) {
+		spelling, part.Path = path[0], path[1:]
+	}
+	d.AddColumn(spelling, part)
+}
+
+// Part returns that of a column.
+func (d *IndexDef) Part(column int) index.Part {
+	if d.Parts == nil {
+		return index.Part{}
+	}
+	return d.Parts[column]
+}
+
 // Sources returns the property that each column comes from.
 func (d *IndexDef) Sources() []string {
 	sources := slices.Clone(d.Properties)

@@ -34,14 +34,6 @@ func (p Part) Same(other Part) bool {
 	return p.By == other.By && p.IgnoreCase == other.IgnoreCase && slices.Equal(p.Path, other.Path)
 }
 
-// Part returns that of a column.
-func (s *Spec) Part(column int) Part {
-	if s.Parts == nil {
-		return Part{}
-	}
-	return s.Parts[column]
-}
-
 // IsDerived reports whether any part is.
 func (s *Spec) IsDerived() bool { return slices.ContainsFunc(s.Parts, Part.IsDerived) }
 

@@ -39,7 +39,7 @@ type lateCell struct {
 func Run(l *load.Loader, text *source.Text) {
 	r := &restorer{Loader: l, text: text, line: 1, rids: ridMap{memory: l.Memory, buckets: map[int32]*runs{}}}
 	r.readHeader()
-	s := schema{tx: l.Tx, types: r.header.Types}
+	s := schema{tx: l.Tx, types: r.header.Types, objects: r.header.Objects}
 	r.at(r.line-1, s.begin)
 	types := l.Tx.Catalog()
 	pipeline.Run(l.Context, l.Threads, func() pipeline.Worker {

@@ -17,10 +17,11 @@ import (
 type schema struct {
 	tx      *core.Tx
 	types   []dump.Type
-	relaxed []dump.Type // subtypes first, since a property cannot be declared where it is inherited
+	objects []dump.Object
+	relaxed []dump.Type
 }
 
-func isStrict(p catalog.Property) bool { return p.Mandatory || p.ReadOnly || p.Default != nil }
+func isStrict(p catalog.Property) bool { return p.Mandatory || p.ReadOnly || p.HasDefault() }
 
 func (s *schema) begin() {
 	before := s.tx.Catalog()
@@ -33,23 +34,32 @@ func (s *schema) begin() {
 		for _, name := range t.Parents {
 			parents = append(parents, s.tx.Catalog().Named(name).ID)
 		}
-		s.tx.CreateType(t.Name, t.Kind, parents...)
-		if t.OneWay {
-			s.tx.MakeOneWay(s.tx.Catalog().Named(t.Name))
-		}
+		s.describe(s.tx.CreateType(t.Name, t.Kind, parents...), t)
 	}
-	for _, t := range slices.Backward(s.types) {
+	for _, t := range slices.Backward(s.types) { // since a property cannot be declared where it is inherited
 		relax := before.Find(t.Name) == nil && slices.ContainsFunc(t.Properties, isStrict)
 		if relax {
 			s.relaxed = append(s.relaxed, t)
 		}
 		for _, p := range t.Properties {
 			if relax {
-				p.Mandatory, p.ReadOnly, p.Default = false, false, nil
+				p.Mandatory, p.ReadOnly, p.Default, p.Formula = false, false, nil, ""
 			}
 			s.declare(t.Name, p)
 		}
 	}
+}
+
+func (s *schema) describe(made *catalog.Type, t dump.Type) {
+	if t.OneWay {
+		s.tx.MakeOneWay(made)
+	}
+	if t.Buckets != nil {
+		s.tx.SetBuckets(made, t.Buckets)
+	}
+	s.tx.Annotate(made, func(d *catalog.Definition) {
+		d.Lightweight, d.Aliases, d.Custom, d.Selection = t.Lightweight, t.Aliases, t.Custom, t.Selection
+	})
 }
 
 func (s *schema) declare(typeName string, p catalog.Property) {
@@ -63,16 +73,13 @@ func (s *schema) declare(typeName string, p catalog.Property) {
 
 func (s *schema) finish() {
 	for _, t := range s.relaxed {
-		own := s.tx.Catalog().Named(t.Name)
-		for _, p := range own.Properties { // all of them, so that they keep their order
-			s.tx.DropProperty(own, p.Name)
-		}
-	}
-	for _, t := range s.relaxed {
 		for _, p := range t.Properties {
-			s.declare(t.Name, p)
+			if own := s.tx.Catalog().Named(t.Name); slices.ContainsFunc(own.Properties, func(known catalog.Property) bool { return known.Name == p.Name }) {
+				s.tx.Redeclare(own, p.Name, p)
+			}
 		}
 	}
+	s.addObjects()
 	for _, t := range s.types {
 		for _, c := range t.Constraints { // first, since they bring their own indexes
 			if own := s.tx.Catalog().Named(t.Name); !slices.ContainsFunc(own.AllConstraints(), func(known catalog.Constraint) bool { return known.Same(&c) }) {
@@ -84,6 +91,17 @@ func (s *schema) finish() {
 			if !slices.ContainsFunc(had, func(known catalog.IndexDef) bool { return known.Same(&def) }) {
 				s.tx.CreateIndex(s.tx.Catalog().Named(t.Name), def)
 			}
+		}
+	}
+}
+
+// addObjects comes after the records, so that no trigger fires for them. The database keeps those that it has.
+func (s *schema) addObjects() {
+	for _, o := range s.objects {
+		if _, taken := s.tx.Catalog().FindBucket(o.Name); o.Kind == catalog.BucketKind && !taken {
+			s.tx.CreateBucket(o.Name)
+		} else if o.Kind != catalog.BucketKind && s.tx.Catalog().Object(o.Kind, o.Name) == nil {
+			s.tx.PutObject(o.For(s.tx.Catalog()))
 		}
 	}
 }

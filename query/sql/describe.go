@@ -115,7 +115,7 @@ func describeIndexes(_ *core.View, t *catalog.Type) (rows []value.Value) {
 	for _, ix := range t.AllIndexes[:len(t.Indexes)] {
 		var keyTypes []string
 		for i, column := range ix.Spec.Columns {
-			keyTypes = append(keyTypes, string(keyType(t, column, ix.Spec.Part(i))))
+			keyTypes = append(keyTypes, string(keyType(t, column, ix.Part(i))))
 		}
 		rows = append(rows, value.OfMap(report{}.text("name", ix.Name).text("indexType", string(ix.Kind)).text("typeName", t.Name).
 			with("properties", value.OfList([]value.Value{value.OfStrings(ix.Properties)})).texts("keyTypes", keyTypes).

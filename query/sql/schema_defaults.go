@@ -8,7 +8,6 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/query/bind"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
@@ -37,8 +36,7 @@ func compileFormula(text string) func() value.Value {
 	source, err := Dialect.Scan(text)
 	if err == nil {
 		err = fault.Try(func() {
-			b := &binder{Binder: bind.Binder{Source: source, Language: functions.SQL, Library: &functions.Library{}, Pinned: map[int]bool{}}}
-			b.Resolve = b.resolve
+			b := newBinder(source, &functions.Library{})
 			b.scope = &scope{}
 			parsed := formulas.Parse(source).Value.Expr
 			b.refuseNames(parsed)

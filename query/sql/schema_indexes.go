@@ -32,33 +32,38 @@ func (s *newIndex) definition() catalog.IndexDef {
 	} else if !known {
 		fault.RaiseAt(s.Kind.At, fault.Query, "an index is one of %s, but not %s%s", strings.Join(kinds, ", "), s.Kind.Text, fault.Suggest(kind, kinds))
 	}
-	for _, c := range s.Columns {
-		def.AddColumn(c.Path[0].Text, index.Part{Path: syntax.Texts(c.Path[1:]), By: index.By(strings.ToLower(c.By)),
-			IgnoreCase: strings.EqualFold(c.Collation, "CI")})
-	}
 	if !strings.EqualFold(s.Nulls, "SKIP") {
 		def.Nulls = catalog.NullStrategy(strings.ToUpper(s.Nulls))
 	}
 	return def
 }
 
-// requireIndexable checks a column. Its property is declared here if its values are of one kind.
-func requireIndexable(tx *core.Tx, t *catalog.Type, c indexColumn) {
-	p := c.Path[0]
-	if t.ColumnOf(p.Text).IsHidden() {
-		return
-	} else if t.Rule(value.NameOf(p.Text)) == nil && !tx.InferProperty(t, p.Text) {
-		fault.RaiseAt(p.At, fault.Schema, "%s.%s must be declared with CREATE PROPERTY before it is indexed%s",
-			t.Name, p.Text, fault.Suggest(p.Text, t.PropertyNames()))
+func (c indexColumn) addTo(def *catalog.IndexDef, t *catalog.Type) {
+	spelling := strings.Join(syntax.Texts(c.Path), ".")
+	if c.By != "" {
+		spelling += " by " + strings.ToLower(c.By)
 	}
-	rule, wanted := tx.Catalog().Type(t.ID).Rule(value.NameOf(p.Text)), value.Map
-	if strings.EqualFold(c.By, "ITEM") {
+	def.AddSpelled(spelling, strings.EqualFold(c.Collation, "CI"), func(name string) bool {
+		return t.Rule(value.NameOf(name)) != nil || len(c.Path) > 1 && name == c.Path[0].Text
+	})
+}
+
+// requireIndexable checks a column. Its property is declared here if its values are of one kind.
+func requireIndexable(tx *core.Tx, t *catalog.Type, property string, part index.Part, at int) {
+	if t.ColumnOf(property).IsHidden() {
+		return
+	} else if t.Rule(value.NameOf(property)) == nil && !tx.InferProperty(t, property) {
+		fault.RaiseAt(at, fault.Schema, "%s.%s must be declared with CREATE PROPERTY before it is indexed%s",
+			t.Name, property, fault.Suggest(property, t.PropertyNames()))
+	}
+	rule, wanted := tx.Catalog().Type(t.ID).Rule(value.NameOf(property)), value.Map
+	if part.By == index.ByItem {
 		wanted = value.List
 	}
-	if len(c.Path) > 1 && rule.Kind != value.List && rule.Kind != value.Map {
-		fault.RaiseAt(p.At, fault.Schema, "%s is %s, and has no parts to index", rule, rule.Type)
-	} else if len(c.Path) == 1 && c.By != "" && rule.Kind != wanted {
-		fault.RaiseAt(p.At, fault.Schema, "%s is %s, and only a %s can be indexed BY %s", rule, rule.Type, wanted, strings.ToUpper(c.By))
+	if len(part.Path) > 0 && rule.Kind != value.List && rule.Kind != value.Map {
+		fault.RaiseAt(at, fault.Schema, "%s is %s, and has no parts to index", rule, rule.Type)
+	} else if len(part.Path) == 0 && part.By != "" && rule.Kind != wanted {
+		fault.RaiseAt(at, fault.Schema, "%s is %s, and only a %s can be indexed by %s", rule, rule.Type, wanted, part.By)
 	}
 }
 
@@ -66,6 +71,9 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 	unnamed := s.definition()
 	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
 		t, def, indexed := tx.Catalog().Named(s.Type.Text), unnamed, int64(0)
+		for _, c := range s.Columns {
+			c.addTo(&def, t)
+		}
 		if def.Name = def.DefaultName(t.Name); s.Name != nil {
 			def.Name = s.Name.Text
 		}
@@ -75,8 +83,8 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 			fault.Raise(fault.Schema, "index %s already exists, and is not unique; drop it first", def.Name)
 		}
 		if create {
-			for _, c := range s.Columns {
-				requireIndexable(tx, tx.Catalog().Type(t.ID), c)
+			for i, property := range def.Sources() {
+				requireIndexable(tx, tx.Catalog().Type(t.ID), property, def.Part(i), s.Columns[i].Path[0].At)
 			}
 			tx.CreateIndex(tx.Catalog().Type(t.ID), def)
 			indexed = tx.Live().Count(t)

@@ -63,11 +63,11 @@ var defaultsOf = functions.Reading("defaults", 1, 1, func(env *functions.Env, ar
 	var entries []value.Entry
 	rid := functions.RIDOf(args[0])
 	for _, rule := range env.View.TypeOf(rid).Rules {
-		if rule.Default != nil && env.View.Get(rid, rule.Column).IsNull() {
-			entries = append(entries, value.Entry{Key: rule.Column.String(), Value: rule.Missing()})
+		if rule.HasDefault() && env.View.Get(rid, rule.Column).IsNull() {
+			entries = append(entries, value.Entry{Key: rule.Column.String(), Value: rule.Initial(value.Value{})})
 		}
 	}
-	return value.OfMap(entries)
+	return value.OfMap(slices.DeleteFunc(entries, func(entry value.Entry) bool { return entry.Value.IsNull() }))
 })
 
 // insertIfNone follows an update whose one row has no record if none was found. The new record starts with the

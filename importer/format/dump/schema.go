@@ -22,7 +22,8 @@ func Recognize(head []byte) bool { return firstLine.Match(head) }
 // Header is what the lines before the records say.
 type Header struct {
 	// Types has parents before their subtypes.
-	Types []Type
+	Types   []Type
+	Objects []Object
 	// Warnings name what the schema has and this engine lacks.
 	Warnings []string
 	// Complete is set by the schema line, which is the last.
@@ -40,6 +41,29 @@ type Type struct {
 	Constraints []catalog.Constraint
 	// OneWay says that an edge type stores no incoming adjacency.
 	OneWay bool
+	// Lightweight, Aliases, Custom and Selection are as in a catalog.Definition. Buckets is nil for the usual one.
+	Lightweight      bool
+	Aliases, Buckets []string
+	Custom           catalog.Custom
+	Selection        string
+}
+
+// Object is a trigger, a view, a function, a setting or the like.
+type Object struct {
+	catalog.Object
+	types []string
+}
+
+// For returns the object with the numbers that a catalog gives its types.
+func (o Object) For(schema *catalog.Catalog) catalog.Object {
+	var ids []string
+	for _, name := range o.types {
+		ids = append(ids, fmt.Sprint(schema.Named(name).ID))
+	}
+	if key := typeSettings[o.Kind]; key != "" {
+		o.Settings[key] = strings.Join(ids, " ")
+	}
+	return o.Object
 }
 
 // Read takes in the next line.
@@ -67,6 +91,13 @@ func (h *Header) readSchema(schema value.Value) {
 		if len(schema.Get(feature).Map()) > 0 {
 			h.leaveOut("the schema's %s", feature)
 		}
+	}
+	for _, v := range schema.Get(objectsKey).List() {
+		o := Object{catalog.Object{Kind: v.Get("kind").Text(), Name: v.Get("name").Text(), Settings: map[string]string{}}, texts(v.Get("types"))}
+		for _, entry := range v.Get("settings").Map() {
+			o.Settings[entry.Key] = optional(entry.Value)
+		}
+		h.Objects = append(h.Objects, o)
 	}
 	placed := map[string]bool{}
 	waiting := slices.Clone(schema.Get("types").Map())
@@ -102,7 +133,8 @@ func optional(v value.Value) string {
 }
 
 func (h *Header) readType(name string, v value.Value) {
-	t := Type{Name: name, Parents: texts(v.Get("parents")), OneWay: v.Get("oneWay").IsTrue()}
+	t := Type{Name: name, Parents: texts(v.Get("parents")), OneWay: v.Get("oneWay").IsTrue(), Lightweight: v.Get("noProperties").IsTrue(),
+		Aliases: texts(v.Get("aliases")), Buckets: texts(v.Get("namedBuckets")), Selection: v.Get("selection").Text(), Custom: customOf(v)}
 	for kind, letter := range kindLetters {
 		if v.Get("type").Text() == letter {
 			t.Kind = kind
@@ -112,20 +144,23 @@ func (h *Header) readType(name string, v value.Value) {
 		fault.Raise(fault.Unsupported, "type %q is of the kind %s, and only documents, vertices and edges are supported",
 			name, v.Get("type").Quoted())
 	}
-	if len(v.Get("aliases").List())+len(v.Get("custom").Map()) > 0 {
-		h.leaveOut("the aliases and custom values of type %s", name)
-	}
 	for _, entry := range v.Get("properties").Map() {
 		t.Properties = append(t.Properties, h.readProperty(name, entry.Key, entry.Value))
 	}
 	for _, entry := range v.Get("indexes").Map() { // an index is listed once for each bucket
 		ix := catalog.IndexDef{Name: entry.Value.Get("typeIndexName").Text(), Kind: catalog.IndexKind(entry.Value.Get("type").Text()),
-			Unique: entry.Value.Get("unique").IsTrue(), Properties: texts(entry.Value.Get("properties")),
-			Form: entry.Value.Get("form").Text(), Also: texts(entry.Value.Get("also"))}
+			Unique: entry.Value.Get("unique").IsTrue(), Form: entry.Value.Get("form").Text(), Also: texts(entry.Value.Get("also"))}
+		if nulls := catalog.NullStrategy(entry.Value.Get("nullStrategy").Text()); nulls == catalog.NullsRefused || nulls == catalog.NullsIndexed {
+			ix.Nulls = nulls
+		}
+		collations := texts(entry.Value.Get("collations"))
+		for i, spelling := range texts(entry.Value.Get("properties")) {
+			ix.AddSpelled(spelling, i < len(collations) && collations[i] == "CI", func(property string) bool { return h.declares(&t, property) })
+		}
 		switch {
 		case slices.ContainsFunc(t.Indexes, func(known catalog.IndexDef) bool { return known.Name == ix.Name && known.Same(&ix) }):
 		case !slices.Contains([]catalog.IndexKind{catalog.Ordered, catalog.Hash, catalog.FullText}, ix.Kind),
-			len(ix.Properties) == 0, slices.ContainsFunc(ix.Properties, isComputedKey):
+			len(ix.Properties) == 0:
 			h.leaveOut("the %s index %s", ix.Kind, catalog.IndexName(name, ix.Properties))
 		default:
 			t.Indexes = append(t.Indexes, ix)
@@ -138,9 +173,21 @@ func (h *Header) readType(name string, v value.Value) {
 	h.Types = append(h.Types, t)
 }
 
-func isComputedKey(name string) bool {
-	return name == "@out" || name == "@in" || strings.HasSuffix(name, " by item") ||
-		strings.HasSuffix(name, " by key") || strings.HasSuffix(name, " by value")
+func customOf(v value.Value) catalog.Custom { return catalog.Custom{}.With(v.Get("custom").Map()...) }
+
+// declares reports whether a type or one of its ancestors, which have been read, has a property.
+func (h *Header) declares(t *Type, property string) bool {
+	lineage := slices.Clone(t.Parents)
+	has := func(p catalog.Property) bool { return p.Name == property }
+	for _, above := range slices.Backward(h.Types) {
+		if !slices.Contains(lineage, above.Name) {
+			continue
+		} else if slices.ContainsFunc(above.Properties, has) {
+			return true
+		}
+		lineage = append(lineage, above.Parents...)
+	}
+	return slices.ContainsFunc(t.Properties, has)
 }
 
 func dataType(name string) value.DataType {
@@ -155,7 +202,8 @@ func dataType(name string) value.DataType {
 func (h *Header) readProperty(owner, name string, v value.Value) catalog.Property {
 	p := catalog.Property{Name: name, Type: dataType(v.Get("type").Text()), Of: dataType(v.Get("of").Text()),
 		Mandatory: v.Get("mandatory").IsTrue(), NotNull: v.Get("notNull").IsTrue(), ReadOnly: v.Get("readonly").IsTrue(),
-		Min: optional(v.Get("min")), Max: optional(v.Get("max")), Regexp: optional(v.Get("regexp"))}
+		Min: optional(v.Get("min")), Max: optional(v.Get("max")), Regexp: optional(v.Get("regexp")), Custom: customOf(v),
+		Hidden: v.Get("hidden").IsTrue(), External: v.Get("external").IsTrue(), Compression: v.Get("compression").Text()}
 	if _, err := regexp.Compile(p.Regexp); err != nil {
 		h.leaveOut("the pattern %s of %s.%s", p.Regexp, owner, name)
 		p.Regexp = ""
@@ -165,11 +213,19 @@ func (h *Header) readProperty(owner, name string, v value.Value) catalog.Propert
 		converter := p.Type.Converter(p.Of)
 		if _, fits := converter.Convert(value.OfString(text)); constant && fits {
 			p.Default = &text
+		} else if computes(owner, p, expression) {
+			p.Formula = expression
 		} else {
 			h.leaveOut("the default %s of %s.%s", expression, owner, name)
 		}
 	}
 	return p
+}
+
+// computes reports whether an expression can be a property's default here.
+func computes(owner string, p catalog.Property, expression string) bool {
+	p.Formula, p.Mandatory = expression, false
+	return fault.Try(func() { catalog.NewRule(owner, &p).Initial(value.Value{}) }) == nil
 }
 
 var (

@@ -1,18 +1,11 @@
 package dump
 
 import (
-	"fmt"
-	"net/url"
-	"strings"
 	"time"
-
-	json "github.com/goccy/go-json"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
-	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/importer/format/jsonvalue"
 )
 
 // hintsKey, in the info line, marks an export that has hints. Nothing in such a file needs to be guessed.
@@ -69,60 +62,8 @@ func AppendHeader(dst []byte, name string, schema *catalog.Catalog, now time.Tim
 		types = types.child(t.Name, describeType(schema, t))
 	}
 	settings := object{}.text("zoneId", "UTC").text("dateFormat", "yyyy-MM-dd").text("dateTimeFormat", "yyyy-MM-dd HH:mm:ss")
-	return appendLine(dst, "schema", object{}.with("schemaVersion", value.OfInt(1)).child("settings", settings).child("types", types))
-}
-
-func describeType(schema *catalog.Catalog, t *catalog.Type) object {
-	bucket := strings.ReplaceAll(url.QueryEscape(t.Name), "~", "%7E") + "_0"
-	var parents []string
-	for _, id := range t.Parents {
-		parents = append(parents, schema.Type(id).Name)
-	}
-	var properties, indexes object
-	for i := range t.Properties {
-		properties = properties.child(t.Properties[i].Name, describeProperty(&t.Properties[i]))
-	}
-	for _, ix := range t.Indexes {
-		described := object{}.text("type", string(ix.Kind)).text("bucket", bucket).with("properties", value.OfStrings(ix.Properties)).
-			text("nullStrategy", "SKIP").with("unique", value.OfBool(ix.Unique))
-		if ix.Name != catalog.IndexName(t.Name, ix.Properties) {
-			described = described.text("typeIndexName", ix.Name)
-		}
-		if described = described.text("form", ix.Form); len(ix.Also) > 0 {
-			described = described.with("also", value.OfStrings(ix.Also))
-		}
-		indexes = indexes.child(fmt.Sprint(bucket, "_", ix.ID), described)
-	}
-	// ArcadeDB ignores "oneWay" and "constraints". With its own "bidirectional": false, in() would find nothing there.
-	described := object{}.text("type", kindLetters[t.Kind]).flag("oneWay", t.OneWay)
-	if len(t.Constraints) > 0 {
-		text, err := json.Marshal(t.Constraints)
-		fault.Check(err)
-		constraints, err := jsonvalue.Parse(text)
-		fault.Check(err)
-		described = described.with("constraints", constraints)
-	}
-	return described.with("parents", value.OfStrings(parents)).
-		with("buckets", value.OfStrings([]string{bucket})).child("properties", properties).child("indexes", indexes).child("custom", nil)
-}
-
-var sqlEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-
-func describeProperty(p *catalog.Property) object {
-	name := string(p.Type)
-	if array, is := arrayTypes[p.Type]; is {
-		name = array.name
-	}
-	o := object{}.text("type", name).text("of", string(p.Of)).flag("mandatory", p.Mandatory).flag("notNull", p.NotNull).
-		flag("readonly", p.ReadOnly).text("min", p.Min).text("max", p.Max).text("regexp", p.Regexp)
-	if p.Default != nil { // it is written as an SQL expression
-		if kind := p.Type.Converter("").Kind; kind.IsNumber() || kind == value.Bool {
-			o = o.text("default", *p.Default)
-		} else {
-			o = o.text("default", "'"+sqlEscaper.Replace(*p.Default)+"'")
-		}
-	}
-	return o.child("custom", nil)
+	return appendLine(dst, "schema", object{}.with("schemaVersion", value.OfInt(1)).child("settings", settings).child("types", types).
+		with(objectsKey, describeObjects(schema)))
 }
 
 // Layout writes the records of one type from batches that have certain columns.
