@@ -142,9 +142,15 @@ func (c *conformer) fit(rids []int64) (changed bool) {
 		}
 	})
 	if err != nil {
-		fault.Raise(fault.From(err).Kind, "%s cannot be declared, because of record %s: %v", c.rule, value.RID(rids[c.fitted.Len()]), err)
+		c.refuse(value.RID(rids[c.fitted.Len()]), err)
 	}
 	return changed
+}
+
+func (c *conformer) refuse(rid value.RID, err error) {
+	if err != nil {
+		fault.Raise(fault.From(err).Kind, "%s cannot be declared, because of record %s: %v", c.rule, rid, err)
+	}
 }
 
 func (c *conformer) update(rids []int64) {
@@ -157,7 +163,7 @@ func (c *conformer) update(rids []int64) {
 			row := slices.Clone(old)
 			row[row.Find(c.from, 0)] = value.Field{Name: c.rule.Column, Value: value.Storable(v)}
 			c.tx.put(rid, row, t.ID)
-			c.tx.watch(t, rid, row, old)
+			c.refuse(rid, fault.Try(func() { c.tx.watch(t, rid, row, old) }))
 		}
 	}
 }
