@@ -257,12 +257,37 @@ func (p *Parser) operators(left *Expr, first int, loosest Precedence) *Expr {
 				break
 			}
 			e = &Expr{Form: Operator, Name: "AND", At: at, Args: []*Expr{left, p.Finish(e, first)}}
+		case strings.HasSuffix(name, "IN") && !p.dialect.Cypher && p.seesTuple():
+			opening := p.Tokens.Next().Pos.Line
+			e.Args = append(e.Args, p.Finish(&Expr{Form: List, Args: p.List(")")}, opening))
 		default:
 			e.Args = append(e.Args, p.Expression(level+1))
 		}
 		left = p.Finish(e, first)
 		chained = left
 	}
+}
+
+// seesTuple reports whether (a, b, …) or () comes next. It looks no further than the first comma.
+func (p *Parser) seesTuple() bool {
+	if !p.Sees(0, "(") || p.Sees(1, "SELECT") || p.Sees(1, "MATCH") || p.Sees(1, "TRAVERSE") {
+		return false
+	}
+	tokens := *p.Tokens
+	tokens.Next()
+	for depth := 1; depth > 0 && !tokens.Peek().EOF(); {
+		switch tokens.Next().Value {
+		case "(", "[", "{":
+			depth++
+		case ")", "]", "}":
+			depth--
+		case ",":
+			if depth == 1 {
+				return true
+			}
+		}
+	}
+	return p.Sees(1, ")")
 }
 
 func (p *Parser) prefixed() *Expr {
