@@ -298,7 +298,11 @@ class Property(_Alterable):
         return self._set("REGEXP", pattern)
 
     def getDefaultValue(self) -> Any:
-        return self._row().get("default")
+        """Returns what the default gives now, or None."""
+        default = self._row().get("default")
+        if not isinstance(default, str):  # the schema shows text as an expression
+            return default
+        return self._schema._database.query("sql", f"SELECT {default} AS v").one().get("v")
 
     def setDefaultValue(self, default: Any) -> Property:
         """As in ArcadeDB, a string is an SQL expression, such as "'text'" or "sysdate()"."""
