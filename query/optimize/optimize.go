@@ -69,11 +69,18 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		*n = o.planMatch(node, wanted, above)
 	case *plan.Aggregation:
 		*n = o.planAggregation(node)
+	case *plan.Traverse: // which finds the same records either way, but breadth first a batch at a time
+		node.BreadthFirst = node.BreadthFirst || ignoresOrder(above) && !wanted.Has(node.Depth) && !wanted.Has(node.Path)
 	case *plan.Apply:
 		if node.Row == 0 && !plan.Writes(node.Plan) && plan.IsRowWise(node.Plan) {
 			node.Row = o.slot("row")
 		}
 	}
+}
+
+func ignoresOrder(n plan.Node) bool {
+	grouping, ok := n.(*plan.Aggregation)
+	return ok && len(grouping.Keys) == 0 && !slices.ContainsFunc(grouping.Aggregates, func(item plan.Item) bool { return item.Expr.Aggregate != functions.Count })
 }
 
 func (o *optimizer) rewriteSubqueries(e *plan.Expr) {

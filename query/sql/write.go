@@ -37,12 +37,25 @@ func (b *binder) newRecord(into *destination, record plan.NewRecord) plan.NewRec
 func (b *binder) insert(in *insert, record plan.NewRecord) (rows plan.Node, _ plan.Output) {
 	if record = b.newRecord(&in.Into, record); in.From != nil {
 		rows = b.target(nil, &target{Query: in.From})
-		record.Properties = []plan.Assignment{{Value: rowValue(b.scope.row)}}
+		record.Properties = copied(b.scope.row)
 	}
 	rows, own := b.content(rows, &in.Content)
 	record.Properties = append(record.Properties, own...)
 	b.scope.row = plan.Output{Element: record.Slot}
 	return b.selected(&plan.Create{From: plan.From{Node: rows}, Records: []plan.NewRecord{record}}, &columns{Items: in.Return}, nil)
+}
+
+// copied returns a row's properties. Those that are named can be appended a column at a time.
+func copied(row plan.Output) (properties []plan.Assignment) {
+	if row.Element != 0 {
+		return []plan.Assignment{{Value: rowValue(row)}}
+	}
+	for _, c := range row.Columns {
+		if functions.Attributes[c.Name] == nil {
+			properties = append(properties, plan.Assignment{Name: c.Name, Value: plan.Ref(c.Slot)})
+		}
+	}
+	return properties
 }
 
 func (b *binder) createEdge(e *newEdge) (plan.Node, plan.Output) {
