@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,6 +134,28 @@ func (tx *Tx) deleteWithTriggers(t *catalog.Type, rid value.RID) bool {
 		tx.fire("AFTER DELETE", t, rid, row, nil)
 	}
 	return true
+}
+
+// FillView runs what replaces a view's rows. Of two transactions that do so at once, only one may commit. They clash over
+// the rows that both delete, or, where there are none, over a count in the view's settings.
+func (tx *Tx) FillView(name string, fill func()) {
+	isEmpty := func() bool { return tx.Live().Count(tx.Catalog().Named(name)) == 0 }
+	wasEmpty := isEmpty()
+	if fill(); !wasEmpty || isEmpty() {
+		return
+	}
+	seen := tx.Catalog().Object(ViewKind, name).Settings["fillings"]
+	count, _ := strconv.Atoi(seen) // none is 0
+	tx.changeSchema(func(c *catalog.Catalog) *catalog.Catalog {
+		view := c.Object(ViewKind, name)
+		if view == nil || view.Settings["fillings"] != seen {
+			fault.Raise(fault.Conflict, "the materialized view %s was filled or dropped", name)
+		}
+		filled := *view
+		filled.Settings = maps.Clone(view.Settings)
+		filled.Settings["fillings"] = strconv.Itoa(count + 1)
+		return c.WithObject(filled)
+	})
 }
 
 // requireNoView raises an error if a view needs the type.

@@ -9,6 +9,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/exec"
 	"arcadedb/query/functions"
@@ -23,6 +24,8 @@ type flow struct {
 	inputs  *exec.Inputs
 	// tally is nil unless the steps begin and end transactions. Then each is a statement of its own, and else all are one.
 	tally *tally
+	// wrapped counts, inside a loop, the lists and maps that each variable has been given.
+	wrapped map[string]int
 }
 
 // exit is why a block has ended early.
@@ -81,7 +84,9 @@ func (f flow) step(s *step, last bool) exit {
 	case plan.Retry:
 		return f.retry(s, last)
 	case plan.SetGlobal:
-		f.session.engine.setGlobal(s.Assign, f.value(s))
+		v := f.value(s)
+		exec.CheckNesting(v, 0)
+		f.session.engine.setGlobal(s.Assign, v)
 		f.inputs.Globals = *f.session.engine.globals.Load()
 	case plan.Return:
 		f.start(s, true)
@@ -89,7 +94,7 @@ func (f flow) step(s *step, last bool) exit {
 		return returned
 	default:
 		if s.Assign != "" {
-			f.assign(s, f.value(s))
+			f.assign(s, f.shallow(s.Assign, f.value(s)))
 		} else {
 			f.start(s, last)
 		}
@@ -100,6 +105,16 @@ func (f flow) step(s *step, last bool) exit {
 func isTrue(condition value.Value) bool {
 	functions.Truth(condition)
 	return condition.IsTrue()
+}
+
+// shallow stops a loop that wraps a variable once more each time round. It looks seldom, since that reads the whole value.
+func (f flow) shallow(variable string, v value.Value) value.Value {
+	if f.wrapped != nil && (v.Kind() == value.List || v.Kind() == value.Map) {
+		if f.wrapped[variable]++; f.wrapped[variable]%sizes.MaxNesting == 0 {
+			exec.CheckNesting(v, 0)
+		}
+	}
+	return v
 }
 
 func (f flow) assign(s *step, v value.Value) {
@@ -147,6 +162,9 @@ func (f flow) value(s *step) value.Value {
 }
 
 func (f flow) loop(s *step, again func() bool) exit {
+	if f.wrapped == nil {
+		f.wrapped = map[string]int{}
+	}
 	how := reachedEnd
 	for how == reachedEnd && again() {
 		fault.Check(f.ctx.Err())

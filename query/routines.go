@@ -2,6 +2,7 @@ package query
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -107,26 +108,41 @@ func (e *Engine) refreshIfBehind(ctx context.Context, view *catalog.Object, wait
 	}
 	e.refreshes.mu.Lock()
 	defer e.refreshes.mu.Unlock()
-	session := &Session{engine: e, stack: []*core.Tx{e.db.Begin()}}
-	defer session.Close()
-	tx, now := session.stack[0], refresh{of: view, at: time.Now()}
-	for _, t := range core.TypesIn(tx.Catalog(), view.Settings["sources"]) {
-		now.sources = max(now.sources, tx.Live().LastChange(t))
+	err := e.refresh(ctx, view.Name, lag)
+	for errors.Is(err, fault.Conflict) && ctx.Err() == nil { // with a REFRESH statement, which has committed
+		err = e.refresh(ctx, view.Name, lag)
 	}
-	if last := e.refreshes.last[view.Name]; last.of == view && (last.sources == now.sources && lag == 0 || now.at.Sub(last.at) < lag) {
-		return
-	}
-	tx.SyncLater() // it is made again if it is lost
-	result, err := session.Command(ctx, "sql", "REFRESH MATERIALIZED VIEW "+syntax.Quote(view.Name))
-	if err == nil {
-		result.Close()
-		err = session.Commit()
-	}
-	if err == nil {
-		e.refreshes.last[view.Name] = now
-	} else if needed {
+	if err != nil && needed {
 		told := *fault.From(err)
 		told.Message = "the materialized view " + view.Name + " cannot be brought up to date: " + told.Message
 		panic(&told)
 	}
+}
+
+// refresh fills a view anew if it is behind. The caller holds the lock.
+func (e *Engine) refresh(ctx context.Context, name string, lag time.Duration) error {
+	tx := e.db.Begin()
+	session := &Session{engine: e, stack: []*core.Tx{tx}}
+	defer session.Close()
+	now := refresh{of: tx.Catalog().Object(core.ViewKind, name), at: time.Now()}
+	if now.of == nil { // dropped meanwhile
+		return nil
+	}
+	for _, t := range sql.SourcesOf(tx.Catalog(), now.of) {
+		now.sources = max(now.sources, tx.Live().LastChange(t))
+	}
+	if last := e.refreshes.last[name]; last.of == now.of && (last.sources == now.sources && lag == 0 || now.at.Sub(last.at) < lag) {
+		return nil
+	}
+	tx.SyncLater() // it is made again if it is lost
+	result, err := session.Command(ctx, "sql", "REFRESH MATERIALIZED VIEW "+syntax.Quote(name))
+	if err != nil {
+		return err
+	}
+	result.Close()
+	now.of = tx.Catalog().Object(core.ViewKind, name)
+	if err = session.Commit(); err == nil {
+		e.refreshes.last[name] = now
+	}
+	return err
 }

@@ -169,7 +169,7 @@ func (f *frame) compileFold(e *plan.Expr) func(int) *column.Vector {
 			step.load(len(open))
 			for j, row := range open {
 				if results[row] = step.at(j); i%sizes.MaxNesting == 0 { // a step can wrap the value once more, without end
-					checkNesting(results[row], 0)
+					CheckNesting(results[row], 0)
 				}
 			}
 			open = slices.DeleteFunc(open, func(row int32) bool { return len(list.at(int(row)).List()) == i+1 })
@@ -183,13 +183,14 @@ func (f *frame) compileFold(e *plan.Expr) func(int) *column.Vector {
 	}
 }
 
-func checkNesting(v value.Value, depth int) {
+// CheckNesting raises an error for a value that, at a depth, goes deeper than the limit.
+func CheckNesting(v value.Value, depth int) {
 	value.CheckDepth(depth)
 	for _, item := range v.List() {
-		checkNesting(item, depth+1)
+		CheckNesting(item, depth+1)
 	}
 	for _, entry := range v.Map() {
-		checkNesting(entry.Value, depth+1)
+		CheckNesting(entry.Value, depth+1)
 	}
 }
 

@@ -3,6 +3,7 @@ package sql
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"arcadedb/core/fault"
@@ -164,6 +165,9 @@ func (b *binder) variable(e *syntax.Expr) *plan.Expr {
 		return rowValue(b.scope.aliasColumns())
 	case b.declared[e.Name] || slices.Contains(traversalVariables, e.Name):
 		return &plan.Expr{Op: plan.Parameter, Name: e.Name, Value: value.Nil, At: e.At}
+	}
+	if number, err := strconv.Atoi(e.Name); err == nil && number > 0 { // $1 is the first argument
+		return &plan.Expr{Op: plan.Parameter, Name: strconv.Itoa(number - 1), At: e.At}
 	}
 	return nil
 }

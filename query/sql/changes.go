@@ -27,6 +27,11 @@ func (b *binder) changes(rows plan.Node, changes []*change) (_ plan.Node, proper
 			edits = append(edits, &assignment{Name: r.Name, Path: r.Path, Operator: removes, Value: r.Value})
 		}
 	}
+	for i, edit := range edits {
+		if b.isTarget(edit.Name.Text) && len(edit.Path) > 0 && edit.Path[0].Name != nil {
+			edits[i] = &assignment{Name: *edit.Path[0].Name, Path: edit.Path[1:], Operator: edit.Operator, Value: edit.Value}
+		}
+	}
 	lastReader := lastReaders(edits)
 	i, row := 0, b.scope.row
 	for _, c := range changes {
@@ -81,7 +86,7 @@ func lastReaders(edits []*assignment) map[string]int {
 				}
 			})
 		}
-		if edit.Operator != "=" || edit.Path != nil {
+		if edit.Operator != "=" || len(edit.Path) > 0 {
 			last[edit.Name.Text] = i
 		}
 	}
@@ -93,7 +98,7 @@ func (b *binder) edited(rows plan.Node, edit *assignment) (_ plan.Node, assigned
 	if edit.Value != nil {
 		rows, assigned = b.assigned(rows, edit.Value.Expr)
 	}
-	if edit.Path == nil && (edit.Operator == "=" || assigned == nil) {
+	if len(edit.Path) == 0 && (edit.Operator == "=" || assigned == nil) {
 		return rows, assigned
 	} else if len(edit.Path) > sizes.MaxNesting {
 		fault.RaiseAt(edit.Name.At, fault.Syntax, "the path is more than %d levels deep", sizes.MaxNesting)
@@ -126,7 +131,7 @@ func (b *binder) edited(rows plan.Node, edit *assignment) (_ plan.Node, assigned
 	case operator != "":
 		assigned = b.Operator(edit.Value.Expr, operator, part, assigned)
 	}
-	if edit.Path == nil {
+	if len(edit.Path) == 0 {
 		return rows, assigned
 	}
 	return rows, b.Invoke(place, replacedPart, whole, keys, assigned, plan.Constant(value.OfBool(edit.Operator == removes)))

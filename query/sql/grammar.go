@@ -138,11 +138,27 @@ type let struct {
 }
 
 type target struct {
-	Prefixed *prefixed `parser:"( @@"`
-	Query    *query    `parser:"| '(' @@ ')'"`
-	Type     *name     `parser:"| @@"`
-	Records  *operand  `parser:"| @@ )"`
-	Alias    *name     `parser:"('AS' @@)?"`
+	Prefixed *prefixed    `parser:"( @@"`
+	Query    *query       `parser:"| '(' @@ ')'"`
+	Type     *name        `parser:"| @@"`
+	Records  *operand     `parser:"| @@ )"`
+	Alias    *name        `parser:"( 'AS' @@"`
+	Bare     *targetAlias `parser:"| @@ )?"`
+}
+
+// targetAlias is one without AS. A clause or the query's end must follow, so that a misspelled keyword is not taken for one.
+type targetAlias name
+
+var afterTarget = syntax.Words(",),;,WHERE,LET,GROUP,HAVING,ORDER,UNWIND,SKIP,OFFSET,LIMIT,TIMEOUT,SET,REMOVE,MERGE,CONTENT," +
+	"RETURN,BATCH,UNSAFE,MAXDEPTH,WHILE,STRATEGY,TO,REFRESH,BUCKETS")
+
+// Parse implements participle.Parseable.
+func (a *targetAlias) Parse(tokens *lexer.PeekingLexer) error {
+	p := Dialect.Parser(tokens)
+	if word := strings.ToUpper(p.Ahead(0).Value); afterTarget[word] || notAliases[word] || absentClauses[word] || !afterTarget[strings.ToUpper(p.Ahead(1).Value)] {
+		return participle.NextMatch
+	}
+	return (*name)(a).Parse(tokens)
 }
 
 // prefixed is a target such as bucket:name, bucket:[a, b], index:Type[a,b] or schema:index:name.
@@ -216,7 +232,7 @@ type matchMove struct {
 	Rest      []*matchStep `parser:"  @@* ')'"`
 	Name      *name        `parser:"| @@"`
 	Called    bool         `parser:"  ( @'('"`
-	Types     []*matchType `parser:"    (@@ (',' @@)*)? ')' )?"`
+	Types     []*expr      `parser:"    (@@ (',' @@)*)? ')' )?"`
 }
 
 type matchType struct {

@@ -143,8 +143,15 @@ func (b *binder) createView(v *newView) (plan.Node, plan.Output) {
 	b.read = nil
 	b.query(v.Query.query)
 	b.PinTokens(v.Query.first, v.Query.last)
+	written := b.Source.Written(&syntax.Expr{First: v.Query.first, Last: v.Query.last})
+	source, err := Dialect.Scan(written)
+	if fault.Check(err); source.Placeholders > 0 {
+		fault.RaiseAt(v.Query.first, fault.Query, "a view keeps its query but no parameters; write their values into it")
+	}
 	settings, sources := b.refreshSettings(v.Mode), slices.Compact(slices.Sorted(slices.Values(b.read)))
-	settings["query"] = b.Source.Written(&syntax.Expr{First: v.Query.first, Last: v.Query.last})
+	if settings["query"] = written; leavesItsSources(source) {
+		settings["reach"] = "any"
+	}
 	return b.refreshing("create materialized view", &v.Name, func(tx *core.Tx) (report, bool) {
 		if !isNew(tx, core.ViewKind, v.Name.Text, v.IfNew) {
 			return report{}.flag("created", false), false
@@ -161,6 +168,35 @@ func (b *binder) createView(v *newView) (plan.Node, plan.Output) {
 	})
 }
 
+// leavesItsSources reports whether a query may read types that it does not name, over an edge or a link or in a function.
+func leavesItsSources(query *syntax.Source) bool {
+	for i, token := range query.Tokens[:len(query.Tokens)-1] { // the last is the end
+		word, next := strings.ToLower(token.Value), query.Tokens[i+1].Value
+		isMember := i > 0 && query.Tokens[i-1].Value == "."
+		switch {
+		case next == "(" && (functions.Steps[word] != nil || strings.Contains(word, ".") || followers[word]),
+			isMember && next != "(", word == "match", word == "traverse", word == ":" && next == "{":
+			return true
+		}
+	}
+	return false
+}
+
+var followers = syntax.Words("outv,inv,bothv,expand,shortestpath,dijkstra,astar")
+
+// SourcesOf returns the types whose changes a view follows.
+func SourcesOf(c *catalog.Catalog, view *catalog.Object) []*catalog.Type {
+	sources := core.TypesIn(c, view.Settings["sources"])
+	if view.Settings["reach"] == "any" {
+		for t := range c.Types() {
+			if c.Object(core.ViewKind, t.Name) == nil {
+				sources = append(sources, t)
+			}
+		}
+	}
+	return sources
+}
+
 // refreshing plans an action, and then fills the view anew if that asks for it.
 func (b *binder) refreshing(operation string, view *name, first func(tx *core.Tx) (_ report, fill bool)) (plan.Node, plan.Output) {
 	node := &plan.Command{Slot: b.Slot("report"), Label: operation, At: view.At}
@@ -170,7 +206,9 @@ func (b *binder) refreshing(operation string, view *name, first func(tx *core.Tx
 			inside, quoted := env.Host.Nest("the view "+view.Text, nil, tx), syntax.Quote(view.Text)
 			defer inside.Close()
 			query := objectNamed(tx.Catalog(), core.ViewKind, view.Text).Settings["query"]
-			inside.RowsIn(env.Context, env.Warn, "sqlscript", "DELETE FROM "+quoted+";\nINSERT INTO "+quoted+" FROM (\n"+query+"\n); RETURN []", nil).Close()
+			tx.FillView(view.Text, func() {
+				inside.RowsIn(env.Context, env.Warn, "sqlscript", "DELETE FROM "+quoted+";\nINSERT INTO "+quoted+" FROM (\n"+query+"\n); RETURN []", nil).Close()
+			})
 		}
 		return []value.Value{value.OfMap(append(report{}.text("operation", operation).text("name", view.Text), row...))}
 	}

@@ -75,10 +75,14 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 	case t.Type != nil:
 		rows, row = b.scan(&plan.Scan{Type: t.Type.Text, At: t.Type.At})
 	default:
+		if outer := b.scope.outer; outer != nil { // there is no $current yet but that of the query around
+			b.scope.row = outer.row
+		}
 		rows, row.Element = b.unwind(rows, "record", b.Invoke(t.Records.Expr, sourceRecords, b.Expr(t.Records.Expr)), false)
 	}
-	if b.scope.row = row; t.Alias != nil {
-		b.scope.alias = t.Alias.Text
+	b.scope.row = row
+	if alias := cmp.Or(t.Alias, (*name)(t.Bare)); alias != nil {
+		b.scope.alias = alias.Text
 	}
 	return rows
 }
@@ -244,7 +248,7 @@ func (b *binder) columns(items []*column) (selected []bind.Column, hidden []stri
 			}
 		case item.Hidden != nil:
 			hidden = append(hidden, item.Hidden.Text)
-		case item.Value.Form == syntax.Name && strings.EqualFold(item.Value.Name, "@this") && len(items) == 1:
+		case item.Value.Form == syntax.Name && len(items) == 1 && (strings.EqualFold(item.Value.Name, "@this") || item.Alias == nil && b.isTarget(item.Value.Name)):
 			add(elementColumn, b.scope.current())
 		case item.Alias != nil:
 			add(item.Alias.Text, b.Selected(item.Value.Expr))
@@ -264,8 +268,15 @@ func (b *binder) columnName(e *syntax.Expr) string {
 	} else if e.Form == syntax.Constant && e.Value.IsNull() {
 		return "NULL"
 	}
-	return b.Source.Spaced(e)
+	spelled := b.Source.Spaced(e)
+	if alias, rest, found := strings.Cut(spelled, "."); found && b.isTarget(alias) {
+		return rest
+	}
+	return spelled
 }
+
+// isTarget reports whether a name is the alias of the query's target.
+func (b *binder) isTarget(name string) bool { return name != "" && name == b.scope.alias }
 
 // finishProjection plans a projection and makes its rows the scope's.
 func (b *binder) finishProjection(rows plan.Node, p *bind.Projection, hidden []string) plan.Node {

@@ -8,6 +8,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
+	"arcadedb/query/syntax"
 )
 
 func (p *patternBinder) path(path *matchPath) {
@@ -49,12 +50,22 @@ func (p *patternBinder) step(from plan.Slot, step *matchStep, o *nodeOptions, re
 		p.rows, end = p.unwind(p.rows, o.alias, plan.Invoke(functions.Followed, plan.Get(plan.Ref(from), move.Name.Text)), false)
 	case move != nil && functions.Steps[strings.ToLower(move.Name.Text)] == nil:
 		end = p.stepToEnd(from, step, o)
+	case move != nil && slices.ContainsFunc(move.Types, isComputed):
+		p.flush()
+		args := []*plan.Expr{plan.Ref(from)}
+		for _, t := range move.Types {
+			args = append(args, p.Expr(t.Expr))
+		}
+		p.rows, end = p.unwind(p.rows, o.alias, plan.Invoke(p.Language.Methods[strings.ToLower(move.Name.Text)], args...), false)
 	default:
 		return p.stepOverEdges(from, step, o, rest)
 	}
 	p.describe(end, o, true)
 	return end
 }
+
+// isComputed reports whether an edge type is known only when the statement runs.
+func isComputed(t *expr) bool { return t.Form != syntax.Name && t.Form != syntax.Literal }
 
 // repeated binds a step that is taken any number of times. Aliases inside it are its own.
 func (p *patternBinder) repeated(from plan.Slot, step *matchStep, o *nodeOptions) plan.Slot {
@@ -81,7 +92,7 @@ func (p *patternBinder) repeated(from plan.Slot, step *matchStep, o *nodeOptions
 
 func (p *patternBinder) stepOverEdges(from plan.Slot, step *matchStep, o *nodeOptions, rest []*matchStep) plan.Slot {
 	edge := &plan.PatternEdge{Left: from, Direction: functions.Both}
-	toEdges, types := false, []*matchType(nil)
+	toEdges, types := false, []*expr(nil)
 	if step.Dotted != nil {
 		known := functions.Steps[strings.ToLower(step.Dotted.Name.Text)]
 		edge.Direction, toEdges, types = known.Direction, known.ToEdges, step.Dotted.Types
@@ -92,7 +103,10 @@ func (p *patternBinder) stepOverEdges(from plan.Slot, step *matchStep, o *nodeOp
 		edge.Types = []string{step.Type.Text}
 	}
 	for _, t := range types {
-		name, _ := p.typeName(t)
+		name := t.Name
+		if t.Form == syntax.Literal {
+			name = p.Constant(t.Expr).String()
+		}
 		edge.Types = append(edge.Types, name)
 	}
 	p.vertex(from, true)

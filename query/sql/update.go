@@ -141,6 +141,9 @@ func uniquelyKeyed(typeName string, keys []plan.OutputColumn) *functions.Functio
 }
 
 func (b *binder) delete(d *deletion) (plan.Node, plan.Output) {
+	if alias := d.Target.Bare; alias != nil && d.Choice.Where == nil { // more likely the stump of a condition
+		fault.RaiseAt(alias.At, fault.Syntax, "unexpected %s, expected WHERE", alias.Text)
+	}
 	node := &plan.Delete{From: plan.From{Node: b.chosen(d.Target, &d.Choice)}, Detach: true}
 	if node.Records = []*plan.Expr{b.scope.current()}; !strings.EqualFold(d.Returns, "BEFORE") {
 		return b.counted(node)

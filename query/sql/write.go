@@ -59,8 +59,10 @@ func copied(row plan.Output) (properties []plan.Assignment) {
 }
 
 func (b *binder) createEdge(e *newEdge) (plan.Node, plan.Output) {
-	rows, source := b.edgeEnds(nil, "from", e.From.Expr)
-	rows, target := b.edgeEnds(rows, "to", e.To.Expr)
+	rows, from := b.edgeEnds(nil, e.From.Expr)
+	rows, to := b.edgeEnds(rows, e.To.Expr)
+	rows, source := b.unwind(rows, "from", from, false)
+	rows, target := b.unwind(rows, "to", to, false)
 	record := b.newRecord(&e.Into, plan.NewRecord{Source: plan.Ref(source), Target: plan.Ref(target)})
 	rows, record.Properties = b.content(rows, &e.Content)
 	if !e.IfNew {
@@ -80,12 +82,18 @@ var (
 	asLink   = functions.Unary("link", func(v value.Value) value.Value { return value.OfLink(functions.RIDOf(v)) })
 )
 
-// edgeEnds gives a row for each vertex. There must be one, unless the statement spells out that there is none.
-func (b *binder) edgeEnds(rows plan.Node, name string, e *syntax.Expr) (plan.Node, plan.Slot) {
+// edgeEnds binds a list of vertices. There must be one, unless the statement spells out that there is none.
+func (b *binder) edgeEnds(rows plan.Node, e *syntax.Expr) (plan.Node, *plan.Expr) {
 	if e.Form == syntax.List && len(e.Args) == 0 {
-		return b.unwind(rows, name, b.Expr(e), false)
+		return rows, b.Expr(e)
 	}
-	return b.unwind(rows, name, b.Invoke(e, functions.EdgeEnds, b.Expr(e)), false)
+	var ends *plan.Expr
+	if _, writes := e.Query.(*statement); writes {
+		rows, ends = b.assigned(rows, e)
+	} else {
+		ends = b.Expr(e)
+	}
+	return rows, b.Invoke(e, functions.EdgeEnds, ends)
 }
 
 // content returns a row for each record to make, and its properties.

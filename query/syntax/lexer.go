@@ -244,8 +244,8 @@ func (s *scanner) scanString(rest string) {
 // unescape writes what follows a backslash and returns how much it took. A backslash before anything unknown stays,
 // as regular expressions and Windows paths need it to.
 func unescape(text *strings.Builder, rest string) int {
-	if at := strings.IndexByte(`ntrbf\'"`, rest[0]); at >= 0 {
-		text.WriteByte("\n\t\r\b\f\\'\""[at])
+	if at := strings.IndexByte(`ntrbf\'"/`, rest[0]); at >= 0 {
+		text.WriteByte("\n\t\r\b\f\\'\"/"[at])
 		return 1
 	}
 	if first, ok := codeUnit(rest); ok {
