@@ -11,7 +11,7 @@ import (
 func TestTwoRefreshesOfAnEmptyViewDoNotBothFillIt(t *testing.T) {
 	f := newFixture(t, core.Options{})
 	f.rows("sqlscript", "CREATE DOCUMENT TYPE T; CREATE MATERIALIZED VIEW V AS SELECT FROM T; INSERT INTO T SET n = 1")
-	first, second := f.NewSession(), f.NewSession()
+	first, second := f.engine.NewSession(), f.engine.NewSession()
 	defer first.Close()
 	defer second.Close()
 	first.Begin()

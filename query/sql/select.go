@@ -75,9 +75,6 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 	case t.Type != nil:
 		rows, row = b.scan(&plan.Scan{Type: t.Type.Text, At: t.Type.At})
 	default:
-		if outer := b.scope.outer; outer != nil { // there is no $current yet but that of the query around
-			b.scope.row = outer.row
-		}
 		rows, row.Element = b.unwind(rows, "record", b.Invoke(t.Records.Expr, sourceRecords, b.Expr(t.Records.Expr)), false)
 	}
 	b.scope.row = row
