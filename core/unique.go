@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"arcadedb/core/catalog"
@@ -82,6 +83,9 @@ func (v *View) duplicateAmong(rids []int64, ix *catalog.Index) (err error) {
 			continue
 		}
 		ix.Spec.Keys(ix.Spec.Values(nil, row), func(_ index.Key, parts []value.Value) {
+			if slices.ContainsFunc(parts, func(part value.Value) bool { return value.Equal(part, index.Beyond) }) {
+				return
+			}
 			var exact []byte
 			for column, part := range parts {
 				exact = value.AppendKey(exact, ix.Spec.Folded(column, part))

@@ -139,6 +139,11 @@ func (ix *Index) IsPlain() bool {
 	return ix.Kind != FullText && !ix.Spec.IsDerived() && !slices.ContainsFunc(ix.Spec.Columns, value.Name.IsHidden)
 }
 
+// Orders reports whether one of the index's columns has a property's values, in their order.
+func (ix *Index) Orders(column int, property string) bool {
+	return ix.Kind == Ordered && ix.IsPlain() && ix.Properties[column] == property && !ix.Part(column).IgnoreCase
+}
+
 // Demands returns what an index that refuses null asks of each record.
 func (ix *Index) Demands() (demands []Demand) {
 	for i := 0; ix.Nulls == NullsRefused && i < len(ix.Spec.Columns); i++ {

@@ -58,6 +58,9 @@ func (s *Spec) Folded(column int, v value.Value) value.Value {
 	return v
 }
 
+// Beyond stands in a key for what a path reaches through a link or a date, where only a query can follow it.
+var Beyond = value.OfText(value.Bytes, "\x00beyond")
+
 func follow(v value.Value, path []string) value.Value {
 	for i, key := range path {
 		if v.Kind() == value.List {
@@ -70,6 +73,8 @@ func follow(v value.Value, path []string) value.Value {
 				}
 			}
 			return value.OfList(found)
+		} else if v.Kind().IsRID() || v.Kind().IsTemporal() {
+			return Beyond
 		}
 		v = v.Get(key)
 	}
@@ -79,7 +84,7 @@ func follow(v value.Value, path []string) value.Value {
 // members returns what a row is indexed by. One with an empty collection has the key of null.
 func (p Part) members(v value.Value) (members []value.Value) {
 	switch {
-	case p.By == ByItem && v.Kind() != value.List:
+	case p.By == ByItem && v.Kind() != value.List || value.Equal(v, Beyond):
 		members = []value.Value{v}
 	case p.By == ByItem:
 		members = v.List()

@@ -86,6 +86,14 @@ type Converter struct {
 // IsKnown reports whether the name is that of a data type.
 func (t DataType) IsKnown() bool { return dataTypes[t].kind != Absent }
 
+// ItemKind returns the kind that the items of a list or a map convert to, or Absent.
+func (c *Converter) ItemKind() Kind {
+	if c.item == nil {
+		return Absent
+	}
+	return c.item.Kind
+}
+
 // Keeps reports whether Convert leaves every value of a kind as it is.
 func (c *Converter) Keeps(kind Kind) bool {
 	return kind == c.Kind && kind != Int && c.item == nil && c.unit <= 1e3

@@ -6,9 +6,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/column"
 	"arcadedb/core/index"
-	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -20,42 +18,81 @@ type access struct {
 	byRID int
 	index *catalog.Index
 	// equal holds a hint for each of the index's leading columns. Only the last may be a list.
-	// With none, the index serves a range of its first column.
-	equal []int
+	// ranged says that other hints bound the next column.
+	equal  []int
+	ranged bool
+	// either, if not nil, is tried first: the records are among those that any of these finds.
+	either []lookup
+	// top, if not nil, is an index in whose order the records may be given.
+	top *catalog.Index
+	// widened has, for each hint, how indexes make its equality match more than equal values. It is nil if none does.
+	widened []catalog.Matching
 }
 
 func isEquality(hint *plan.Hint) bool { return hint.AnyOf || hint.Accepts == functions.Same }
 
-// chooseAccess prefers RIDs, then a unique key, then the index with the most columns given, then a range.
-func chooseAccess(t *catalog.Type, hints []plan.Hint) access {
-	best := access{byRID: slices.IndexFunc(hints, func(hint plan.Hint) bool { return hint.Name == "" && isEquality(&hint) })}
-	bestScore := 0
-	for i := 0; t != nil && best.byRID < 0 && i < len(t.AllIndexes); i++ {
-		ix := t.AllIndexes[i]
-		var equal []int
-		for _, name := range ix.Properties {
-			at := slices.IndexFunc(hints, func(hint plan.Hint) bool { return hint.Name == name && isEquality(&hint) })
-			if at < 0 {
-				break
-			}
-			if equal = append(equal, at); hints[at].AnyOf {
-				break
-			}
+func (a *access) matching(hint int) catalog.Matching {
+	if a.widened == nil {
+		return catalog.Matching{}
+	}
+	return a.widened[hint]
+}
+
+func (a *access) isWidened(hint int) bool { return a.matching(hint) != catalog.Matching{} }
+
+// chooseAccess prefers RIDs, then a unique key, then the index with the most columns given, then leads, then a range.
+func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
+	best := access{byRID: slices.IndexFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" && isEquality(&hint) })}
+	for i := range n.Hints {
+		if m := matchingOf(c, t, &n.Hints[i]); m != (catalog.Matching{}) {
+			best.widened = append(best.widened, make([]catalog.Matching, len(n.Hints)-len(best.widened))...)
+			best.widened[i] = m
 		}
+	}
+	if t == nil || best.byRID >= 0 {
+		return best
+	}
+	bestScore := 0
+	for _, ix := range t.AllIndexes {
+		equal := best.equalities(ix, n.Hints)
 		whole, score := len(equal) == len(ix.Properties), 2*len(equal)
+		ranged := !whole && (score == 0 || !n.Hints[equal[len(equal)-1]].AnyOf) &&
+			slices.ContainsFunc(n.Hints, func(hint plan.Hint) bool { return !isEquality(&hint) && ix.Orders(len(equal), hint.Name) })
 		switch {
 		case !ix.IsPlain() || ix.Kind == catalog.Hash && !whole:
 			continue
 		case whole && ix.Unique:
 			score += 1000
-		case score == 0 && slices.ContainsFunc(hints, func(hint plan.Hint) bool { return hint.Name == ix.Properties[0] }):
-			score = 1
+		case ranged:
+			score++
 		}
 		if score > bestScore {
-			best.index, best.equal, bestScore = ix, equal, score
+			best.index, best.equal, best.ranged, bestScore = ix, equal, ranged, score
+		}
+	}
+	if len(best.equal) == 0 {
+		best.either = best.chooseLookups(c, t, n)
+	}
+	if n.Top != nil && best.either == nil && len(best.equal) == 0 && (best.index == nil || best.index.Orders(0, n.Top.Name)) {
+		if at := slices.IndexFunc(t.AllIndexes, func(ix *catalog.Index) bool { return ix.Orders(0, n.Top.Name) }); at >= 0 {
+			best.top = t.AllIndexes[at]
 		}
 	}
 	return best
+}
+
+// equalities returns a hint for each of as many of an index's leading columns as it can.
+func (a *access) equalities(ix *catalog.Index, hints []plan.Hint) (equal []int) {
+	for column, name := range ix.Properties {
+		at := slices.IndexFunc(hints, func(hint plan.Hint) bool { return hint.Name == name && isEquality(&hint) })
+		if at < 0 || a.matching(at).ByItem || a.matching(at).IgnoresCase && !ix.Part(column).IgnoreCase {
+			break
+		}
+		if equal = append(equal, at); hints[at].AnyOf {
+			break
+		}
+	}
+	return equal
 }
 
 // probe returns a hint's value as the stored values that it compares with are keyed. It reports false if the
@@ -75,12 +112,7 @@ func probe(v value.Value, hint *plan.Hint, stored value.Kind) (value.Value, bool
 // storedKind returns the kind of the values that a hint's property has, or Absent if that is not known.
 func (o *scan) storedKind(hint int) value.Kind {
 	if known := &o.kinds[hint]; known.view != o.view {
-		known.view, known.kind = o.view, o.view.KindOf(o.buckets, o.names[hint])
-		if o.t != nil && o.t.Rule(o.names[hint]) != nil && o.t.Rule(o.names[hint]).Kind != value.Absent {
-			known.kind = o.t.Rule(o.names[hint]).Kind
-		} else if known.kind == column.Mixed {
-			known.kind = value.Absent
-		}
+		known.view, known.kind = o.view, o.kindOf(o.names[hint])
 	}
 	return o.kinds[hint].kind
 }
@@ -125,9 +157,6 @@ func (o *scan) checkKeys() {
 // findByIndex lists the candidates for the current row. It reports false if a scan is needed, or would be faster.
 func (o *scan) findByIndex() bool {
 	ix, equal := o.access.index, o.access.equal
-	if len(equal) == 0 {
-		return o.findRange()
-	}
 	o.key = o.key[:0]
 	for _, at := range equal {
 		v, hint := o.hints[at].at(o.row), &o.node.Hints[at]
@@ -140,8 +169,16 @@ func (o *scan) findByIndex() bool {
 		}
 		o.key = append(o.key, v)
 	}
+	if o.access.ranged {
+		if lo, hi := o.boundsOf(ix.Properties[len(equal)]); !lo.IsNull() || !hi.IsNull() {
+			keys := ix.Spec.Between(o.key, lo, hi)
+			return o.findKeys(ix, &keys, false)
+		} else if len(equal) == 0 {
+			return false
+		}
+	}
 	keys := ix.Spec.Probe(o.key)
-	return o.findKeys(&keys, ix.Unique && len(equal) == len(ix.Properties))
+	return o.findKeys(ix, &keys, ix.Unique && len(equal) == len(ix.Properties))
 }
 
 func (o *scan) findEach(list value.Value, hint int) bool {
@@ -152,7 +189,7 @@ func (o *scan) findEach(list value.Value, hint int) bool {
 		} else if v.IsNull() {
 			continue
 		}
-		if keys := o.access.index.Spec.Probe(append(o.key, v)); !o.findKeys(&keys, o.access.index.Unique) {
+		if keys := o.access.index.Spec.Probe(append(o.key, v)); !o.findKeys(o.access.index, &keys, o.access.index.Unique) {
 			return false
 		}
 	}
@@ -165,11 +202,11 @@ func (o *scan) sortListed() {
 	o.listed = slices.Compact(o.listed)
 }
 
-func (o *scan) findRange() bool {
-	lo, hi := value.Nil, value.Nil
+// boundsOf returns what the hints say that a property lies between. Null is no bound.
+func (o *scan) boundsOf(property string) (lo, hi value.Value) {
 	for i := range o.node.Hints {
 		hint := &o.node.Hints[i]
-		if hint.Name != o.access.index.Properties[0] {
+		if hint.Name != property || isEquality(hint) {
 			continue
 		} else if v, ok := o.probe(o.hints[i].at(o.row), i); !ok {
 			continue
@@ -179,23 +216,22 @@ func (o *scan) findRange() bool {
 			hi = v
 		}
 	}
-	keys := o.access.index.Spec.Between(nil, lo, hi)
-	return (!lo.IsNull() || !hi.IsNull()) && o.findKeys(&keys, false)
+	return lo, hi
 }
 
 // findKeys adds a range's candidates, unless they are so many that reading the column in order is faster.
-func (o *scan) findKeys(keys *index.Range, few bool) bool {
+func (o *scan) findKeys(ix *catalog.Index, keys *index.Range, few bool) bool {
 	if !few {
 		entries := len(o.listed)
 		for _, bucket := range o.t.Buckets {
 			o.view.Rows(&o.cursor.Rows, bucket)
-			entries += o.cursor.Seek(&o.access.index.Spec, keys)
+			entries += o.cursor.Seek(&ix.Spec, keys)
 		}
 		if entries > o.mostCandidates() {
 			return false
 		}
 	}
-	o.listed = o.view.Candidates(o.listed, &o.cursor, o.t, o.access.index, keys)
+	o.listed = o.view.Candidates(o.listed, &o.cursor, o.t, ix, keys)
 	return true
 }
 
@@ -221,86 +257,4 @@ func (o *scan) findByRID() {
 		}
 	}
 	o.sortListed()
-}
-
-// impliedIndex stands in for one that the user did not create, once a scan has been asked for enough keys.
-type impliedIndex struct {
-	core.KeyIndex
-	view *core.View // that it is open on
-	hint int
-	// scans counts those in one execution, and ever those in all, since the last that it failed.
-	scans, ever int
-	epoch       uint64
-}
-
-// count notes one more key that the scan is asked for.
-func (ix *impliedIndex) count(epoch uint64) {
-	if ix.epoch != epoch {
-		ix.epoch, ix.scans = epoch, 0
-	}
-	ix.scans, ix.ever = ix.scans+1, ix.ever+1
-}
-
-// findInsteadOfIndex hashes a key that has an index too, once a statement has sought so many that this is cheaper than
-// searching its sorted runs.
-func (o *scan) findInsteadOfIndex() bool {
-	const worthwhile, share = 2 * sizes.Batch, 8
-	ix := &o.implied
-	if ix.count(o.f.epoch); ix.scans < worthwhile || int64(ix.scans) < o.records/share {
-		return false
-	}
-	return o.f.Tx.DB().CanHash(o.records) && len(o.access.equal) == 1 && !o.node.Hints[o.access.equal[0]].AnyOf && o.findByHash(o.access.equal[0], o.hints[o.access.equal[0]].at(o.row))
-}
-
-func (o *scan) findWithoutIndex() bool {
-	// A few scans cost about what hashing does. One in each statement is not slow, so those must be many more.
-	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
-	ix, keys := &o.implied, make([]int, 0, 4)
-	for i := range o.node.Hints {
-		if hint := &o.node.Hints[i]; hint.Accepts == functions.Same || hint.AnyOf && o.listsFew(i) {
-			keys = append(keys, i)
-		}
-	}
-	ix.count(o.f.epoch)
-	if len(keys) == 0 || o.records < fewRecords {
-		return false
-	}
-	hint := keys[ix.hint%len(keys)]
-	// A map that is there already is used at once by a write, unless it has failed this scan before.
-	wanted := ix.scans >= worthwhile || ix.ever >= worthwhileApart && (o.t == nil || o.t.Kind != catalog.Edge) ||
-		ix.hint == 0 && o.f.statement.Writes && o.f.Tx.DB().HasHashed(o.buckets, o.names[hint])
-	if !wanted {
-		return false
-	} else if !o.node.Hints[hint].AnyOf {
-		return o.findByHash(hint, o.hints[hint].at(o.row))
-	}
-	for _, item := range o.hints[hint].at(o.row).List() {
-		if !o.findByHash(hint, item) {
-			return false
-		}
-	}
-	o.sortListed()
-	return true
-}
-
-func (o *scan) listsFew(hint int) bool {
-	list := o.hints[hint].at(o.row)
-	return list.Kind() == value.List && len(list.List()) <= o.mostCandidates()
-}
-
-// findByHash lists the candidates for a hint's key. Where that fails, it is a while before the scan tries again.
-func (o *scan) findByHash(hint int, key value.Value) bool {
-	ix := &o.implied
-	v, ok := o.probe(key, hint)
-	if !ok || v.IsNull() {
-		return ok
-	}
-	if ix.view != o.view {
-		ix.Open(o.f.ctx, o.f.Tx.DB(), o.view, o.t, o.buckets, o.names[hint])
-		ix.view = o.view
-	}
-	if o.listed, ok = ix.Candidates(o.listed, v, o.mostCandidates()); !ok { // another property may tell records apart better
-		ix.view, ix.hint, ix.scans, ix.ever, o.listed = nil, ix.hint+1, 0, 0, o.listed[:0]
-	}
-	return ok
 }

@@ -228,6 +228,8 @@ func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) oper
 		return f.newCount(n, input, wanted)
 	case *plan.Sort:
 		return f.newSort(n, input, wanted)
+	case *plan.Enough:
+		return f.newEnough(n, input)
 	case *plan.Limit:
 		return f.newLimit(n, input, wanted)
 	case *plan.Shortest:

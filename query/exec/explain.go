@@ -100,6 +100,8 @@ func (x *explainer) step(n plan.Node) string {
 		})
 	case *plan.Limit:
 		return strings.TrimSpace(x.clause("SKIP ", n.Skip) + " " + x.clause("LIMIT ", n.Count))
+	case *plan.Enough:
+		return "STOP WHEN THERE ARE ENOUGH"
 	case *plan.Command:
 		return strings.ToUpper(n.Label)
 	case *plan.Create:
@@ -140,9 +142,13 @@ func (x *explainer) clause(keyword string, e *plan.Expr) string {
 
 func (x *explainer) scan(n *plan.Scan) string {
 	t, _ := scanned(x.catalog, n)
-	switch chosen := chooseAccess(t, n.Hints); {
+	switch chosen := chooseAccess(x.catalog, t, n); {
 	case chosen.byRID >= 0:
 		return "FETCH FROM RID " + x.expr(n.Hints[chosen.byRID].Value)
+	case chosen.either != nil:
+		return "FETCH FROM INDEX " + join(chosen.either, " OR ", func(l lookup) string { return l.index.Name })
+	case chosen.top != nil:
+		return "FETCH FROM INDEX " + chosen.top.Name + map[bool]string{false: " ASC", true: " DESC"}[n.Top.Descending]
 	case chosen.index != nil:
 		return "FETCH FROM INDEX " + chosen.index.Name
 	case slices.ContainsFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" }):

@@ -158,7 +158,7 @@ func (f *frame) compileOperation(e *plan.Expr, args []*expr) func(int) *column.V
 	case plan.Case:
 		return f.choice(e, args)
 	}
-	return f.call(e, args)
+	return f.widened(e, args, f.call(e, args))
 }
 
 // gather reads a property of a vector of records.

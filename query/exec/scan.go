@@ -18,7 +18,8 @@ import (
 type scan struct {
 	fanOut
 	node  *plan.Scan
-	hints []*expr
+	hints []*expr              // the values of the hints, and then those of the leads
+	leads map[*plan.Expr]*expr // the same, by their plans
 	names []value.Name
 
 	view    *core.View
@@ -31,6 +32,7 @@ type scan struct {
 	records int64
 	kinds   []storedKind // for each hint
 	implied impliedIndex
+	top     top
 
 	work     work // what is left for the current row
 	begun    bool
@@ -54,9 +56,19 @@ type work struct {
 type ridRange struct{ lo, hi int64 }
 
 func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) *scan {
-	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n, kinds: make([]storedKind, len(n.Hints))}
+	o := &scan{fanOut: fanOut{carrier: f.carry(wanted.Without(n.Slot)), input: input}, node: n, kinds: make([]storedKind, len(n.Hints)),
+		leads: map[*plan.Expr]*expr{}}
 	for _, hint := range n.Hints {
 		o.hints, o.names = append(o.hints, f.compile(hint.Value)), append(o.names, value.NameOf(hint.Name))
+	}
+	for i, hint := range n.Hints {
+		o.leads[hint.Value] = o.hints[i]
+	}
+	for _, lead := range slices.Concat(n.Leads...) {
+		if o.leads[lead.Value] == nil {
+			o.leads[lead.Value] = f.compile(lead.Value)
+			o.hints = append(o.hints, o.leads[lead.Value])
+		}
 	}
 	f.scans[n] = o
 	return o
@@ -96,7 +108,7 @@ func (o *scan) resolve() {
 	}
 	if c := o.f.view.Catalog(); c != o.catalog {
 		o.t, o.buckets = scanned(c, o.node)
-		o.catalog, o.access = c, chooseAccess(o.t, o.node.Hints)
+		o.catalog, o.access = c, chooseAccess(c, o.t, o.node)
 		clear(o.kinds)
 	}
 	o.view, o.records = o.f.view, countIn(o.f.view, o.t, o.buckets)
@@ -125,6 +137,7 @@ func (o *scan) open() {
 func (o *scan) begin() {
 	o.resolve()
 	o.begun, o.listed, o.ranges, o.bounds = true, o.listed[:0], o.ranges[:0], o.bounds[:0]
+	o.top.slicing, o.top.given = false, o.top.given[:0]
 	if o.f.statement.Strict && o.records > 0 {
 		o.checkKeys()
 	}
@@ -132,6 +145,8 @@ func (o *scan) begin() {
 	case o.records == 0:
 	case o.access.byRID >= 0:
 		o.findByRID()
+	case o.access.either != nil && o.findByLeads():
+	case o.access.top != nil && o.beginTop():
 	case o.access.index != nil && (o.findInsteadOfIndex() || o.findByIndex()):
 	case o.access.index == nil && o.findWithoutIndex():
 	default:
@@ -146,7 +161,7 @@ func (o *scan) findRanges() {
 	for i := range o.node.Hints {
 		hint, v := &o.node.Hints[i], o.hints[i].at(o.row)
 		bound := table.Bound{Name: o.names[i]}
-		if hint.AnyOf {
+		if hint.AnyOf || o.access.isWidened(i) {
 			continue
 		}
 		if !hint.Accepts.Has(-1) {
@@ -198,12 +213,16 @@ func (o *scan) next() int {
 func (o *scan) fill() {
 	if !o.begun {
 		o.begin()
+	} else if o.top.slicing && len(o.work.listed) == 0 {
+		o.nextSlice()
 	}
 	from, w := len(o.rids), &o.work
 	if n := min(len(w.listed), sizes.Batch); n > 0 {
 		o.rids, w.listed = append(o.rids, w.listed[:n]...), w.listed[n:]
 	} else if len(w.ranges) > 0 {
-		o.scanWindow(&w.ranges[0])
+		if o.scanWindow(&w.ranges[0]); len(o.top.given) > 0 {
+			o.rids = o.rids[:from+len(o.top.withoutGiven(o.rids[from:]))]
+		}
 		if w.ranges[0].lo >= w.ranges[0].hi {
 			w.ranges = w.ranges[1:]
 		}
@@ -212,7 +231,7 @@ func (o *scan) fill() {
 		o.rids = o.rids[:from+len(o.keep(o.rids[from:]))]
 	}
 	o.repeat(len(o.rids) - from)
-	if o.begun = len(w.listed)+len(w.ranges) > 0; !o.begun {
+	if o.begun = len(w.listed)+len(w.ranges) > 0 || o.top.slicing; !o.begun {
 		o.row++
 	}
 }
@@ -240,7 +259,7 @@ func (o *scan) split(heavy bool) (pieces []work) {
 	for _, hint := range o.hints {
 		hint.load(1)
 	}
-	if o.begin(); len(o.work.ranges) == 0 && len(o.work.listed) <= 1 {
+	if o.begin(); o.top.slicing || len(o.work.ranges) == 0 && len(o.work.listed) <= 1 {
 		return nil
 	}
 	for _, r := range o.work.ranges {

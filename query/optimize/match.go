@@ -248,7 +248,8 @@ func (p *pattern) isKey(typeName, property string, unique bool) bool {
 }
 
 func (r *route) scan(scan *plan.Scan, count float64) {
-	scan.Node, scan.Hints = r.rows, hints(scan.Slot, r.ready(scan.Slot))
+	ready := r.ready(scan.Slot)
+	scan.Node, scan.Hints, scan.Leads = r.rows, hints(scan.Slot, ready), leads(scan.Slot, ready)
 	rowsIn, costBefore := r.size, r.cost
 	r.rows, r.size, r.cost, r.unbound = scan, r.size*count, r.cost+r.size*count, r.unbound.Without(scan.Slot)
 	var checks []*plan.Expr

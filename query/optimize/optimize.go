@@ -60,14 +60,17 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		o.statement.Scans = append(o.statement.Scans, node.Type)
 	case *plan.Filter:
 		if scan, ok := node.Node.(*plan.Scan); ok {
-			scan.Hints = hints(scan.Slot, node.Conditions)
+			scan.Hints, scan.Leads = hints(scan.Slot, node.Conditions), leads(scan.Slot, node.Conditions)
 		}
 	case *plan.Match:
 		for _, v := range node.Vertices {
 			o.statement.Scans = append(o.statement.Scans, v.Types...)
 		}
 		*n = o.planMatch(node, wanted, above)
+	case *plan.Sort:
+		o.sortByIndex(node)
 	case *plan.Aggregation:
+		o.extremeByIndex(node)
 		*n = o.planAggregation(node)
 	case *plan.Traverse: // which finds the same records either way, but breadth first a batch at a time
 		node.BreadthFirst = node.BreadthFirst || ignoresOrder(above) && !wanted.Has(node.Depth) && !wanted.Has(node.Path)
@@ -141,7 +144,7 @@ func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
 		subject, hint.Value, hint.Accepts = hint.Value, subject, hint.Accepts.Mirrored()
 	}
 	switch {
-	case plan.Uses(hint.Value).Has(slot) || hint.Value.Volatile() || hint.Value.Any(isCorrelated):
+	case !isKnownBefore(slot, hint.Value):
 	case subject.Op == plan.Property && subject.Args[0].Reads(slot) && subject.Name != "":
 		hint.Name = subject.Name
 		return hint, true
@@ -151,6 +154,11 @@ func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
 		return hint, anyOf || hint.Accepts == functions.Same // text does not order as RIDs do
 	}
 	return plan.Hint{}, false
+}
+
+// isKnownBefore reports whether a scan can compute a value before it finds the record in a slot.
+func isKnownBefore(slot plan.Slot, e *plan.Expr) bool {
+	return !plan.Uses(e).Has(slot) && !e.Volatile() && !e.Any(isCorrelated)
 }
 
 // isCorrelated is true of a subquery that runs for each row. As a hint it would run twice, at each level of nesting.

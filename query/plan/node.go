@@ -117,6 +117,9 @@ type Scan struct {
 	VerticesOnly bool
 	// Hints are conditions that a Filter above checks, and that the scan may use to read less.
 	Hints []Hint
+	// Leads are more such conditions. Of each list, at least one holds.
+	Leads [][]Lead
+	Top   *Top
 }
 
 // Hint says that a property, or with no Name the RID, compares with a value that does not depend on the record.
@@ -133,6 +136,11 @@ type Hint struct {
 func (n *Scan) Parts() (exprs []**Expr, defines []Slot) {
 	for i := range n.Hints {
 		exprs = append(exprs, &n.Hints[i].Value)
+	}
+	for _, leads := range n.Leads {
+		for i := range leads {
+			exprs = append(exprs, &leads[i].Value)
+		}
 	}
 	return exprs, []Slot{n.Slot}
 }

@@ -51,6 +51,9 @@ func (b *binder) refuseAbsent(e *syntax.Expr, name string) {
 }
 
 func (b *binder) specialFunction(e *syntax.Expr, name string) *plan.Expr {
+	if search := searches[name]; search != nil {
+		return b.Invoke(e, search, append([]*plan.Expr{b.scope.current()}, b.Exprs(e.Args)...)...)
+	}
 	b.refuseAbsent(e, e.Name)
 	call, aggregate := *e, b.Language.Aggregates[name]
 	switch plain, isJava := strings.CutPrefix(name, "math_"); {
