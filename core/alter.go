@@ -6,6 +6,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/index"
 	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
@@ -180,7 +181,9 @@ func (c *conformer) rewrite(bucket int32, t *catalog.Type) *table.Frozen {
 		if !c.fit(rids) {
 			return
 		} else if loader == nil {
-			loader = c.tx.freezer(bucket).NewLoader()
+			z := c.tx.freezer(bucket) // the entries that other indexes have still lead to the right positions
+			z.Indexes = slices.DeleteFunc(z.Indexes, func(spec index.Spec) bool { return !slices.Contains(spec.Columns, c.rule.Column) })
+			loader = z.NewLoader()
 		}
 		c.batch = column.Batch{Rows: len(rids), Names: c.view.Names(c.batch.Names[:0], rids)}
 		if c.from != c.rule.Column {

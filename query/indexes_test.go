@@ -3,19 +3,17 @@ package query
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"arcadedb/core"
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
-	"arcadedb/core/value"
 )
 
 func (f *fixture) shows(text, want string) {
 	f.t.Helper()
-	if got := show(f.try(f.t.Context(), "sqlscript", text)); !strings.Contains(got, want) || want == "" && got != "" {
+	if got := show(f.try(f.t.Context(), "sqlscript", text)); !strings.Contains(got, want) {
 		f.t.Fatalf("%s\n---- got\n%.2000s\n---- want\n%s", text, got, want)
 	}
 }
@@ -143,11 +141,12 @@ func TestManyRecordsAreTruncated(t *testing.T) {
 	f.rows("sql", "DROP TYPE W UNSAFE")
 	f.perform("reopen")
 	f.shows("SELECT count(*) AS n, sum(out().size()) AS edges FROM V", fmt.Sprintf("{n: %d, edges: 0}", n))
-	f.shows("SELECT FROM E", "")
+	f.shows("SELECT FROM E", "no rows")
 }
 
 func TestTheSchemaComesBackFromAnExport(t *testing.T) {
-	f, path := newFixture(t, core.Options{}), value.OfString("file://"+filepath.Join(t.TempDir(), "all.jsonl"))
+	t.Chdir(t.TempDir())
+	f := newFixture(t, core.Options{})
 	f.rows("sqlscript", `CREATE DOCUMENT TYPE Child BUCKET one, two CUSTOM k = [1]; CREATE DOCUMENT TYPE Base; CREATE DOCUMENT TYPE Log;
 		ALTER TYPE Child SUPERTYPE +Base; ALTER TYPE Child ALIASES Kid; CREATE BUCKET spare; CREATE EDGE TYPE L LIGHTWEIGHT UNIQUE UNIDIRECTIONAL;
 		CREATE PROPERTY Base.id STRING (default uuid(), hidden) CUSTOM unit = 'm'; CREATE PROPERTY Base.m MAP; CREATE PROPERTY Base.q STRING (default 'a"b');
@@ -155,10 +154,10 @@ func TestTheSchemaComesBackFromAnExport(t *testing.T) {
 		CREATE PROPERTY Child.home EMBEDDED OF Log; INSERT INTO Child SET home = {a: 1}, m = {tags: ['x']};
 		ALTER DATABASE dateFormat 'dd/MM/yyyy'; CREATE GRAPH ANALYTICAL VIEW g EDGE TYPES (L);
 		CREATE TRIGGER noted AFTER CREATE ON TYPE Child EXECUTE SQL 'INSERT INTO Log SET n = 1'`)
-	f.rows("sql", "EXPORT DATABASE ?", path)
+	f.rows("sql", "EXPORT DATABASE file://all.jsonl")
 	other := newFixture(t, core.Options{})
 	other.rows("sqlscript", "CREATE DOCUMENT TYPE Gone; DROP TYPE Gone")
-	other.rows("sql", "IMPORT DATABASE ?", path)
+	other.rows("sql", "IMPORT DATABASE file://exports/all.jsonl")
 	other.perform("reopen")
 	for _, text := range []string{"SELECT FROM schema:types", "SELECT FROM schema:indexes", "SELECT name FROM schema:buckets", "SELECT FROM schema:triggers",
 		"SELECT settings FROM schema:database", "SELECT FROM schema:graphAnalyticalViews", "SELECT id, home FROM Kid WHERE m.tags CONTAINS 'x'"} {

@@ -76,7 +76,7 @@ type Property struct {
 // HasDefault reports whether new records that lack the property are given a value.
 func (p *Property) HasDefault() bool { return p.Default != nil || p.Formula != "" }
 
-var sqlEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
+var sqlEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
 // DefaultText returns the default as an SQL expression, or "" if there is none.
 func (p *Property) DefaultText() string {
@@ -85,7 +85,7 @@ func (p *Property) DefaultText() string {
 	} else if kind := p.Type.Converter("").Kind; kind.IsNumber() || kind == value.Bool {
 		return *p.Default
 	}
-	return `"` + sqlEscaper.Replace(*p.Default) + `"`
+	return "'" + sqlEscaper.Replace(*p.Default) + "'"
 }
 
 // Custom is a map of the user's own about a type or a property, encoded so that its values keep their kinds.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"arcadedb/core"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
 )
@@ -146,7 +147,9 @@ func listing(name string, part func(value.Entry) value.Value) *Function {
 		var parts []value.Value
 		for _, item := range withKeys(of) {
 			for _, entry := range Entries(env, item) {
-				parts = append(parts, part(entry))
+				if entry.Key != core.EmbeddedType {
+					parts = append(parts, part(entry))
+				}
 			}
 		}
 		if name == "keys" && of.Kind() == value.Map {

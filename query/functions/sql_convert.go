@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"arcadedb/core"
 	"arcadedb/core/value"
 	"arcadedb/importer/format/jsonvalue"
 )
@@ -77,6 +78,8 @@ func hasFraction(v value.Value, to value.DataType) bool {
 func dataTypeOf(v value.Value) value.DataType {
 	if v.Kind() == value.Int && v.Word() >= math.MinInt32 && v.Word() <= math.MaxInt32 {
 		return value.TypeInteger
+	} else if !v.Get(core.EmbeddedType).IsNull() {
+		return value.TypeEmbedded
 	}
 	return value.DataTypeOf(v.Kind())
 }

@@ -127,6 +127,12 @@ func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
 		record := *left
 		record.Name = "@this"
 		return b.Expr(&syntax.Expr{Form: syntax.Operator, Name: e.Name, Args: []*syntax.Expr{&record, right}, At: e.At})
+	case e.Name == "CONTAINSTEXT" && left.Form == syntax.Name && right.Form != syntax.Subquery:
+		plain := b.Operator(e, e.Name, b.Expr(left), b.Expr(right))
+		if property := plain.Args[0]; property.Op == plan.Property {
+			return plan.Invoke(b.Language.Functions["coalesce"], plan.Invoke(hasWords, property.Args[0], text(property.Name), plain.Args[1]), plain)
+		}
+		return plain
 	case right.Form == syntax.Subquery || !selectsItems(left):
 	case e.Name == "IN" || e.Name == "NOT IN":
 		return b.Operator(e, e.Name, plan.Invoke(functions.Unwrapped, b.Expr(left)), b.Expr(right))

@@ -81,9 +81,6 @@ func describeType(view *core.View, t *catalog.Type) []value.Value {
 	if t.Kind == catalog.Edge {
 		r = r.flag("lightweight", t.Lightweight).flag("bidirectional", !t.OneWay).flag("unique", t.UniqueEnds() >= 0)
 	}
-	if len(t.Aliases) > 0 {
-		r = r.texts("aliases", t.Aliases)
-	}
 	selection, _, _ := strings.Cut(cmp.Or(t.Selection, "round-robin"), "(")
 	return []value.Value{value.OfMap(r.number("records", view.Count(t.Alone())).texts("buckets", buckets).
 		text("bucketSelectionStrategy", selection).flag("needsRepartition", false).texts("parentTypes", view.Catalog().NamesOf(t.Parents)).

@@ -1,6 +1,7 @@
 package sql
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -67,6 +68,17 @@ func requireIndexable(tx *core.Tx, t *catalog.Type, property string, part index.
 	}
 }
 
+// rivalOf returns the index that has the name of a new one or, on its type, the same key. It is nil if there is none.
+func rivalOf(c *catalog.Catalog, t *catalog.Type, def *catalog.IndexDef) *catalog.Index {
+	for _, ix := range t.AllIndexes[:len(t.Indexes)] {
+		if slices.Equal(ix.Properties, def.Properties) && slices.EqualFunc(ix.Parts, def.Parts, index.Part.Same) &&
+			(ix.Kind == catalog.FullText) == (def.Kind == catalog.FullText) {
+			return cmp.Or(c.FindIndex(def.Name), ix)
+		}
+	}
+	return c.FindIndex(def.Name)
+}
+
 func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 	unnamed := s.definition()
 	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
@@ -77,10 +89,12 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 		if def.Name = def.DefaultName(t.Name); s.Name != nil {
 			def.Name = s.Name.Text
 		}
-		known := tx.Catalog().FindIndex(def.Name)
-		create := !s.IfNew || known == nil && !slices.ContainsFunc(t.Indexes, func(other catalog.IndexDef) bool { return other.Same(&def) })
-		if !create && known != nil && def.Unique && !known.Unique {
-			fault.Raise(fault.Schema, "index %s already exists, and is not unique; drop it first", def.Name)
+		known := rivalOf(tx.Catalog(), t, &def)
+		create := known == nil
+		if !create && !s.IfNew {
+			fault.Raise(fault.Schema, "index %s already exists", known.Name)
+		} else if !create && def.Unique && !known.Unique {
+			fault.Raise(fault.Schema, "index %s already exists, and is not unique; drop it first", known.Name)
 		}
 		if create {
 			for i, property := range def.Sources() {

@@ -169,8 +169,10 @@ func (b *binder) alterProperty(s *alterProperty) (plan.Node, plan.Output) {
 			s.Type.applyTo(&p)
 			r = r.text("attribute", "type").text("oldValue", string(was.Type)).text("newValue", string(p.Type))
 		case s.Attribute != nil:
-			changed.set(&p, args[0])
-			r = r.text("attribute", changed.name).with("oldValue", attributeOf(&was, changed.name)).with("newValue", attributeOf(&p, changed.name))
+			if changed.set(&p, args[0]); changed.name == "default" {
+				args[0] = attributeOf(&p, changed.name)
+			}
+			r = r.text("attribute", changed.name).with("oldValue", attributeOf(&was, changed.name)).with("newValue", args[0])
 		default:
 			entry := args[1].Map()[0]
 			r = r.text("customAttribute", entry.Key).with("oldValue", was.Custom.Map().Get(entry.Key).OrNull()).with("newValue", entry.Value)
@@ -182,19 +184,23 @@ func (b *binder) alterProperty(s *alterProperty) (plan.Node, plan.Output) {
 }
 
 func (b *binder) dropProperty(s *dropProperty) (plan.Node, plan.Output) {
-	return b.command("drop property", s.Owner.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+	node := &plan.Command{Slot: b.Slot("report"), Label: "drop property", At: s.Owner.At}
+	node.Run = func(_ context.Context, tx *core.Tx, _ []value.Value) (rows []value.Value) {
 		t := tx.Catalog().Named(s.Owner.Text)
 		exists := !s.IfExists || t.Rule(value.NameOf(s.Name.Text)) != nil
 		for i := 0; exists && s.Force && i < len(t.Family); i++ {
 			for _, ix := range tx.Catalog().Type(t.Family[i]).Indexes {
 				if slices.Contains(ix.Sources(), s.Name.Text) {
 					tx.DropIndex(ix.Name)
+					rows = append(rows, value.OfMap(report{}.text("operation", "cascade drop index").text("indexName", ix.Name)))
 				}
 			}
 		}
 		if exists {
 			tx.DropProperty(t, s.Name.Text)
 		}
-		return report{}.text("typeName", t.Name).text("propertyName", s.Name.Text).flag("dropped", exists)
-	})
+		return append(rows, value.OfMap(report{}.text("operation", node.Label).text("typeName", t.Name).
+			text("propertyName", s.Name.Text).flag("dropped", exists)))
+	}
+	return node, plan.Output{Element: node.Slot}
 }

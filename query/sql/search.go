@@ -20,9 +20,7 @@ var searches = map[string]*functions.Function{
 		}
 		t := env.View.TypeOf(functions.RIDOf(args[0]))
 		for _, name := range properties {
-			if t != nil && !slices.ContainsFunc(t.AllIndexes, func(ix *catalog.Index) bool {
-				return ix.Kind == catalog.FullText && slices.Contains(ix.Sources(), name)
-			}) {
+			if t != nil && !hasFullText(t, name) {
 				fault.Raise(fault.Schema, "%s.%s has no FULL_TEXT index", t.Name, name)
 			}
 		}
@@ -37,6 +35,20 @@ var searches = map[string]*functions.Function{
 		}
 		return hasAnyWord(env, args[0], ix.Sources(), functions.TextOf(args[2]))
 	}),
+}
+
+// hasWords is CONTAINSTEXT for a record and the name of its property, or null if that has no full-text index.
+var hasWords = functions.Reading("hasWords", 3, 3, func(env *functions.Env, args []value.Value) value.Value {
+	if !args[0].Kind().IsRID() || !hasFullText(env.View.TypeOf(args[0].RID()), args[1].Text()) {
+		return value.Nil
+	}
+	return hasAnyWord(env, args[0], []string{args[1].Text()}, strings.Join(wordsOf(args[2].Text()), " "))
+})
+
+func hasFullText(t *catalog.Type, property string) bool {
+	return t != nil && slices.ContainsFunc(t.AllIndexes, func(ix *catalog.Index) bool {
+		return ix.Kind == catalog.FullText && slices.Contains(ix.Sources(), property)
+	})
 }
 
 func wordsOf(text string) []string {
