@@ -137,12 +137,14 @@ func TestEveryValueComesBackInEveryTypeThatTakesIt(t *testing.T) {
 			}
 			tx.CreateProperty(note, catalog.Property{Name: "map of " + name, Type: value.TypeMap, Of: value.DataType(name)})
 		}
+		tx.CreateType("Part", catalog.Document)
 		note = tx.Catalog().Named("Note")
 		for _, v := range sampleValues() {
-			cells := map[string]value.Value{"free": v}
+			part := value.OfMap([]value.Entry{{Key: "k", Value: v}, {Key: core.EmbeddedType, Value: value.OfString("Part")}})
+			cells := map[string]value.Value{"free": v, string(value.TypeEmbedded): part}
 			for _, rule := range note.Rules {
 				for _, shaped := range []value.Value{v, value.OfList([]value.Value{v}), value.OfMap([]value.Entry{{Key: "k", Value: v}})} {
-					if _, fits := rule.Convert(shaped); fits {
+					if _, fits := rule.Convert(shaped); fits && rule.Type != value.TypeEmbedded {
 						cells[rule.Name] = shaped
 					}
 				}
@@ -228,7 +230,8 @@ func fillGraph(tx *core.Tx, vertices int) {
 	for _, p := range []catalog.Property{{Name: "n", Type: value.TypeInteger, NotNull: true, Min: "0", Max: "1000000"},
 		{Name: "friend", Type: value.TypeLink, ReadOnly: true},
 		{Name: "late", Type: value.TypeString, Mandatory: true, Default: &initial, Regexp: ".*"}} {
-		tx.CreateProperty(person, p)
+		tx.CreateProperty(person, catalog.Property{Name: p.Name, Type: p.Type})
+		tx.Redeclare(person, p.Name, p) // as in an export of ArcadeDB's, whose records may be older than their rules
 	}
 	tx.CreateIndex(tx.Catalog().Named("Person"), catalog.IndexDef{Kind: catalog.Hash, Unique: true, Properties: []string{"n"}})
 	tx.CreateIndex(tx.Catalog().Named("Actor"), catalog.IndexDef{Name: "mine", Kind: catalog.Ordered, Properties: []string{"friend", "n"}})

@@ -118,7 +118,10 @@ func TestEndsOfDifferentTypes(t *testing.T) {
 	equal(t, b.records("E"), `(n=7)->(code="7"); (n=7)->(code="7")`)
 	equal(t, b.keyOf("Number")+", "+b.keyOf("Text"), "Number[n] LONG HASH true, Text[code] STRING HASH true")
 
-	b.declare("Number", catalog.Vertex, catalog.Property{Name: "must", Type: value.TypeLong, Mandatory: true})
+	b.declare("Number", catalog.Vertex, catalog.Property{Name: "must", Type: value.TypeLong})
+	b.update(func(tx *core.Tx) {
+		tx.Redeclare(tx.Catalog().Named("Number"), "must", catalog.Property{Name: "must", Type: value.TypeLong, Mandatory: true})
+	})
 	_, err := b.edges("n,code\n7,x\n8,x\n", number, text, "create")
 	mentions(t, err, "line 3", "mandatory")
 }
