@@ -38,6 +38,7 @@
  *     (6, days)  (7, microseconds)  (13, microseconds, offset)   a date, or a datetime without or with an offset in
  *                                                                seconds; all count from 1970-01-01 UTC
  *     (8, rid)                                                   a RID, as bucket << 40 | position
+ *     (5, bytes)                                                 only in a request: a list of 32-bit floats, little-endian
  *     (12, text)                                                 a decimal
  *     (9, (rid, type name, kind, source, target), properties)    a record; in replies only
  *     (14, items)                                                a set; in replies only

@@ -208,3 +208,19 @@ def test_a_path_arrives_as_a_path(db):
     assert json.loads(row.to_json()) == {"p": [record.get_rid() for record in path]}
     [alone] = db.query("opencypher", "MATCH p = (:A) RETURN collect(p) AS paths").one().get("paths")
     assert ([node.get("n") for node in alone.nodes], alone.relationships) == ([1], [])
+
+
+def test_float_arrays_are_stored_packed(tmp_path):
+    numpy = pytest.importorskip("numpy")
+    vector = numpy.arange(6, dtype="float32") / 10
+    path = str(tmp_path / "db")
+    with arcadedb.create_database(path) as db:
+        db.command("sqlscript", "CREATE DOCUMENT TYPE T; CREATE PROPERTY T.v ARRAY_OF_FLOATS")
+        db.command("sql", "INSERT INTO T SET v = ?", vector)
+        db.command("sql", "INSERT INTO T SET v = ?, w = ?", [i / 10 for i in range(6)], vector[::2])
+        db.new_document("T").set("v", arcadedb.to_java_float_array(vector)).save()
+        assert db.query("sql", "SELECT FROM T WHERE v = ?", vector).count() == 3
+    with arcadedb.open_database(path) as db:
+        rows = db.query("sql", "SELECT v, w, v[1] AS second, v.size() AS n FROM T").to_list()
+        assert [row["v"] for row in rows] == [vector.tolist()] * 3
+        assert rows[1] == {"v": vector.tolist(), "w": vector[::2].tolist(), "second": float(vector[1]), "n": 6}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 
 	"arcadedb/core/fault"
@@ -11,6 +12,9 @@ import (
 
 // setMark comes before the list of a set. Only spilled rows have it: what is stored is a plain list.
 const setMark Kind = 0xff
+
+// packedMark stands for the kind of a list of packed floats, which a length and their bytes follow.
+const packedMark Kind = 0xfe
 
 // Append appends the stored form of a value: its kind, then
 //
@@ -22,7 +26,9 @@ const setMark Kind = 0xff
 //	List, Path, Map         a count, then each item, or each key and value
 //	kinds that have Parts   a varint for each number, then a length and the zone
 func Append(dst []byte, v Value) []byte {
-	if v.IsSet() {
+	if v.IsPacked() {
+		return wire.AppendText(append(dst, byte(packedMark)), wire.Text(v.packedBytes()))
+	} else if v.IsSet() {
 		dst = append(dst, byte(setMark))
 	}
 	dst = append(dst, byte(v.kind))
@@ -96,6 +102,8 @@ func read(r *wire.Reader, depth int) Value {
 			return OfPath(items)
 		}
 		return OfList(items)
+	case packedMark:
+		return OfFloatBytes(r.Bytes())
 	case setMark:
 		return OfSet(read(r, depth+1).List())
 	case Map:
@@ -138,6 +146,10 @@ func storable(v Value, depth int) Value {
 	case String, Bytes:
 		return OfText(v.kind, strings.Clone(v.Text()))
 	case List, Path:
+		if v.IsPacked() {
+			floats, _ := v.Floats()
+			return OfFloats(slices.Clone(floats))
+		}
 		items := make([]Value, v.word)
 		for i, item := range v.Elements() {
 			items[i] = storable(item, depth+1)

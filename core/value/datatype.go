@@ -152,6 +152,9 @@ func (c *Converter) Convert(v Value) (Value, bool) {
 		rid, ok := v.AsRID()
 		return OfLink(rid), ok
 	case List:
+		if c.item != nil && c.item.Kind == Float32 {
+			return c.toFloats(v)
+		}
 		return c.toList(v)
 	case Map:
 		return c.toMap(v)

@@ -133,12 +133,12 @@ func OfList(items []Value) Value {
 // OfSet returns a list of items that differ, marked so that a client gets it as a set. Nothing else tells it from a list.
 func OfSet(items []Value) Value {
 	set := OfList(items)
-	set.offset = 1
+	set.offset = setList
 	return set
 }
 
 // IsSet reports whether the value was made by OfSet.
-func (v Value) IsSet() bool { return v.kind == List && v.offset != 0 }
+func (v Value) IsSet() bool { return v.kind == List && v.offset == setList }
 
 // OfPath returns a path, which takes over elements.
 func OfPath(elements []Value) Value {
@@ -228,6 +228,8 @@ func (v Value) Text() string {
 func (v Value) List() []Value {
 	if v.kind != List {
 		return nil
+	} else if v.offset == packedList {
+		return v.unpacked()
 	}
 	return unsafe.Slice((*Value)(v.data), v.word)
 }
@@ -271,6 +273,9 @@ func Put(entries []Entry, key string, v Value) []Entry {
 
 // Size estimates the bytes that the value points to.
 func (v Value) Size() int {
+	if v.IsPacked() {
+		return len(v.packedBytes())
+	}
 	size := len(v.Text())
 	for _, item := range v.Elements() {
 		size += int(unsafe.Sizeof(item)) + item.Size()

@@ -19,7 +19,7 @@ from .temporal import Duration
 if TYPE_CHECKING:
     from .core import Database
 
-DATE, DATETIME, RECORD, DECIMAL, ZONED, SET = 6, 7, 9, 12, 13, 14
+FLOATS, DATE, DATETIME, RECORD, DECIMAL, ZONED, SET = 5, 6, 7, 9, 12, 13, 14
 PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22)
 
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
@@ -48,7 +48,8 @@ def encode_list(values: list[Any]) -> list[Any]:
 def encode_arguments(args: tuple[Any, ...]) -> tuple[Any, ...]:
     """A lone list holds a statement's arguments, but a lone set or array is one of them."""
     encoded = encode_all(args)
-    lone = len(args) == 1 and type(encoded[0]) is list and not isinstance(args[0], (list, tuple))
+    lone = len(args) == 1 and not isinstance(args[0], (list, tuple))
+    lone = lone and (type(first := encoded[0]) is list or (type(first) is tuple and first[0] == FLOATS))
     return (encoded,) if lone else tuple(encoded)
 
 
@@ -109,6 +110,9 @@ def _encode_scalar(value: Any) -> Any:
         return operator.index(value) + 0
     dtype = getattr(value, "dtype", None)
     kind = getattr(dtype, "kind", "")
+    is_vector = kind == "f" and type(value).__name__ == "ndarray" and dtype == "<f4" and value.ndim == 1
+    if is_vector or getattr(value, "typecode", "") == "f":
+        return (FLOATS, value.tobytes())
     # NumPy's scalars and arrays, and array.array. A timedelta64 would come out as a number without its unit.
     if hasattr(value, "tolist") and kind not in ("m", "c"):
         if kind == "M" and dtype != "datetime64[D]":  # so would nanoseconds
@@ -227,6 +231,7 @@ def _decode_duration(months: int, days: int, seconds: int, nanos: int, _: str) -
 
 _DECODERS: dict[int, Callable[..., Any]] = {
     DECIMAL: Decimal,
+    FLOATS: lambda data: memoryview(data).cast("f").tolist(),
     DATE: lambda days: _EPOCH.date() + timedelta(days),
     DATETIME: lambda micros: _EPOCH + timedelta(0, 0, micros),
     ZONED: _decode_zoned,
