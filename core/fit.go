@@ -65,7 +65,7 @@ func complete(t *catalog.Type, row value.Row) value.Row {
 // fit returns a value as a property stores it. rule is nil for one that is not declared.
 func (tx *Tx) fit(rule *catalog.Rule, v value.Value, when occasion) value.Value {
 	switch {
-	case rule == nil && v.Kind() == value.Map:
+	case rule == nil && v.Kind() == value.Map && v.Get("@rid").IsNull(): // with a RID, it describes a record that is elsewhere
 		return tx.embed(nil, v, when)
 	case rule == nil:
 		return v
