@@ -27,6 +27,7 @@ def db(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory)
         assert database.command("sql", "CHECK DATABASE").one().get("result") == "OK"
 
 
+@pytest.mark.filterwarnings("ignore::arcadedb_embedded.ArcadeDBWarning")  # many cases are of odd arguments
 @pytest.mark.parametrize(("db", "case"), CASES, indirect=["db"], scope="module")
 def test_case(db: arcadedb.Database, case: dict[str, Any]) -> None:
     for statement in case.get("before", []):
