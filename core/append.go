@@ -189,11 +189,11 @@ func raiseAbout(rid value.RID, err error) {
 // Finish makes the rows visible to the transaction, and returns how many there were.
 func (a *Appender) Finish() int {
 	a.finish()
+	tx, t, unfired := a.tx, a.t, a.unfired
 	a.abandon()
-	for _, added := range a.unfired {
-		a.tx.fireAppended(a.t, added.first, added.batch.Rows)
+	for _, added := range unfired {
+		tx.fireAppended(t, added.first, added.batch.Rows)
 	}
-	a.unfired = nil
 	return a.rows
 }
 
