@@ -11,6 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
+from algorithms import algorithms
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
 from lsqb import ABSENT, data_sets
 from merging import ONE, SEVERAL, WAYS, right_sums
@@ -295,5 +296,5 @@ def dropin(bench: Bench) -> Iterator[Line]:
 
 CASES = {
     case.__name__: case
-    for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin)
+    for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin, algorithms)
 }

@@ -51,6 +51,7 @@ func (b *binder) procedure(c *procedureCall) *functions.Procedure {
 	} else if f := b.Library.Function(called); f != nil {
 		return f.AsProcedure()
 	}
+	functions.RefuseAbsent(called, c.Name[0].At)
 	var known []string
 	for _, p := range b.Library.Procedures {
 		known = append(known, p.Name, "apoc."+p.Name)

@@ -18,6 +18,7 @@ type route struct {
 	types          value.Value
 	most           int64 // of its vertices
 	withEdges      bool
+	unweighted     float64 // the cost of an edge that has no weight
 	edges, others  []int64
 }
 
@@ -150,19 +151,24 @@ func (c *candidates) Pop() any {
 	return last
 }
 
-// weight returns that of one of the edges just followed. An edge that has none costs nothing.
+// weight returns that of one of the edges just followed.
 func (r *route) weight(i int, name value.Name) float64 {
-	v := r.env.View.Get(value.RID(r.edges[i]), name)
+	return Weight(r.env.View.Get(value.RID(r.edges[i]), name), r.unweighted)
+}
+
+// Weight returns an edge's property as its weight.
+func Weight(v value.Value, ifNull float64) float64 {
 	if v.IsNull() {
-		return 0
+		return ifNull
 	} else if !v.IsFinite() {
 		Mismatch("a finite number as the weight of an edge", v)
 	}
 	return v.Float()
 }
 
-// relaxed is Bellman and Ford's search, in which weights may be negative. A cycle that gains leaves no cheapest path.
-func (r *route) relaxed(weight value.Name) []value.Value {
+// relaxed is Bellman and Ford's search, in which weights may be negative. A cycle that gains leaves no cheapest path,
+// and then it returns nil.
+func (r *route) relaxed(weight value.Name) map[int64]arrival {
 	reached := map[int64]arrival{r.source: {}}
 	for level, round := []int64{r.source}, 0; len(level) > 0; round++ {
 		if round > len(reached) {
@@ -181,20 +187,25 @@ func (r *route) relaxed(weight value.Name) []value.Value {
 		slices.Sort(next)
 		level = slices.Compact(next)
 	}
+	return reached
+}
+
+// way returns the path to the target, if a search came to it.
+func (r *route) way(reached map[int64]arrival) []value.Value {
 	if _, found := reached[r.target]; !found {
 		return nil
 	}
 	return r.to(reached, r.target)
 }
 
-// cheapest is Dijkstra's search.
-func (r *route) cheapest(weight value.Name) []value.Value {
+// cheapest is Dijkstra's search. It ends at the target.
+func (r *route) cheapest(weight value.Name) map[int64]arrival {
 	reached, open := map[int64]arrival{r.source: {}}, &candidates{{vertex: r.source}}
 	for open.Len() > 0 {
 		at := heap.Pop(open).(candidate)
 		here := reached[at.vertex]
 		if at.vertex == r.target {
-			return r.to(reached, r.target)
+			break
 		} else if at.cost > here.cost || here.depth >= r.most {
 			continue
 		}
@@ -210,13 +221,14 @@ func (r *route) cheapest(weight value.Name) []value.Value {
 			}
 		}
 	}
-	return nil
+	return reached
 }
 
 func routeFunctions() []*Function {
-	weighted := func(name string, d Direction, search func(*route, value.Name) []value.Value) *Function {
+	weighted := func(name string, d Direction, search func(*route, value.Name) map[int64]arrival) *Function {
 		return &Function{Name: name, Least: 3, Most: 4, Grows: true, Call: func(env *Env, args []value.Value) value.Value {
-			return value.OfList(search(newRoute(env, args, args[3:], d), value.NameOf(TextOf(args[2]))))
+			r := newRoute(env, args, args[3:], d)
+			return value.OfList(r.way(search(r, value.NameOf(TextOf(args[2])))))
 		}}
 	}
 	return []*Function{

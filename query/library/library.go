@@ -15,6 +15,6 @@ var Builtin = sync.OnceValue(func() *functions.Library {
 		mathFunctions(), utilFunctions(), aggFunctions(), elementFunctions(), pathFunctions(), dateFunctions(),
 	)...).WithAggregates(aggregates()...).WithProcedures(slices.Concat(
 		loadProcedures(), periodicProcedures(), controlProcedures(), collProcedures(), utilProcedures(), expandProcedures(),
-		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(),
+		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(), algoProcedures(),
 	)...)
 })

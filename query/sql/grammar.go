@@ -140,6 +140,7 @@ type let struct {
 type target struct {
 	Prefixed *prefixed    `parser:"( @@"`
 	Query    *query       `parser:"| '(' @@ ')'"`
+	Call     *tableCall   `parser:"| @@"`
 	Type     *name        `parser:"| @@"`
 	Records  *operand     `parser:"| @@ )"`
 	Alias    *name        `parser:"( 'AS' @@"`

@@ -72,6 +72,8 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 			}
 		}
 		b.scope = outer
+	case t.Call != nil:
+		rows, row = b.tableCall(rows, t.Call)
 	case t.Type != nil:
 		rows, row = b.scan(&plan.Scan{Type: t.Type.Text, At: t.Type.At})
 	default:
