@@ -21,7 +21,7 @@ from movielens.datasets import synthetic_set
 from movielens.files import read_rows
 from movielens.queries import GRAPH_QUERIES
 from process import watch
-from report import Line
+from report import SQLITE, Line
 from stackexchange.files import write_questions
 from stackexchange.synthetic import questions
 
@@ -294,7 +294,22 @@ def dropin(bench: Bench) -> Iterator[Line]:
         yield from (*lines, Line(f"{int(size):,} records: geometric mean of {len(shared)}, ms", means, factor=10))
 
 
+def text(bench: Bench) -> Iterator[Line]:
+    """One process measures both engines, since SQLite comes with Python."""
+    bench.script(OURS, "benchmarks/text.py", bench.args.texts)
+    results = json.loads((bench.folder(OURS) / "result.json").read_text())
+    for name, ours in results["ours"].items():
+        theirs = results["sqlite"][name]
+        if ours["answer"] != theirs["answer"] or (name.startswith("top") and not all(ok for _, ok in ours["answer"])):
+            bench.mistakes.append(f"Full text, {name}: {ours['answer']}, and FTS5 has {theirs['answer']}")
+        times = {OURS: 1000 * ours["seconds"], SQLITE: 1000 * theirs["seconds"]}
+        yield Line(f"Full text, {bench.args.texts:,} documents: {name}, ms", times, factor=2)
+
+
 CASES = {
     case.__name__: case
-    for case in (example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin, algorithms)
+    for case in (
+        *(example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin),
+        *(algorithms, text),
+    )
 }

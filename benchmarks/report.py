@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS
 
-ENGINES = (OURS, JVM, KUZU, LADYBUG, DUCKDB)
+SQLITE = "SQLite"
+ENGINES = (OURS, JVM, KUZU, LADYBUG, DUCKDB, SQLITE)
 
 
 class Line(NamedTuple):

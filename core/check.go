@@ -25,6 +25,11 @@ func (v *View) Check(ctx context.Context, only ...catalog.TypeID) (records int64
 		if c.records != v.Count(t) {
 			damaged("type %q is counted at %d records, but has %d", t.Name, v.Count(t), c.records)
 		}
+		for _, ix := range t.AllIndexes[:len(t.Indexes)] {
+			if ix.Kind == catalog.FullText {
+				v.checkText(ctx, ix)
+			}
+		}
 		if records += c.own; t.Kind == catalog.Edge {
 			c.checkAdjacency()
 		}
@@ -67,9 +72,7 @@ func (c *checker) checkBatch(rids []int64) {
 		}
 		for _, ix := range c.t.AllIndexes {
 			for _, key := range ix.Spec.AppendKeys(nil, row) {
-				if ix.Kind != catalog.FullText {
-					c.checkListed(rid, ix, key)
-				}
+				c.checkListed(rid, ix, key)
 			}
 		}
 		for side := 0; c.t.Kind == catalog.Edge && side < len(c.ends); side++ {

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/memory"
 	"arcadedb/core/store"
 	"arcadedb/core/table"
 	"arcadedb/core/wire"
@@ -16,6 +17,7 @@ type root struct {
 	sequence uint64 // rises with every new root, also those that a checkpoint makes
 	commit   uint64
 	path     string // of the database
+	budget   *memory.Budget
 	catalog  *catalog.Catalog
 	tables   []*tableState // by bucket
 	writes   *writeSet     // the last so far; its successors are those committed since

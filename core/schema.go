@@ -139,9 +139,6 @@ func (tx *Tx) renewIndex(name string) *catalog.Index {
 
 // buildIndex gives an index the records of a type that it covers.
 func (tx *Tx) buildIndex(t *catalog.Type, ix *catalog.Index) {
-	if ix.Kind == catalog.FullText {
-		return
-	}
 	var rows table.Rows
 	for _, bucket := range t.Buckets {
 		if _, count := tx.live.CountIn(bucket, t); count > 0 {

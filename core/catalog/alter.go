@@ -7,6 +7,7 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
+	"arcadedb/core/text"
 	"arcadedb/core/value"
 )
 
@@ -119,7 +120,7 @@ func (c *Catalog) following(id, owner TypeID, from, to string) *Catalog {
 	return c.edit(id, func(d *Definition) {
 		for i, was := range t.Indexes {
 			ix := &d.Indexes[i]
-			ix.Properties, ix.Parts = nil, nil
+			ix.Properties, ix.Parts, ix.Analysis = nil, nil, text.Renamed(was.Analysis, was.Sources(), renamed)
 			for column, source := range was.Sources() {
 				ix.AddColumn(renamed(source), was.Part(column))
 			}

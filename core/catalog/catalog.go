@@ -248,7 +248,7 @@ func (c *Catalog) TypesIn(bucket int32) []TypeID {
 func (c *Catalog) IndexesOf(bucket int32) (indexes []*Index) {
 	for _, id := range c.TypesIn(bucket) {
 		for _, ix := range c.Type(id).AllIndexes {
-			if ix.Kind != FullText && !slices.ContainsFunc(indexes, func(known *Index) bool { return known.ID == ix.ID }) {
+			if !slices.ContainsFunc(indexes, func(known *Index) bool { return known.ID == ix.ID }) {
 				indexes = append(indexes, ix)
 			}
 		}

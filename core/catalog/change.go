@@ -9,6 +9,7 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
+	"arcadedb/core/text"
 	"arcadedb/core/value"
 )
 
@@ -194,7 +195,9 @@ func (c *Catalog) WithIndex(id TypeID, ix IndexDef) *Catalog {
 	for _, name := range ix.Properties {
 		CheckName("property", name)
 	}
-	if at := (&index.Spec{Parts: ix.Parts}).Multiple(); at >= 0 && (&index.Spec{Parts: ix.Parts[at+1:]}).Multiple() >= 0 {
+	if ix.Kind == FullText {
+		text.Configure(ix.Analysis, ix.Sources())
+	} else if at := (&index.Spec{Parts: ix.Parts}).Multiple(); at >= 0 && (&index.Spec{Parts: ix.Parts[at+1:]}).Multiple() >= 0 {
 		fault.Raise(fault.Unsupported, "only one property of an index can have BY ITEM, BY KEY or BY VALUE")
 	}
 	if known, owner := c.FindConstraint(ix.Name); known != nil && c.FindIndex(ix.Name) == nil && (owner.ID != id || !known.HasIndex()) {

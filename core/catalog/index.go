@@ -1,10 +1,12 @@
 package catalog
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"arcadedb/core/index"
+	"arcadedb/core/text"
 	"arcadedb/core/value"
 )
 
@@ -24,7 +26,7 @@ type IndexKind string
 const (
 	Ordered  IndexKind = "LSM_TREE"
 	Hash     IndexKind = "HASH"
-	FullText IndexKind = "FULL_TEXT" // recorded in the schema; it holds no entries
+	FullText IndexKind = "FULL_TEXT"
 )
 
 // IndexDef is a declared index. It covers the type's subtypes too.
@@ -42,13 +44,15 @@ type IndexDef struct {
 	Form string `json:"form,omitempty"`
 	// Also names the other labels of a full-text index.
 	Also []string `json:"also,omitempty"`
+	// Analysis is the METADATA of a full-text index.
+	Analysis map[string]string `json:"analysis,omitempty"`
 }
 
 // Same reports whether two definitions ask for the same index, whatever their names.
 func (d *IndexDef) Same(other *IndexDef) bool {
 	return d.Kind == other.Kind && d.Unique == other.Unique && d.Form == other.Form && d.Nulls == other.Nulls &&
 		slices.EqualFunc(d.Parts, other.Parts, index.Part.Same) &&
-		slices.Equal(d.Properties, other.Properties) && slices.Equal(d.Also, other.Also)
+		slices.Equal(d.Properties, other.Properties) && slices.Equal(d.Also, other.Also) && maps.Equal(d.Analysis, other.Analysis)
 }
 
 func suffixOf(part index.Part) (suffix string) {
@@ -128,6 +132,9 @@ func (d *Definition) UniqueEnds() int {
 func (d *Definition) resolveIndex(def *IndexDef) *Index {
 	ix := &Index{IndexDef: def, Owner: d.ID, Owned: d.constrains(def.Name)}
 	ix.Spec = index.Spec{ID: ix.ID, Hashed: ix.Kind == Hash, Parts: def.Parts}
+	if def.Kind == FullText {
+		ix.Spec.Text = &index.Text{Settings: text.Configure(def.Analysis, def.Sources())}
+	}
 	for _, name := range def.Sources() {
 		ix.Spec.Columns = append(ix.Spec.Columns, d.ColumnOf(name))
 	}

@@ -22,6 +22,8 @@ type Builder struct {
 	Threads int
 	// Others appends the far ends of the edges at some positions. It is nil for a key index.
 	Others func(dst, positions []int64) []int64
+	// Text says that the runs are those of a full-text index.
+	Text bool
 }
 
 // sortBytes is what one entry takes in an Entries while it is sorted, with room for the arrays' growth.
@@ -35,7 +37,11 @@ func (b *Builder) Build(total, parts int, fill func(part int, into *Entries)) *R
 		defer b.Budget.Release(held)
 		put = store.Inline
 	}
-	run := b.Merge(b.sortParts(total, parts, put, fill))
+	return b.keep(b.Merge(b.sortParts(total, parts, put, fill)))
+}
+
+// keep stores those of a run's chunks that are only in memory.
+func (b *Builder) keep(run *Run) *Run {
 	for i := 0; b.Writer != nil && i < len(run.Pages); i++ {
 		for _, ref := range run.Pages[i].refs() {
 			*ref = b.Writer.Keep(*ref)
@@ -70,6 +76,9 @@ func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill 
 
 // Merge returns one run with the entries of several, given oldest first.
 func (b *Builder) Merge(runs []*Run) *Run {
+	if b.Text {
+		return b.mergeText(runs)
+	}
 	joined, inOrder := &Run{}, true
 	for _, run := range runs {
 		if n := len(joined.Pages); n > 0 && run.Len > 0 && joined.Pages[n-1].Last.Compare(run.Pages[0].First) > 0 {

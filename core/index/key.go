@@ -37,6 +37,8 @@ type Spec struct {
 	Hashed bool
 	// Parts is nil if the columns' values are the key, and otherwise has one for each column.
 	Parts []Part
+	// Text, if not nil, makes the entries those of a full-text index, which has no keys for rows.
+	Text *Text
 }
 
 // Adjacency holds the specs of an edge table's two directions: outgoing, then incoming.

@@ -125,7 +125,9 @@ func (s *Spec) Keys(values []value.Value, fn func(key Key, parts []value.Value))
 
 // AppendKeys appends the keys of a row.
 func (s *Spec) AppendKeys(dst []Key, row value.Row) []Key {
-	if s.Parts != nil {
+	if s.Text != nil {
+		return dst
+	} else if s.Parts != nil {
 		return append(dst, s.derivedKeys(row)...)
 	} else if key, indexed := s.KeyOfRow(row); indexed {
 		return append(dst, key)

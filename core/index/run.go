@@ -14,6 +14,8 @@ type Run struct {
 	Len   int
 	// Gaps says that some row had null in the index's first column.
 	Gaps bool
+
+	documents lazyDocuments
 }
 
 // Page holds entries in compressed sparse row form: the distinct keys, where each key's entries end, and the entries.

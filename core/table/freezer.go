@@ -63,7 +63,7 @@ func (z *Freezer) addRuns(f *Frozen) {
 }
 
 func (z *Freezer) builder(rows *Rows, spec *index.Spec) *index.Builder {
-	b := &index.Builder{Context: z.Context, Writer: z.Writer, Budget: z.Budget, Threads: z.Threads}
+	b := &index.Builder{Context: z.Context, Writer: z.Writer, Budget: z.Budget, Threads: z.Threads, Text: spec.Text != nil}
 	if spec.IsAdjacency() {
 		b.Others = func(dst, positions []int64) []int64 {
 			var ends column.Vector
@@ -77,6 +77,9 @@ func (z *Freezer) builder(rows *Rows, spec *index.Spec) *index.Builder {
 // BuildRun indexes rows, of which there are about total. An adjacency index is built over one Frozen alone, and
 // leaves out the edges that it has only updated: a lower layer has their entries.
 func (z *Freezer) BuildRun(stack *Rows, spec *index.Spec, total int) *index.Run {
+	if spec.Text != nil {
+		return stack.buildText(z.builder(stack, spec), spec, total, func(positions []int64) []int64 { return positions })
+	}
 	rows := *stack
 	rows.origin = 0 // so that RIDs are positions
 	_, end := rows.Span()
@@ -176,7 +179,13 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 // nothing, so that is done once the oldest run would be rewritten anyway.
 func (f *Frozen) isStale(spec *index.Spec) bool {
 	entries, runs := f.entries(spec.ID), f.runs[spec.ID]
-	if spec.Multiple() < 0 {
+	if spec.Text != nil {
+		entries = 0
+		for _, run := range runs {
+			entries += run.Postings("").Len()
+		}
+	}
+	if spec.Multiple() < 0 || spec.Text != nil {
 		return entries > f.live+f.live/4
 	}
 	return len(runs) > 1 && runs[0].Len <= 2*(entries-runs[0].Len)

@@ -66,8 +66,9 @@ type tailShelf [shelfPages]atomic.Pointer[tailPage]
 // the next checkpoint, and a new index covers the tail with no further work.
 type tailIndex struct {
 	index.Tail
-	covered int  // of the log
-	gaps    bool // as in an index.Run
+	covered int          // of the log
+	gaps    bool         // as in an index.Run
+	texts   []*index.Run // in place of the Tail, for a full-text index
 }
 
 func (t *Tail) group(number int) *tailGroup {
@@ -182,6 +183,9 @@ func (t *Tail) Truncate(n int) {
 	}
 	t.log, t.surveyed = t.log[:n], min(t.surveyed, n)
 	for _, ix := range t.indexes {
+		if ix.texts != nil && ix.covered > n {
+			ix.texts, ix.covered = nil, 0
+		}
 		ix.covered = min(ix.covered, n)
 	}
 }
@@ -222,8 +226,7 @@ func (t *Tail) find(dst []index.Hit, spec *index.Spec, keys *index.Range, most i
 	return t.covering(spec).Find(dst, keys, most)
 }
 
-// covering returns an index that is up to date. The caller holds t.mu.
-func (t *Tail) covering(spec *index.Spec) *tailIndex {
+func (t *Tail) indexOf(spec *index.Spec) *tailIndex {
 	ix := t.indexes[spec.ID]
 	if ix == nil {
 		if t.indexes == nil {
@@ -232,6 +235,12 @@ func (t *Tail) covering(spec *index.Spec) *tailIndex {
 		ix = &tailIndex{}
 		t.indexes[spec.ID] = ix
 	}
+	return ix
+}
+
+// covering returns an index that is up to date. The caller holds t.mu.
+func (t *Tail) covering(spec *index.Spec) *tailIndex {
+	ix := t.indexOf(spec)
 	for _, v := range t.log[ix.covered:] {
 		ix.add(spec, v)
 	}

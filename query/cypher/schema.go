@@ -27,7 +27,7 @@ func (b *binder) schemaCommand() *plan.Statement {
 	var named *schemaName
 	switch {
 	case s.Index != nil:
-		node.Label, named, act = "create index", s.Index.Name, s.Index.action()
+		node.Label, named, act = "create index", s.Index.Name, s.Index.action(b)
 	case s.Constraint != nil:
 		node.Label, named, act = "create constraint", s.Constraint.Name, s.Constraint.action()
 	case s.DropIndex != nil:
@@ -118,7 +118,22 @@ func isNew(c *catalog.Catalog, name, equal string, mayExist bool) bool {
 	return !taken && equal == ""
 }
 
-func (c *indexCommand) action() schemaAction {
+// analysis returns the settings of a full-text index. Neo4j's default analyzer has a longer name than ours.
+func (o *schemaOptions) analysis(b *binder) (settings map[string]string) {
+	if o == nil {
+		return nil
+	}
+	o.Walk(func(e *syntax.Expr) {
+		for i := 0; e.Form == syntax.Map && i < len(e.Args); i += 2 {
+			if b.Constant(e.Args[i]).Text() == "fulltext.analyzer" {
+				settings = map[string]string{"analyzer": strings.TrimSuffix(b.Constant(e.Args[i+1]).String(), "-no-stop-words")}
+			}
+		}
+	})
+	return settings
+}
+
+func (c *indexCommand) action(b *binder) schemaAction {
 	form, def := strings.ToUpper(c.Form), catalog.IndexDef{Kind: catalog.Ordered}
 	var target schemaTarget
 	switch {
@@ -134,7 +149,7 @@ func (c *indexCommand) action() schemaAction {
 	suffix := "_" + strings.ToLower(form)
 	switch def.Properties = target.properties; form {
 	case "FULLTEXT":
-		def.Kind, def.Also = catalog.FullText, target.labels[1:]
+		def.Kind, def.Also, def.Analysis = catalog.FullText, target.labels[1:], c.Options.analysis(b)
 	case "TEXT", "POINT":
 		def.Form = form
 	default:

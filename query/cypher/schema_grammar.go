@@ -41,7 +41,7 @@ type indexCommand struct {
 	Tokens  bool               `parser:"  ( @('LABELS' '(' | 'TYPE' '(')"`
 	Of      *syntax.Identifier `parser:"    @@ ')'"`
 	Keys    *schemaKeys        `parser:"  | @@ ) )"`
-	Options *ignoredOptions    `parser:"('OPTIONS' @@)?"`
+	Options *schemaOptions    `parser:"('OPTIONS' @@)?"`
 }
 
 type olderIndex struct {
@@ -59,7 +59,7 @@ type constraintCommand struct {
 	Name    *schemaName     `parser:"@@?"`
 	IfNew   bool            `parser:"@('IF' 'NOT' 'EXISTS')?"`
 	Rule    constraintRule  `parser:"@@"`
-	Options *ignoredOptions `parser:"('OPTIONS' @@)?"`
+	Options *schemaOptions `parser:"('OPTIONS' @@)?"`
 }
 
 type constraintDrop struct {
@@ -118,11 +118,11 @@ func (n *schemaName) Parse(tokens *lexer.PeekingLexer) error {
 	return n.Identifier.Parse(tokens)
 }
 
-// ignoredOptions is the map after OPTIONS, which tunes Neo4j's index providers.
-type ignoredOptions struct{}
+// schemaOptions is the map after OPTIONS, which tunes Neo4j's index providers.
+type schemaOptions struct{ *syntax.Expr }
 
 // Parse implements participle.Parseable.
-func (*ignoredOptions) Parse(tokens *lexer.PeekingLexer) error {
-	_, err := Dialect.Parse(tokens, syntax.Or)
+func (o *schemaOptions) Parse(tokens *lexer.PeekingLexer) (err error) {
+	o.Expr, err = Dialect.Parse(tokens, syntax.Or)
 	return err
 }

@@ -216,6 +216,8 @@ func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) oper
 	switch n := n.(type) {
 	case *plan.Scan:
 		return f.newScan(n, input, wanted)
+	case *plan.Ranked:
+		return f.newRanked(n, input, wanted)
 	case *plan.Expand:
 		return f.newExpand(n, input, wanted)
 	case *plan.Filter:

@@ -79,6 +79,8 @@ func (x *explainer) step(n plan.Node) string {
 	switch n := n.(type) {
 	case *plan.Scan:
 		return x.scan(n) + " AS " + x.slot(n.Slot)
+	case *plan.Ranked:
+		return "FETCH FROM FULL-TEXT INDEX " + n.Condition.Name + "(" + join(n.Args, ", ", x.expr) + ") AS " + x.slot(n.Scan.Slot)
 	case *plan.Expand:
 		return x.expand(n)
 	case *plan.Filter:

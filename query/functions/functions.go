@@ -71,6 +71,8 @@ type Function struct {
 	Prepare func(second value.Value) func(first value.Value) value.Value
 	// Keeps, if not nil, reports whether the function leaves all values of a kind as they are.
 	Keeps func(env *Env, kind value.Kind) bool
+	// Finder, if not nil, lists the records that pass as the first argument.
+	Finder Finder
 	// Volatile says that two calls with the same arguments may differ.
 	Volatile bool
 	// Grows says that it makes lists that may be far larger than its arguments.

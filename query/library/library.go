@@ -16,5 +16,6 @@ var Builtin = sync.OnceValue(func() *functions.Library {
 	)...).WithAggregates(aggregates()...).WithProcedures(slices.Concat(
 		loadProcedures(), periodicProcedures(), controlProcedures(), collProcedures(), utilProcedures(), expandProcedures(),
 		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(), algoProcedures(),
+		fullTextProcedures(),
 	)...)
 })

@@ -58,9 +58,12 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 	switch node := node.(type) {
 	case *plan.Scan:
 		o.statement.Scans = append(o.statement.Scans, node.Type)
+	case *plan.Ranked:
+		o.statement.Scans = append(o.statement.Scans, node.Scan.Type)
 	case *plan.Filter:
 		if scan, ok := node.Node.(*plan.Scan); ok {
 			scan.Hints, scan.Leads = hints(scan.Slot, node.Conditions), leads(scan.Slot, node.Conditions)
+			*n = o.searchByIndex(node, scan)
 		}
 	case *plan.Match:
 		for _, v := range node.Vertices {
@@ -68,8 +71,11 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		}
 		*n = o.planMatch(node, wanted, above)
 	case *plan.Sort:
-		o.sortByIndex(node)
+		if o.sortByIndex(node); isRanked(node) {
+			*n = node.Node
+		}
 	case *plan.Aggregation:
+		unrank(node)
 		o.extremeByIndex(node)
 		*n = o.planAggregation(node)
 	case *plan.Traverse: // which finds the same records either way, but breadth first a batch at a time

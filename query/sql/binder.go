@@ -163,7 +163,7 @@ func (b *binder) variable(e *syntax.Expr) *plan.Expr {
 		return found
 	case e.Name == "matched" && b.scope.matched != nil:
 		return rowValue(b.scope.aliasColumns())
-	case b.declared[e.Name] || slices.Contains(traversalVariables, e.Name):
+	case b.declared[e.Name] || slices.Contains(traversalVariables, e.Name) || slices.Contains(scoreVariables, e.Name):
 		return &plan.Expr{Op: plan.Parameter, Name: e.Name, Value: value.Nil, At: e.At}
 	}
 	if number, err := strconv.Atoi(e.Name); err == nil && number > 0 { // $1 is the first argument

@@ -9,12 +9,16 @@ import (
 	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
+	"arcadedb/query/search"
 	"arcadedb/query/syntax"
 )
 
 // special binds the calls and conditions whose meaning depends on how their operands are written. It returns nil for
 // the others.
 func (b *binder) special(e *syntax.Expr) *plan.Expr {
+	if bound := b.search(e); bound != nil {
+		return bound
+	}
 	switch e.Form {
 	case syntax.Call:
 		return b.specialFunction(e, strings.ToLower(e.Name))
@@ -30,7 +34,6 @@ func (b *binder) special(e *syntax.Expr) *plan.Expr {
 var absentCalls = map[string][]string{
 	"geospatial data":       {"circle", "distance", "linestring", "point", "polygon", "rectangle", "intersectswith", "iswithin", "geo.*", "st_*"},
 	"vector search":         {"vector*", "assparse"},
-	"full-text search":      {"fulltext.*", "search_*"},
 	"time series":           {"ts.*", "promql*"},
 	"Java":                  {"javatype"},
 	"text to be run as SQL": {"eval"},
@@ -51,9 +54,6 @@ func (b *binder) refuseAbsent(e *syntax.Expr, name string) {
 }
 
 func (b *binder) specialFunction(e *syntax.Expr, name string) *plan.Expr {
-	if search := searches[name]; search != nil {
-		return b.Invoke(e, search, append([]*plan.Expr{b.scope.current()}, b.Exprs(e.Args)...)...)
-	}
 	b.refuseAbsent(e, e.Name)
 	call, aggregate := *e, b.Language.Aggregates[name]
 	switch plain, isJava := strings.CutPrefix(name, "math_"); {
@@ -130,7 +130,7 @@ func (b *binder) specialCondition(e *syntax.Expr) *plan.Expr {
 	case e.Name == "CONTAINSTEXT" && left.Form == syntax.Name && right.Form != syntax.Subquery:
 		plain := b.Operator(e, e.Name, b.Expr(left), b.Expr(right))
 		if property := plain.Args[0]; property.Op == plan.Property {
-			return plan.Invoke(b.Language.Functions["coalesce"], plan.Invoke(hasWords, property.Args[0], text(property.Name), plain.Args[1]), plain)
+			return plan.Invoke(b.Language.Functions["coalesce"], plan.Invoke(search.Contains, property.Args[0], text(property.Name), plain.Args[1]), plain)
 		}
 		return plain
 	case right.Form == syntax.Subquery || !selectsItems(left):

@@ -81,6 +81,9 @@ func rivalOf(c *catalog.Catalog, t *catalog.Type, def *catalog.IndexDef) *catalo
 
 func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 	unnamed := s.definition()
+	if unnamed.Kind == catalog.FullText {
+		unnamed.Analysis = b.textSettings(s.Metadata)
+	}
 	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
 		t, def, indexed := tx.Catalog().Named(s.Type.Text), unnamed, int64(0)
 		for _, c := range s.Columns {
@@ -99,6 +102,7 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 		if create {
 			for i, property := range def.Sources() {
 				requireIndexable(tx, tx.Catalog().Type(t.ID), property, def.Part(i), s.Columns[i].Path[0].At)
+				requireText(tx.Catalog().Type(t.ID), &def, i)
 			}
 			tx.CreateIndex(tx.Catalog().Type(t.ID), def)
 			indexed = tx.Live().Count(t)

@@ -3,70 +3,108 @@ package sql
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
-	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+	"arcadedb/query/search"
+	"arcadedb/query/syntax"
 )
 
-// searches take the current record first. They read it, since a full-text index has no entries, and know only plain words.
-var searches = map[string]*functions.Function{
-	"search_fields": functions.Reading("search_fields", 3, 3, func(env *functions.Env, args []value.Value) value.Value {
-		var properties []string
-		for _, name := range functions.Items(args[1]) {
-			properties = append(properties, functions.TextOf(name))
+var searches = map[string]*search.Call{
+	"search_index": search.Index, "fulltext.searchindex": search.Index,
+	"search_fields": search.Fields, "fulltext.searchfields": search.Fields,
+	"search_index_more": search.IndexMore, "fulltext.searchindexmore": search.IndexMore,
+	"search_fields_more": search.FieldsMore, "fulltext.searchfieldsmore": search.FieldsMore,
+}
+
+// scoreVariables are null in a query without a search.
+var scoreVariables = []string{"score", "similarity"}
+
+// searchOf returns the search that an expression calls, or nil, and its arguments.
+func searchOf(e *syntax.Expr) (*search.Call, []*syntax.Expr) {
+	if e.Form == syntax.Call {
+		return searches[strings.ToLower(e.Name)], e.Args
+	} else if e.Form == syntax.Method && e.Args[0].Form == syntax.Name {
+		return searches[strings.ToLower(e.Args[0].Name+"."+e.Name)], e.Args[1:]
+	}
+	return nil, nil
+}
+
+// search binds a search, also one that is compared with true. It returns nil for anything else.
+func (b *binder) search(e *syntax.Expr) *plan.Expr {
+	if e.Form == syntax.Operator && e.Name == "=" && e.Args[1].Form == syntax.Constant && e.Args[1].Value.IsTrue() {
+		e = e.Args[0]
+	}
+	call, args := searchOf(e)
+	if call == nil {
+		return nil
+	}
+	return b.Invoke(e, call.Matches, append([]*plan.Expr{b.scope.current()}, b.Exprs(args)...)...)
+}
+
+// searchingWhere is where for a SELECT, to which the first search in the condition gives $score and $similarity.
+func (b *binder) searchingWhere(rows plan.Node, condition *expr) plan.Node {
+	var call *search.Call
+	var first *syntax.Expr
+	if condition != nil {
+		condition.Walk(func(e *syntax.Expr) {
+			if call == nil {
+				call, _ = searchOf(e)
+				first = e
+			}
+		})
+	}
+	if call == nil {
+		return b.where(rows, condition)
+	}
+	matches := b.search(first)
+	scores := &plan.Project{From: plan.From{Node: rows}, Items: []plan.Item{
+		{Slot: b.Slot("$score"), Expr: plan.Invoke(call.Score, matches.Args...)},
+		{Slot: b.Slot("$similarity"), Expr: plan.Invoke(call.Similarity, matches.Args...)},
+	}}
+	for i, name := range scoreVariables {
+		if b.scope.variables[name] == 0 && !b.declared[name] {
+			b.scope.define(name, scores.Items[i].Slot)
 		}
-		t := env.View.TypeOf(functions.RIDOf(args[0]))
-		for _, name := range properties {
-			if t != nil && !hasFullText(t, name) {
-				fault.Raise(fault.Schema, "%s.%s has no FULL_TEXT index", t.Name, name)
+	}
+	conditions := plan.Conjuncts(b.Expr(condition.Expr))
+	at := slices.IndexFunc(conditions, func(c *plan.Expr) bool { return c.Function == matches.Function && c.At == matches.At })
+	source, later := &scores.Node, []plan.Slot(nil)
+	for let, is := (*source).(*plan.Project); is; let, is = (*source).(*plan.Project) {
+		_, defined := let.Parts()
+		source, later = &let.Node, append(later, defined...)
+	}
+	if scan, is := (*source).(*plan.Scan); is && at >= 0 {
+		if ranked := plan.Rank(scan, matches, later...); ranked != nil {
+			*source, ranked.Score, scores.Items = ranked, scores.Items[0].Slot, scores.Items[1:]
+			if conditions = slices.Delete(conditions, at, at+1); len(conditions) == 0 {
+				return scores
 			}
 		}
-		return hasAnyWord(env, args[0], properties, functions.TextOf(args[2]))
-	}),
-	"search_index": functions.Reading("search_index", 3, 3, func(env *functions.Env, args []value.Value) value.Value {
-		ix := env.View.Catalog().Index(functions.TextOf(args[1]))
-		if ix.Kind != catalog.FullText {
-			fault.Raise(fault.Schema, "index %s is not a FULL_TEXT index", ix.Name)
-		} else if t := env.View.TypeOf(functions.RIDOf(args[0])); t == nil || !t.Is(ix.Owner) {
-			return value.OfBool(false)
-		}
-		return hasAnyWord(env, args[0], ix.Sources(), functions.TextOf(args[2]))
-	}),
+	}
+	return filtered(scores, conditions...)
 }
 
-// hasWords is CONTAINSTEXT for a record and the name of its property, or null if that has no full-text index.
-var hasWords = functions.Reading("hasWords", 3, 3, func(env *functions.Env, args []value.Value) value.Value {
-	if !args[0].Kind().IsRID() || !hasFullText(env.View.TypeOf(args[0].RID()), args[1].Text()) {
-		return value.Nil
+// requireText refuses a column of a full-text index that is declared to hold something else.
+func requireText(t *catalog.Type, def *catalog.IndexDef, column int) {
+	rule := t.Rule(value.NameOf(def.Sources()[column]))
+	if def.Kind == catalog.FullText && !def.Part(column).IsDerived() && (rule == nil || rule.Kind != value.String && rule.Kind != value.List) {
+		fault.Raise(fault.Schema, "a FULL_TEXT index takes STRING properties, and %s.%s is not one", t.Name, def.Properties[column])
 	}
-	return hasAnyWord(env, args[0], []string{args[1].Text()}, strings.Join(wordsOf(args[2].Text()), " "))
-})
-
-func hasFullText(t *catalog.Type, property string) bool {
-	return t != nil && slices.ContainsFunc(t.AllIndexes, func(ix *catalog.Index) bool {
-		return ix.Kind == catalog.FullText && slices.Contains(ix.Sources(), property)
-	})
 }
 
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_' })
-}
-
-func hasAnyWord(env *functions.Env, record value.Value, properties []string, query string) value.Value {
-	isOperator := func(word string) bool { return word == "AND" || word == "OR" || word == "NOT" || word[0] == '-' }
-	if strings.ContainsAny(query, `+"*?~^:()[]{}!&|\/`) || slices.ContainsFunc(strings.Fields(query), isOperator) {
-		fault.Raise(fault.Unsupported, "full-text search takes only plain words, and not Lucene's operators as in %q", query)
+// textSettings returns the METADATA of a full-text index.
+func (b *binder) textSettings(metadata *expr) (settings map[string]string) {
+	if metadata == nil {
+		return nil
+	} else if metadata.Form != syntax.Map {
+		fault.RaiseAt(metadata.At, fault.Query, `METADATA is a map, such as {"analyzer": "english"}`)
 	}
-	wanted := wordsOf(query)
-	for _, name := range properties {
-		for _, text := range functions.Items(functions.Property(env, record, value.NameOf(name))) {
-			if slices.ContainsFunc(wordsOf(text.Text()), func(word string) bool { return slices.Contains(wanted, word) }) {
-				return value.OfBool(true)
-			}
-		}
+	settings = map[string]string{}
+	for pair := range slices.Chunk(metadata.Args, 2) {
+		settings[b.Constant(pair[0]).String()] = b.Constant(pair[1]).String()
 	}
-	return value.OfBool(false)
+	return settings
 }

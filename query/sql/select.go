@@ -31,7 +31,7 @@ func (b *binder) query(q *query) (plan.Node, plan.Output) {
 	} else if len(s.Columns.Items) == 0 {
 		fault.RaiseAt(s.Columns.Pos.Line, fault.Syntax, "SELECT needs something to select, or FROM")
 	}
-	return b.selected(b.where(b.lets(rows, s.Lets[early:]), s.Where), &s.Columns, s.Shape)
+	return b.selected(b.searchingWhere(b.lets(rows, s.Lets[early:]), s.Where), &s.Columns, s.Shape)
 }
 
 // letsOfTarget returns how many LETs come before the target, which reads the last of them.

@@ -85,6 +85,13 @@ func describeIndex(t *catalog.Type, ix *catalog.IndexDef) object {
 	if ix.Name != ix.DefaultName(t.Name) {
 		described = described.text("typeIndexName", ix.Name)
 	}
+	var analysis object
+	for _, key := range slices.Sorted(maps.Keys(ix.Analysis)) {
+		analysis = analysis.text(key, ix.Analysis[key])
+	}
+	if len(analysis) > 0 {
+		described = described.child("analysis", analysis)
+	}
 	var collations []string
 	for _, part := range ix.Parts {
 		collations = append(collations, map[bool]string{true: "CI", false: "DEFAULT"}[part.IgnoreCase])

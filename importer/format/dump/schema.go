@@ -153,6 +153,12 @@ func (h *Header) readType(name string, v value.Value) {
 		if nulls := catalog.NullStrategy(entry.Value.Get("nullStrategy").Text()); nulls == catalog.NullsRefused || nulls == catalog.NullsIndexed {
 			ix.Nulls = nulls
 		}
+		for _, setting := range entry.Value.Get("analysis").Map() {
+			if ix.Analysis == nil {
+				ix.Analysis = map[string]string{}
+			}
+			ix.Analysis[setting.Key] = setting.Value.Text()
+		}
 		collations := texts(entry.Value.Get("collations"))
 		for i, spelling := range texts(entry.Value.Get("properties")) {
 			ix.AddSpelled(spelling, i < len(collations) && collations[i] == "CI", func(property string) bool { return h.declares(&t, property) })
