@@ -85,6 +85,14 @@ def g(request, tmp_path_factory):
     sample.db.close()
 
 
+def stored(db, graph):
+    with db.transaction():
+        db.command("opencypher", "UNWIND $ids AS id CREATE (:A {id: id})", {"ids": list(graph)})
+        link = "UNWIND $edges AS e MATCH (a {id: e[0]}), (b {id: e[1]}) CREATE (a)-[:K]->(b)"
+        db.command("opencypher", link, {"edges": [list(edge) for edge in graph.edges]})
+    return Sample(db, 0)
+
+
 def near(expected):
     return pytest.approx(expected, abs=1e-8)
 
@@ -112,6 +120,15 @@ def test_pagerank(g):
     assert g.by_node(f"pagerank({{{EXACT}, direction: 'IN'}})") == stationary(g.all.reverse(), weight=None)
     personal = g.by_node("personalizedPageRank(s, '', 0.85, 500, 1e-13)", node="nodeId")
     assert personal == stationary(g.all, weight=None, personalization={0: 1})
+
+
+def test_pagerank_of_a_bipartite_graph_in_pieces(db):
+    graph = nx.disjoint_union(nx.bipartite.random_graph(30, 8, 0.4, seed=1), nx.star_graph(5))
+    sample = stored(db, graph)
+    assert sample.by_node(f"pagerank({{{EXACT}, direction: 'BOTH'}})") == stationary(graph)
+    assert sample.by_node(f"pagerank({{{EXACT}}})") == stationary(
+        nx.compose(nx.empty_graph(graph, nx.DiGraph), nx.DiGraph(list(graph.edges)))
+    )
 
 
 def test_spectral_scores(g):
@@ -173,15 +190,10 @@ def test_louvain(g):
 
 def test_communities_of_linked_cliques(db):
     graph = nx.ring_of_cliques(6, 5)
-    with db.transaction():
-        db.command("opencypher", "UNWIND range(0, 29) AS id CREATE (:A {id: id})")
-        link = "UNWIND $edges AS e MATCH (a {id: e[0]}), (b {id: e[1]}) CREATE (a)-[:K]->(b)"
-        db.command("opencypher", link, {"edges": [list(edge) for edge in graph.edges]})
+    sample = stored(db, graph)
     for name in ("labelpropagation", "louvain"):
-        assert groups(Sample(db, 0).by_node(f"{name}()", "communityId")) == [
-            set(range(i, i + 5)) for i in range(0, 30, 5)
-        ]
-    assert Sample(db, 0).by_node("kcore()", "coreNumber") == nx.core_number(graph)
+        assert groups(sample.by_node(f"{name}()", "communityId")) == [set(range(i, i + 5)) for i in range(0, 30, 5)]
+    assert sample.by_node("kcore()", "coreNumber") == nx.core_number(graph)
 
 
 def test_spanning_forest(g):

@@ -39,7 +39,7 @@ func (g *Graph) PageRank(w Walk) []float64 {
 		fill(ranks, anywhere)
 	}
 	fromSources, sourceRank := g.foldSources(in, parts, home), anywhere
-	changes := allocate[float64](g, g.stretches())
+	changes, shortcut := allocate[float64](g, g.stretches()), g.newShortcut(w)
 	for range w.Rounds {
 		stuck := 0.0
 		for v, rank := range ranks {
@@ -65,8 +65,47 @@ func (g *Graph) PageRank(w Walk) []float64 {
 		if sourceRank = jumping * anywhere; w.settled(largest(changes)) {
 			break
 		}
+		shortcut.try(ranks, &sourceRank, largest(changes))
 	}
 	return ranks
+}
+
+// shortcut is Haveliwala's power extrapolation. In a graph that is bipartite or in pieces, the slowest part of the
+// error shrinks by exactly the square of the damping in two rounds. Once that is all that is left, it can be solved for.
+type shortcut struct {
+	shrink float64
+	rounds int
+	past   [2]struct {
+		ranks              []float64
+		sourceRank, change float64
+	}
+}
+
+// newShortcut returns nil unless the walk is sure to settle very closely, so that how it got there does not show.
+func (g *Graph) newShortcut(w Walk) *shortcut {
+	if w.Tolerance > 1e-8 || math.Pow(w.Damping, float64(w.Rounds)) >= w.Tolerance {
+		return nil
+	}
+	s := &shortcut{shrink: w.Damping * w.Damping}
+	s.past[0].ranks, s.past[1].ranks = perVertex(g, 0.0), perVertex(g, 0.0)
+	return s
+}
+
+func (s *shortcut) try(ranks []float64, sourceRank *float64, change float64) {
+	if s == nil {
+		return
+	}
+	old := &s.past[s.rounds%2]
+	if s.rounds++; s.rounds <= 2 || math.Abs(change/old.change-s.shrink) > (1-s.shrink)/100 {
+		copy(old.ranks, ranks)
+		old.sourceRank, old.change = *sourceRank, change
+		return
+	}
+	limit := func(now, before float64) float64 { return max(0, (now-s.shrink*before)/(1-s.shrink)) }
+	for v, rank := range ranks {
+		ranks[v] = limit(rank, old.ranks[v])
+	}
+	*sourceRank, s.rounds = limit(*sourceRank, old.sourceRank), 0
 }
 
 // partsOfRank returns how much of each vertex's rank leaves by an edge of weight 1, which is 0 at a dead end.
