@@ -49,9 +49,12 @@ func (g *Graph) PageRank(w Walk) []float64 {
 		}
 		jumping := 1 - w.Damping + w.Damping*stuck
 		g.eachStretch(func(_ int, from, to int32) {
-			change := 0.0
+			change, toEach, bySources := 0.0, jumping*anywhere, w.Damping*sourceRank
 			for v := from; v < to; v++ {
-				rank := jumping*anywhere + w.Damping*(sourceRank*fromSources[v]+in.sum(v, shares))
+				rank := toEach + bySources*fromSources[v]
+				if in.starts[v] < in.ends[v] {
+					rank += w.Damping * in.sum(v, shares)
+				}
 				if v == home {
 					rank += jumping
 				}
