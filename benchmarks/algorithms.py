@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from report import Line
 
 DIRECTED, UNDIRECTED, COMPONENTS = "PageRank", "PageRank, undirected", "Weak components"
-# igraph's solver, PRPACK, has this tolerance built in. The scores of the two must agree within ten times that.
+# igraph's solver has this tolerance built in, for the sum over all vertices. Ours is for each, so it gets its share.
+# The differences between the two answers must add up to less than a hundred times as much.
 TOLERANCE = 1e-10
 
 
@@ -34,8 +35,9 @@ def best(runs: int, work: Callable[[], Any]) -> tuple[float, Any]:
 def ours(_: Path, runs: int) -> Iterator[tuple[str, float, dict[str, Any]]]:
     import arcadedb_embedded as arcadedb
 
-    config = f"relTypes: 'RATED', maxIterations: 1000, tolerance: {TOLERANCE}"
     with arcadedb.open_database("graph/db") as db:
+        vertices = db.query("opencypher", "MATCH (n) RETURN count(n) AS n").one().get("n")
+        config = f"relTypes: 'RATED', maxIterations: 1000, tolerance: {TOLERANCE / vertices}"
         for name, call, column in (
             (DIRECTED, f"pagerank({{{config}}})", "score"),
             (UNDIRECTED, f"pagerank({{{config}, direction: 'BOTH'}})", "score"),
@@ -76,7 +78,7 @@ def agree(name: str, a: dict[str, Any], b: dict[str, Any]) -> bool:
         return False
     if name == COMPONENTS:
         return len({(a[key], b[key]) for key in a}) == len(set(a.values())) == len(set(b.values()))
-    return all(abs(a[key] - b[key]) < 10 * TOLERANCE for key in a)
+    return sum(abs(a[key] - b[key]) for key in a) < 100 * TOLERANCE
 
 
 def algorithms(bench: "Bench") -> Iterator["Line"]:

@@ -57,9 +57,10 @@ func (c *algoCall) others() float64 { return float64(max(c.Len()-1, 1)) }
 
 func degrees(c *algoCall) nextRow {
 	d, in, out := c.direction(""), c.Degrees(functions.In), c.Degrees(functions.Out)
-	if d == functions.In {
+	switch d {
+	case functions.In:
 		clear(out)
-	} else if d == functions.Out {
+	case functions.Out:
 		clear(in)
 	}
 	return rowsOf(in, func(cells []val, v int, in int64) []val {
