@@ -71,6 +71,9 @@ func (c *checker) checkBatch(rids []int64) {
 			damaged("record %s: %v", rid, err)
 		}
 		for _, ix := range c.t.AllIndexes {
+			if ix.Vector != nil {
+				continue
+			}
 			for _, key := range ix.Spec.AppendKeys(nil, row) {
 				c.checkListed(rid, ix, key)
 			}

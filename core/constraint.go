@@ -38,6 +38,8 @@ func (tx *Tx) DropConstraint(name string) {
 // require raises an error if a record's value does not meet a demand.
 func (v *View) require(d catalog.Demand, rid value.RID, cell value.Value) {
 	switch {
+	case d.Vector != nil:
+		requireVector(d, rid, cell)
 	case d.Type == nil && cell.IsNull():
 		raiseAbout(rid, fault.New(fault.Validation, "constraint %s requires a value for %s, and record %s has none", d.Name, d.Column, rid))
 	case d.Type != nil && !cell.IsNull() && !d.Type.Matches(v.catalog, cell):
@@ -55,7 +57,7 @@ func (v *View) requireAll(t *catalog.Type, rid value.RID) {
 // watchDemand checks a value that was just written. One that is missing may still come, as by ON CREATE SET, so that
 // is checked when the statement ends.
 func (tx *Tx) watchDemand(d catalog.Demand, rid value.RID, cell value.Value) {
-	if d.Type == nil && cell.IsNull() {
+	if d.Type == nil && d.Vector == nil && cell.IsNull() {
 		tx.incomplete = append(tx.incomplete, rid)
 	} else {
 		tx.live.require(d, rid, cell)

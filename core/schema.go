@@ -110,6 +110,9 @@ func (tx *Tx) DropProperty(t *catalog.Type, name string) {
 
 // CreateIndex adds an index and builds it. It fills in def's ID, and its name if it has none.
 func (tx *Tx) CreateIndex(t *catalog.Type, def catalog.IndexDef) *catalog.Index {
+	if def.Kind == catalog.Vector {
+		def.Vector = vectorSettings(t, &def)
+	}
 	if def.ID = tx.db.ids.indexID(); def.Name == "" {
 		def.Name = def.DefaultName(t.Name)
 	}

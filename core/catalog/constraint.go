@@ -6,6 +6,7 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/core/vector"
 )
 
 // ConstraintKind is what a constraint asks of its properties.
@@ -25,6 +26,8 @@ type Constraint struct {
 	Kind       ConstraintKind `json:"kind"`
 	Properties []string       `json:"properties"`
 	Type       *ValueType     `json:"type,omitempty"`
+	// Vector takes the place of Type in what a vector index demands.
+	Vector *vector.Settings `json:"-"`
 }
 
 // HasIndex reports whether a unique index of the same name belongs to the constraint.
@@ -32,7 +35,8 @@ func (c *Constraint) HasIndex() bool { return c.Kind == Unique || c.Kind == Key 
 
 // Same reports whether two constraints ask for the same, whatever their names.
 func (c *Constraint) Same(other *Constraint) bool {
-	return c.Kind == other.Kind && slices.Equal(c.Properties, other.Properties) && reflect.DeepEqual(c.Type, other.Type)
+	return c.Kind == other.Kind && slices.Equal(c.Properties, other.Properties) && reflect.DeepEqual(c.Type, other.Type) &&
+		reflect.DeepEqual(c.Vector, other.Vector)
 }
 
 // Demand is what a constraint asks of one property of each record: a type if it has one, and otherwise a value.

@@ -2,12 +2,14 @@ package catalog
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"arcadedb/core/index"
 	"arcadedb/core/text"
 	"arcadedb/core/value"
+	"arcadedb/core/vector"
 )
 
 // NullStrategy is what an index does with null. By default it leaves out the rows that have nothing else.
@@ -27,6 +29,7 @@ const (
 	Ordered  IndexKind = "LSM_TREE"
 	Hash     IndexKind = "HASH"
 	FullText IndexKind = "FULL_TEXT"
+	Vector   IndexKind = "LSM_VECTOR"
 )
 
 // IndexDef is a declared index. It covers the type's subtypes too.
@@ -40,6 +43,8 @@ type IndexDef struct {
 	// Parts is nil if the key is the values of the properties, as they are.
 	Parts []index.Part `json:"parts,omitempty"`
 	Nulls NullStrategy `json:"nulls,omitempty"`
+	// Vector is there for an index of that kind, and for no other.
+	Vector *vector.Settings `json:"vector,omitempty"`
 	// Form is TEXT or POINT for an ordered index that Cypher asked for by that word.
 	Form string `json:"form,omitempty"`
 	// Also names the other labels of a full-text index.
@@ -51,7 +56,7 @@ type IndexDef struct {
 // Same reports whether two definitions ask for the same index, whatever their names.
 func (d *IndexDef) Same(other *IndexDef) bool {
 	return d.Kind == other.Kind && d.Unique == other.Unique && d.Form == other.Form && d.Nulls == other.Nulls &&
-		slices.EqualFunc(d.Parts, other.Parts, index.Part.Same) &&
+		slices.EqualFunc(d.Parts, other.Parts, index.Part.Same) && reflect.DeepEqual(d.Vector, other.Vector) &&
 		slices.Equal(d.Properties, other.Properties) && slices.Equal(d.Also, other.Also) && maps.Equal(d.Analysis, other.Analysis)
 }
 
@@ -131,7 +136,7 @@ func (d *Definition) UniqueEnds() int {
 
 func (d *Definition) resolveIndex(def *IndexDef) *Index {
 	ix := &Index{IndexDef: def, Owner: d.ID, Owned: d.constrains(def.Name)}
-	ix.Spec = index.Spec{ID: ix.ID, Hashed: ix.Kind == Hash, Parts: def.Parts}
+	ix.Spec = index.Spec{ID: ix.ID, Hashed: ix.Kind == Hash, Parts: def.Parts, Vector: def.Vector}
 	if def.Kind == FullText {
 		ix.Spec.Text = &index.Text{Settings: text.Configure(def.Analysis, def.Sources())}
 	}
@@ -143,7 +148,7 @@ func (d *Definition) resolveIndex(def *IndexDef) *Index {
 
 // IsPlain reports whether the index finds records by whole values of their properties.
 func (ix *Index) IsPlain() bool {
-	return ix.Kind != FullText && !ix.Spec.IsDerived() && !slices.ContainsFunc(ix.Spec.Columns, value.Name.IsHidden)
+	return ix.Kind != FullText && ix.Kind != Vector && !ix.Spec.IsDerived() && !slices.ContainsFunc(ix.Spec.Columns, value.Name.IsHidden)
 }
 
 // Orders reports whether one of the index's columns has a property's values, in their order.
@@ -151,8 +156,11 @@ func (ix *Index) Orders(column int, property string) bool {
 	return ix.Kind == Ordered && ix.IsPlain() && ix.Properties[column] == property && !ix.Part(column).IgnoreCase
 }
 
-// Demands returns what an index that refuses null asks of each record.
+// Demands returns what a vector index, or one that refuses null, asks of each record.
 func (ix *Index) Demands() (demands []Demand) {
+	if ix.Vector != nil {
+		demands = append(demands, Demand{&Constraint{Name: ix.Name, Kind: Typed, Properties: ix.Properties, Vector: ix.Vector}, ix.Spec.Columns[0]})
+	}
 	for i := 0; ix.Nulls == NullsRefused && i < len(ix.Spec.Columns); i++ {
 		demands = append(demands, Demand{&Constraint{Name: ix.Name, Kind: Exists, Properties: ix.Properties}, ix.Spec.Columns[i]})
 	}

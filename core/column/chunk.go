@@ -29,7 +29,21 @@ type Chunk struct {
 const (
 	hasStates = 1 << iota
 	hasCodes
+	isBlock
 )
+
+// blockStart is where a block's bytes begin in its chunk: on a cache line.
+const blockStart = 64
+
+// NewBlock returns a chunk that has no rows, and its block of bytes for the caller to fill.
+func NewBlock(size int) (chunk, block []byte) {
+	chunk = make([]byte, blockStart+size)
+	chunk[1] = isBlock
+	return chunk, chunk[blockStart:]
+}
+
+// Block returns the bytes of a chunk made by NewBlock.
+func (c *Chunk) Block() []byte { return c.bytes }
 
 // maxChunkRows is far above what any writer puts in a chunk; it bounds what a malformed one can claim.
 const maxChunkRows = 1 << 24
@@ -40,6 +54,10 @@ func ParseChunk(data []byte) *Chunk {
 	c := &Chunk{Kind: value.Kind(r.Byte()), flags: r.Byte(), Rows: int(r.Int())}
 	if uint(c.Rows) > maxChunkRows || c.Kind > value.String && c.Kind != Mixed {
 		wire.Malformed()
+	}
+	if c.flags == isBlock && c.Rows == 0 && len(data) >= blockStart {
+		c.bytes = data[blockStart:]
+		return c
 	}
 	if c.flags&hasStates != 0 {
 		c.states = readPacked(&r, c.Rows)

@@ -18,6 +18,7 @@ import (
 
 	"arcadedb/core/chrono"
 	"arcadedb/core/value"
+	"arcadedb/core/vector"
 )
 
 // ID identifies an index for good.
@@ -39,6 +40,8 @@ type Spec struct {
 	Parts []Part
 	// Text, if not nil, makes the entries those of a full-text index, which has no keys for rows.
 	Text *Text
+	// Vector is not nil for a vector index, whose rows have no keys.
+	Vector *vector.Settings
 }
 
 // Adjacency holds the specs of an edge table's two directions: outgoing, then incoming.

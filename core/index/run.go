@@ -5,6 +5,7 @@ import (
 
 	"arcadedb/core/column"
 	"arcadedb/core/store"
+	"arcadedb/core/vector"
 	"arcadedb/core/wire"
 )
 
@@ -14,9 +15,23 @@ type Run struct {
 	Len   int
 	// Gaps says that some row had null in the index's first column.
 	Gaps bool
+	// Graphs take the place of pages in a vector index.
+	Graphs []*vector.Graph
 
 	documents lazyDocuments
 }
+
+// RunOfGraphs returns a run of a vector index.
+func RunOfGraphs(graphs []*vector.Graph) *Run {
+	run := &Run{Graphs: graphs}
+	for _, g := range graphs {
+		run.Len += g.Len
+	}
+	return run
+}
+
+// graphsMark starts such a run in the manifest, where any other has its Gaps.
+const graphsMark = 0x80
 
 // Page holds entries in compressed sparse row form: the distinct keys, where each key's entries end, and the entries.
 // Dense keys, the ends of a unique index and the positions of edges that arrived sorted are all sequences, which
@@ -132,6 +147,9 @@ func (p *Page) eachKey(first, end int, fn func(key Key, entries int)) {
 
 // Mark calls mark with each chunk of the run.
 func (r *Run) Mark(mark func(*store.Ref)) {
+	for _, g := range r.Graphs {
+		g.Mark(mark)
+	}
 	for _, page := range r.Pages {
 		for _, ref := range page.refs() {
 			if *ref != nil {
@@ -143,6 +161,13 @@ func (r *Run) Mark(mark func(*store.Ref)) {
 
 // Append appends the run's form in the manifest.
 func (r *Run) Append(dst []byte) []byte {
+	if len(r.Graphs) > 0 {
+		dst = wire.AppendInt(append(dst, graphsMark), len(r.Graphs))
+		for _, g := range r.Graphs {
+			dst = g.Append(dst)
+		}
+		return dst
+	}
 	dst = wire.AppendInt(append(dst, map[bool]byte{true: 1}[r.Gaps]), len(r.Pages))
 	for _, page := range r.Pages {
 		dst = wire.AppendInt(dst, page.Len)
@@ -162,7 +187,15 @@ func (r *Run) Append(dst []byte) []byte {
 
 // ReadRun decodes what Run.Append wrote.
 func ReadRun(r *wire.Reader, chunks *store.Store) *Run {
-	run := &Run{Gaps: r.Byte() != 0}
+	mark := r.Byte()
+	if mark == graphsMark {
+		graphs := make([]*vector.Graph, r.Count())
+		for i := range graphs {
+			graphs[i] = vector.ReadGraph(r, chunks)
+		}
+		return RunOfGraphs(graphs)
+	}
+	run := &Run{Gaps: mark != 0}
 	for range r.Count() {
 		page := &Page{Len: int(r.Int()), First: Key{r.Int(), r.String()}, Last: Key{r.Int(), r.String()}}
 		for _, ref := range page.refs() {

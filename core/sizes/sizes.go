@@ -27,6 +27,10 @@ const (
 	MostOperatorBytes = 16 << 30
 	// FreeOperatorBytes is what an operator may hold without telling the budget.
 	FreeOperatorBytes = 64 << 10
+	// GraphPageBytes bounds a page of a vector index's nodes. It is part of the disk format.
+	GraphPageBytes = 512 << 10
+	// LinkedNodes is the size from which such nodes are linked. Fewer are scanned as quickly.
+	LinkedNodes = 1 << 10
 	// SegmentBytes bounds the decoded size of a segment, for rows too wide to fill a group.
 	SegmentBytes = 16 << 20
 )

@@ -15,5 +15,7 @@ const (
 	LeastOperatorBytes = 4 << 10
 	MostOperatorBytes  = 8 << 10
 	FreeOperatorBytes  = 2 << 10
+	GraphPageBytes     = 4 << 10
+	LinkedNodes        = 32
 	SegmentBytes       = 4 << 10
 )

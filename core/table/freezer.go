@@ -56,7 +56,9 @@ func (z *Freezer) Seal(t *Tail) *Frozen {
 // addRuns indexes a new layer.
 func (z *Freezer) addRuns(f *Frozen) {
 	for i := range z.Indexes {
-		if run := z.BuildRun(new(Rows).AddFrozen(f), &z.Indexes[i], f.live); run.Len > 0 || run.Gaps {
+		if spec := &z.Indexes[i]; spec.Vector != nil {
+			f.runs[spec.ID] = []*index.Run{z.buildGraphs(new(Rows).AddFrozen(f), spec, false)}
+		} else if run := z.BuildRun(new(Rows).AddFrozen(f), spec, f.live); run.Len > 0 || run.Gaps {
 			f.runs[z.Indexes[i].ID] = []*index.Run{run}
 		}
 	}
@@ -79,6 +81,8 @@ func (z *Freezer) builder(rows *Rows, spec *index.Spec) *index.Builder {
 func (z *Freezer) BuildRun(stack *Rows, spec *index.Spec, total int) *index.Run {
 	if spec.Text != nil {
 		return stack.buildText(z.builder(stack, spec), spec, total, func(positions []int64) []int64 { return positions })
+	} else if spec.Vector != nil {
+		return z.buildGraphs(stack, spec, true)
 	}
 	rows := *stack
 	rows.origin = 0 // so that RIDs are positions
@@ -165,6 +169,8 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 		spec := &z.Indexes[i]
 		switch {
 		case bottom && f.live == 0:
+		case spec.Vector != nil:
+			runs[spec.ID] = z.compactGraphs(f, spec, bottom)
 		case bottom && f.isStale(spec):
 			runs[spec.ID] = []*index.Run{z.BuildRun(rows, spec, f.live)}
 		default:

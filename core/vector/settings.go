@@ -3,7 +3,8 @@
 // Invariants:
 //  1. A Graph never changes. Adding to one makes another.
 //  2. A graph gives candidates. The reader checks that the row still has the vector, and measures it exactly.
-//  3. A graph has one live node at most for a position, and of two graphs in a list the later has the newer row.
+//  3. A graph has one node at most for a position and a vector. Nodes are never removed: a graph is built anew when
+//     many are stale.
 package vector
 
 import (
@@ -92,6 +93,16 @@ func (s *Settings) Read(v value.Value) (floats []float32, flaw string) {
 
 // Ranks reports whether a vector has a distance from others. One of no length has no cosine.
 func (s *Settings) Ranks(v []float32) bool { return s.Similarity != Cosine || Dot(v, v) > 0 }
+
+// ranked returns a value as a vector that searches can find, or nil.
+func (s *Settings) ranked(v value.Value) []float32 {
+	if v.IsNull() {
+		return nil
+	} else if floats, flaw := s.Read(v); flaw == "" && s.Ranks(floats) {
+		return floats
+	}
+	return nil
+}
 
 // DistanceFrom returns the measure that ArcadeDB reports: 1 - cosine, the squared distance, or -(1 + product) / 2.
 func (s *Settings) DistanceFrom(query []float32) func(v []float32) float32 {
