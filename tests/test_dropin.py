@@ -41,8 +41,6 @@ def test_signature(line):
         "arcadedb.ArcadeDBServer(root_path='x')",
         "arcadedb.jar_fingerprint()",
         "db.get_java_database()",
-        "db.create_vector_index('V', 'v', 3, max_connections=8)",
-        "db.schema.get_vector_index('V', 'v')",
         "db.async_executor().append_samples('T', [1], [1.0])",
     ],
 )

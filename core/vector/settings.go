@@ -44,8 +44,8 @@ type Settings struct {
 	EfSearch  int `json:"efSearch"`
 	// IDProperty is the property by which a search may name a record in place of a vector.
 	IDProperty string `json:"idPropertyName"`
-	// Hints holds, as a JSON object, ArcadeDB's settings that change nothing here.
-	Hints string `json:"hints,omitempty"`
+	// Hints holds ArcadeDB's settings that change nothing here.
+	Hints map[string]string `json:"hints,omitempty"`
 }
 
 // Complete returns the settings with their defaults, or raises an error for one that is out of range.

@@ -27,6 +27,7 @@ from .routines import Callbacks, Routine, Routines
 from .schema import Schema
 from .scripts import Scripts
 from .transactions import T, TransactionContext, run_with_retries
+from .vector import Vectors
 
 _open_databases: weakref.WeakValueDictionary[int, Database] = weakref.WeakValueDictionary()
 default_memory_limit = 0  # which leaves it to the engine
@@ -134,7 +135,7 @@ def close_all() -> None:
                 stack.callback(database.close)
 
 
-class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scripts):
+class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scripts, Vectors):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
     def __init__(self, handle: int, path: str, given_path: str) -> None:
@@ -303,11 +304,6 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
 
     def get_java_database(self) -> NoReturn:
         unsupported("get_java_database", "Java objects")
-
-    def create_vector_index(
-        self, vertex_type: str, vector_property: str, dimensions: int, *_: Any, **__: Any
-    ) -> NoReturn:
-        unsupported("create_vector_index", "vector indexes")
 
     def graph_batch(
         self,

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import listed, quoted, text, whole_number, wrong
-from .exceptions import SchemaError, unsupported
+from .exceptions import SchemaError
 from .schema_objects import DocumentType, Index, Property
+from .vector import VectorIndex
 
 if TYPE_CHECKING:
     from .core import Database
@@ -190,8 +191,13 @@ class Schema:
     def get_index_by_name(self, index_name: str) -> Index | None:
         return next((Index(self, row) for row in self._describe("indexes", text("index_name", index_name))), None)
 
-    def get_vector_index(self, vertex_type: str, vector_property: str) -> NoReturn:
-        unsupported("get_vector_index", "vector indexes")
+    def get_vector_index(self, vertex_type: str, vector_property: str) -> VectorIndex | None:
+        """Returns the vector index on a property, which may be that of a supertype."""
+        found = self.get_type(vertex_type)
+        for index in found._indexes(True, [vector_property]) if found else ():
+            if index.getType() == IndexType.LSM_VECTOR.value:
+                return VectorIndex(self._database, vertex_type, vector_property, index.getName())
+        return None
 
     def list_vector_indexes(self) -> list[str]:
         return [index.getName() for index in self.get_indexes() if index.getType() == IndexType.LSM_VECTOR.value]

@@ -152,6 +152,8 @@ func (c *indexCommand) action(b *binder) schemaAction {
 		def.Kind, def.Also, def.Analysis = catalog.FullText, target.labels[1:], c.Options.analysis(b)
 	case "TEXT", "POINT":
 		def.Form = form
+	case "VECTOR":
+		def.Kind, def.Vector = catalog.Vector, c.Options.vectorSettings(b)
 	default:
 		suffix = ""
 	}

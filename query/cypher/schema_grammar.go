@@ -9,7 +9,7 @@ import (
 	"arcadedb/query/syntax"
 )
 
-var schemaCommands = syntax.Grammar[schemaStatement]{Absent: syntax.Words("VECTOR,DATABASE,USER,ROLE,ALIAS")}
+var schemaCommands = syntax.Grammar[schemaStatement]{Absent: syntax.Words("DATABASE,USER,ROLE,ALIAS")}
 
 // isSchemaCommand tells these commands from CREATE index = (…), which names a path.
 func isSchemaCommand(source *syntax.Source) bool {
@@ -33,7 +33,7 @@ type schemaStatement struct {
 }
 
 type indexCommand struct {
-	Form    string             `parser:"@('RANGE' | 'BTREE' | 'TEXT' | 'POINT' | 'LOOKUP' | 'FULLTEXT')? 'INDEX'"`
+	Form    string             `parser:"@('RANGE' | 'BTREE' | 'TEXT' | 'POINT' | 'LOOKUP' | 'FULLTEXT' | 'VECTOR')? 'INDEX'"`
 	Name    *schemaName        `parser:"@@?"`
 	IfNew   bool               `parser:"@('IF' 'NOT' 'EXISTS')?"`
 	Older   *olderIndex        `parser:"( 'ON' @@"`
@@ -41,7 +41,7 @@ type indexCommand struct {
 	Tokens  bool               `parser:"  ( @('LABELS' '(' | 'TYPE' '(')"`
 	Of      *syntax.Identifier `parser:"    @@ ')'"`
 	Keys    *schemaKeys        `parser:"  | @@ ) )"`
-	Options *schemaOptions    `parser:"('OPTIONS' @@)?"`
+	Options *schemaOptions     `parser:"('OPTIONS' @@)?"`
 }
 
 type olderIndex struct {
@@ -56,9 +56,9 @@ type indexDrop struct {
 }
 
 type constraintCommand struct {
-	Name    *schemaName     `parser:"@@?"`
-	IfNew   bool            `parser:"@('IF' 'NOT' 'EXISTS')?"`
-	Rule    constraintRule  `parser:"@@"`
+	Name    *schemaName    `parser:"@@?"`
+	IfNew   bool           `parser:"@('IF' 'NOT' 'EXISTS')?"`
+	Rule    constraintRule `parser:"@@"`
 	Options *schemaOptions `parser:"('OPTIONS' @@)?"`
 }
 

@@ -13,9 +13,11 @@ var Builtin = sync.OnceValue(func() *functions.Library {
 	return functions.Library{}.WithFunctions(slices.Concat(
 		textFunctions(), patternFunctions(), distanceFunctions(), collFunctions(), mapFunctions(), convertFunctions(),
 		mathFunctions(), utilFunctions(), aggFunctions(), elementFunctions(), pathFunctions(), dateFunctions(),
+		neighborFunctions(),
 	)...).WithAggregates(aggregates()...).WithProcedures(slices.Concat(
 		loadProcedures(), periodicProcedures(), controlProcedures(), collProcedures(), utilProcedures(), expandProcedures(),
 		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(), algoProcedures(),
 		fullTextProcedures(),
+		neighborProcedures(),
 	)...)
 })

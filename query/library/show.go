@@ -68,7 +68,7 @@ func textIf(holds bool, text string) val {
 func indexes(c *functions.Call, _ []val, yield emit) {
 	for _, t := range graphTypes(c.View) {
 		for _, ix := range t.Indexes {
-			form := map[catalog.IndexKind]string{catalog.Ordered: "RANGE", catalog.Hash: "HASH", catalog.FullText: "FULLTEXT"}[ix.Kind]
+			form := map[catalog.IndexKind]string{catalog.Ordered: "RANGE", catalog.Hash: "HASH", catalog.Vector: "VECTOR", catalog.FullText: "FULLTEXT"}[ix.Kind]
 			yield(value.OfInt(ix.ID), str(ix.Name), str("ONLINE"), value.OfFloat(100), str(cmp.Or(ix.Form, form)), str(strings.ToUpper(entityName(t))),
 				value.OfStrings(append([]string{t.Label()}, ix.Also...)), value.OfStrings(ix.Properties), str(string(ix.Kind)), textIf(ix.Unique, ix.Name))
 		}

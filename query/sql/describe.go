@@ -71,8 +71,12 @@ func describeType(view *core.View, t *catalog.Type) []value.Value {
 		properties = append(properties, describeProperty(&t.Properties[i]))
 	}
 	for _, ix := range t.Indexes {
-		indexes = append(indexes, value.OfMap(report{}.text("name", ix.Name).text("typeName", t.Name).text("type", string(ix.Kind)).
-			flag("unique", ix.Unique).texts("properties", ix.Properties).flag("automatic", true)))
+		r := report{}.text("name", ix.Name).text("typeName", t.Name).text("type", string(ix.Kind)).
+			flag("unique", ix.Unique).texts("properties", ix.Properties).flag("automatic", true)
+		if ix.Vector != nil {
+			r = r.number("dimensions", int64(ix.Vector.Dimensions)).text("scoring", "distance_lower_is_better:"+string(ix.Vector.Similarity))
+		}
+		indexes = append(indexes, value.OfMap(r))
 	}
 	for _, bucket := range view.Catalog().BucketsOf(t) {
 		buckets = append(buckets, bucket.Name)

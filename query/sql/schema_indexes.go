@@ -12,6 +12,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
 	"arcadedb/core/value"
+	"arcadedb/core/vector"
 	"arcadedb/query/plan"
 	"arcadedb/query/syntax"
 )
@@ -20,9 +21,9 @@ var (
 	indexKinds = map[string]catalog.IndexDef{
 		"UNIQUE": {Kind: catalog.Ordered, Unique: true}, "NOTUNIQUE": {Kind: catalog.Ordered},
 		"UNIQUE_HASH": {Kind: catalog.Hash, Unique: true}, "NOTUNIQUE_HASH": {Kind: catalog.Hash},
-		"FULL_TEXT": {Kind: catalog.FullText},
+		"FULL_TEXT": {Kind: catalog.FullText}, "LSM_VECTOR": {Kind: catalog.Vector},
 	}
-	absentIndexKinds = syntax.Words("LSM_VECTOR,LSMVECTORINDEX,LSM_SPARSE_VECTOR,HNSW,GEOSPATIAL")
+	absentIndexKinds = syntax.Words("LSMVECTORINDEX,LSM_SPARSE_VECTOR,HNSW,GEOSPATIAL")
 )
 
 func (s *newIndex) definition() catalog.IndexDef {
@@ -72,7 +73,7 @@ func requireIndexable(tx *core.Tx, t *catalog.Type, property string, part index.
 func rivalOf(c *catalog.Catalog, t *catalog.Type, def *catalog.IndexDef) *catalog.Index {
 	for _, ix := range t.AllIndexes[:len(t.Indexes)] {
 		if slices.Equal(ix.Properties, def.Properties) && slices.EqualFunc(ix.Parts, def.Parts, index.Part.Same) &&
-			(ix.Kind == catalog.FullText) == (def.Kind == catalog.FullText) {
+			(ix.Kind == catalog.FullText) == (def.Kind == catalog.FullText) && (ix.Kind == catalog.Vector) == (def.Kind == catalog.Vector) {
 			return cmp.Or(c.FindIndex(def.Name), ix)
 		}
 	}
@@ -84,8 +85,11 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 	if unnamed.Kind == catalog.FullText {
 		unnamed.Analysis = b.textSettings(s.Metadata)
 	}
-	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, _ []value.Value) report {
+	return b.command("create index", s.Type.At, func(_ context.Context, tx *core.Tx, args []value.Value) report {
 		t, def, indexed := tx.Catalog().Named(s.Type.Text), unnamed, int64(0)
+		if def.Kind == catalog.Vector {
+			def.Vector = vector.FromMetadata(args[0].Map())
+		}
 		for _, c := range s.Columns {
 			c.addTo(&def, t)
 		}
@@ -108,7 +112,14 @@ func (b *binder) createIndex(s *newIndex) (plan.Node, plan.Output) {
 			indexed = tx.Live().Count(t)
 		}
 		return report{}.text("name", def.Name).text("type", string(def.Kind)).flag("created", create).number("totalIndexed", indexed)
-	})
+	}, b.vectorMetadata(s, unnamed.Kind))
+}
+
+func (b *binder) vectorMetadata(s *newIndex, kind catalog.IndexKind) *plan.Expr {
+	if kind != catalog.Vector || s.Metadata == nil {
+		return plan.Constant(value.Nil)
+	}
+	return b.Expr(s.Metadata.Expr)
 }
 
 // indexName returns "*" for all.

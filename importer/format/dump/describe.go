@@ -92,6 +92,11 @@ func describeIndex(t *catalog.Type, ix *catalog.IndexDef) object {
 	if len(analysis) > 0 {
 		described = described.child("analysis", analysis)
 	}
+	if ix.Vector != nil {
+		for _, entry := range ix.Vector.Metadata() {
+			described = described.with(strings.Replace(entry.Key, "similarity", "similarityFunction", 1), entry.Value)
+		}
+	}
 	var collations []string
 	for _, part := range ix.Parts {
 		collations = append(collations, map[bool]string{true: "CI", false: "DEFAULT"}[part.IgnoreCase])

@@ -11,6 +11,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/core/vector"
 	"arcadedb/importer/format/jsonvalue"
 )
 
@@ -159,14 +160,17 @@ func (h *Header) readType(name string, v value.Value) {
 			}
 			ix.Analysis[setting.Key] = setting.Value.Text()
 		}
+		if ix.Kind == catalog.Vector && entry.Value.Get("encoding").Text() != "INT8" {
+			ix.Vector = readVectorSettings(entry.Value)
+		}
 		collations := texts(entry.Value.Get("collations"))
 		for i, spelling := range texts(entry.Value.Get("properties")) {
 			ix.AddSpelled(spelling, i < len(collations) && collations[i] == "CI", func(property string) bool { return h.declares(&t, property) })
 		}
 		switch {
 		case slices.ContainsFunc(t.Indexes, func(known catalog.IndexDef) bool { return known.Name == ix.Name && known.Same(&ix) }):
-		case !slices.Contains([]catalog.IndexKind{catalog.Ordered, catalog.Hash, catalog.FullText}, ix.Kind),
-			len(ix.Properties) == 0:
+		case !slices.Contains([]catalog.IndexKind{catalog.Ordered, catalog.Hash, catalog.FullText, catalog.Vector}, ix.Kind),
+			len(ix.Properties) == 0, ix.Kind == catalog.Vector && ix.Vector == nil:
 			h.leaveOut("the %s index %s", ix.Kind, catalog.IndexName(name, ix.Properties))
 		default:
 			t.Indexes = append(t.Indexes, ix)
@@ -246,4 +250,12 @@ func constantOf(expression string) (string, bool) {
 	}
 	_, number := value.ParseNumber(expression)
 	return expression, number || strings.EqualFold(expression, "true") || strings.EqualFold(expression, "false")
+}
+
+// readVectorSettings takes a vector index's settings from among its other keys.
+func readVectorSettings(ix value.Value) *vector.Settings {
+	metadata := slices.DeleteFunc(slices.Clone(ix.Map()), func(entry value.Entry) bool {
+		return !slices.Contains(vector.MetadataKeys(), entry.Key)
+	})
+	return vector.FromMetadata(append(metadata, value.Entry{Key: "similarity", Value: ix.Get("similarityFunction")}))
 }
