@@ -58,7 +58,7 @@ type Inverter struct {
 
 	// words saves analyzing a word twice. It has the number of the word's term, or -1.
 	words       map[text.Analyzer]*vocabulary
-	numbers     map[string]int32
+	numbers     *vocabulary
 	terms       []string
 	occurrences []occurrence
 	documents   Documents
@@ -70,8 +70,8 @@ type occurrence struct {
 	place uint32
 }
 
-// invertBytes is about what an occurrence takes in an Inverter, with its share of the terms.
-const invertBytes = 48
+// invertBytes is about what two occurrences take in an Inverter, with their share of the terms.
+const invertBytes = 96
 
 // BuildText returns a full-text run of the rows that fill supplies a part at a time, on several goroutines.
 func (b *Builder) BuildText(spec *Spec, rows, parts int, fill func(part int, into *Inverter)) *Run {
@@ -105,7 +105,7 @@ func (b *Builder) BuildText(spec *Spec, rows, parts int, fill func(part int, int
 // Add takes in a row that has these values in the index's columns.
 func (v *Inverter) Add(position int64, values []value.Value) {
 	if v.words == nil {
-		v.words, v.numbers = map[text.Analyzer]*vocabulary{}, map[string]int32{}
+		v.words, v.numbers = map[text.Analyzer]*vocabulary{}, newVocabulary()
 	}
 	before, shift := len(v.occurrences), v.spec.Text.FieldBits()
 	for field, cell := range values {
@@ -140,10 +140,11 @@ func (v *Inverter) number(term string) int32 {
 	if term == "" {
 		return -1
 	}
-	number, known := v.numbers[term]
+	number, known := v.numbers.find(term)
 	if !known {
 		number, term = int32(len(v.terms)), strings.Clone(term)
-		v.numbers[term], v.terms = number, append(v.terms, term)
+		v.terms = append(v.terms, term)
+		v.numbers.add(term, number)
 	}
 	return number
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/text"
 	"arcadedb/core/value"
@@ -118,27 +119,34 @@ func (p Postings) Read(b *Block, withPlaces bool, fn func(documents, places []in
 	}
 }
 
-// Among returns the entries of some documents, which rise. It costs a search for each.
-func (p Postings) Among(documents []int32) (found Postings) {
+// ReadAmong is Read for the entries of some documents, which rise. It costs a search for each.
+func (p Postings) ReadAmong(b *Block, documents []int32, withPlaces bool, fn func(documents, places []int64)) {
+	n := 0
 	for _, span := range p {
 		items, at := &span.Page.positions.Chunk().Items, span.Lo
+		var places *column.Packed
+		if withPlaces {
+			places = &span.Page.others.Chunk().Items
+		}
 		for last := items.At(span.Hi - 1); len(documents) > 0 && int64(documents[0]) <= last; documents = documents[1:] {
 			wanted, step := int64(documents[0]), 16
 			for at+step < span.Hi && items.At(at+step) < wanted {
 				at, step = at+step, 2*step
 			}
 			at += sort.Search(min(step, span.Hi-at), func(i int) bool { return items.At(at+i) >= wanted })
-			from := at
-			for at < span.Hi && items.At(at) == wanted {
-				at++
-			}
-			if at > from {
-				found = append(found, Span{span.Page, from, at})
+			for ; at < span.Hi && items.At(at) == wanted; at++ {
+				if b.documents[n] = wanted; withPlaces {
+					b.places[n] = places.At(at)
+				}
+				if n++; n == len(b.documents) {
+					fn(b.documents[:], b.places[:])
+					n = 0
+				}
 			}
 			if at == span.Hi { // the document may go on in the next page
 				break
 			}
 		}
 	}
-	return found
+	fn(b.documents[:n], b.places[:n])
 }

@@ -109,11 +109,17 @@ func unicodeWords(text string, fn func(word string)) {
 			continue
 		}
 		for segments := words.FromString(text[start:at]); segments.Next(); {
-			if strings.ContainsFunc(segments.Value(), func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }) {
+			if strings.ContainsFunc(segments.Value(), makesWord) {
 				fn(segments.Value())
 			}
 		}
 	}
+}
+
+// makesWord is true of letters, digits and emoji.
+func makesWord(r rune) bool {
+	const firstPictograph = '☀'
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || r >= firstPictograph && r != utf8.RuneError && unicode.Is(unicode.So, r)
 }
 
 const englishStopWords = " a an and are as at be but by for if in into is it no not of on or such that the their then there these they this to was will with "

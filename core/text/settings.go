@@ -90,9 +90,9 @@ func (r *reader) isSecond(key, first, second string) bool {
 func (r *reader) number(key string, fallback, most float64) float64 {
 	given, found := r.get(key)
 	if !found {
-		return fallback
+		return float64(float32(fallback)) // as in ArcadeDB, whose scores then agree to the last digit
 	}
-	n, err := strconv.ParseFloat(given, 64)
+	n, err := strconv.ParseFloat(given, 32)
 	if err != nil || math.IsNaN(n) || n < 0 || n > most {
 		fault.Raise(fault.Schema, "the setting %s is a number from 0 to %.3g, but not %q", key, most, given)
 	}

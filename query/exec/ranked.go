@@ -64,7 +64,7 @@ func (o *ranked) next() int {
 	}
 	if o.scores.Clear(); o.scored {
 		for _, hit := range o.hits[:n] {
-			o.scores.Append(value.OfFloat(float64(hit.Score)))
+			o.scores.Append(value.OfFloat(hit.Score))
 		}
 		o.f.vectors[o.node.Score] = &o.scores
 	}

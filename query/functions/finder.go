@@ -8,7 +8,7 @@ import (
 // Hit is a record that a search has found.
 type Hit struct {
 	RID   int64
-	Score float32
+	Score float64
 }
 
 // Compare puts the best first, and equals in the order of their RIDs.

@@ -36,7 +36,7 @@ func fullTextQuery(name, column, plural string, kind catalog.Kind) *functions.Pr
 		const itemsPerRow = 3
 		checkItems(c.Env, itemsPerRow*len(hits))
 		for _, hit := range hits {
-			yield(value.OfRecord(value.RID(hit.RID)), value.OfFloat(float64(hit.Score)))
+			yield(value.OfRecord(value.RID(hit.RID)), value.OfFloat(hit.Score))
 		}
 	})
 }

@@ -117,7 +117,7 @@ func newCall(name string, most int, locate locator, prepare preparer) *Call {
 			return result(a, at, found)
 		}}
 	}
-	score := func(a *answer, at int, found bool) float32 {
+	score := func(a *answer, at int, found bool) float64 {
 		if !found {
 			return 0
 		}
@@ -125,9 +125,9 @@ func newCall(name string, most int, locate locator, prepare preparer) *Call {
 	}
 	c := &Call{
 		Matches: ofRecord(name, func(_ *answer, _ int, found bool) value.Value { return value.OfBool(found) }),
-		Score:   ofRecord(name+".score", func(a *answer, at int, found bool) value.Value { return value.OfFloat(float64(score(a, at, found))) }),
+		Score:   ofRecord(name+".score", func(a *answer, at int, found bool) value.Value { return value.OfFloat(score(a, at, found)) }),
 		Similarity: ofRecord(name+".similarity", func(a *answer, at int, found bool) value.Value {
-			return value.OfFloat(float64(score(a, at, found) / cmp.Or(a.best, 1)))
+			return value.OfFloat(float64(float32(score(a, at, found) / cmp.Or(a.best, 1))))
 		}),
 	}
 	c.Matches.Finder = func(env *functions.Env, t *catalog.Type, args []value.Value, scored bool) []functions.Hit {
@@ -151,7 +151,7 @@ func newCall(name string, most int, locate locator, prepare preparer) *Call {
 type answer struct {
 	asked string
 	hits  []functions.Hit
-	best  float32
+	best  float64
 }
 
 // recall returns an answer, of which the corpus keeps a few.

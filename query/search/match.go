@@ -18,37 +18,86 @@ import (
 
 // matcher finds documents in one run. Lists of them rise. A list named within bounds a search, unless it is nil.
 type matcher struct {
-	ctx       context.Context
-	run       *table.TextRun
-	fieldBits int
-	block     index.Block
+	ctx           context.Context
+	run           *table.TextRun
+	fieldBits     int
+	block         index.Block
+	marks         []uint16
+	spots, others []uint64
 }
 
-// read calls fn with the occurrences of a term in a field: all those in the documents within, and perhaps others.
+// searchCost is that of finding one document, in entries that could be unpacked instead.
+const searchCost = 32
+
+// read calls fn with the occurrences of a term in a field, in the documents within. fn may change them.
 func (m *matcher) read(term string, field int, within []int32, withPlaces bool, fn func(documents, places []int64)) {
-	const searchCost = 32 // in entries that could be unpacked instead
 	fault.Check(m.ctx.Err())
+	if field != anyField && m.fieldBits > 0 {
+		withPlaces, fn = true, inField(field, m.fieldBits, fn)
+	}
 	postings := m.run.Postings(term)
-	if within != nil && len(within)*searchCost < postings.Len() {
-		postings = postings.Among(within)
-	}
-	if field == anyField || m.fieldBits == 0 {
+	switch entries := postings.Len(); {
+	case within == nil:
 		postings.Read(&m.block, withPlaces, fn)
-		return
+	case len(within)*searchCost < entries:
+		postings.ReadAmong(&m.block, within, withPlaces, fn)
+	case entries*searchCost < len(within):
+		at := 0
+		postings.Read(&m.block, withPlaces, func(documents, places []int64) {
+			kept := 0
+			for i, document := range documents {
+				if at = seek(within, at, int32(document)); at < len(within) && within[at] == int32(document) {
+					documents[kept], places[kept], kept = document, places[i], kept+1
+				}
+			}
+			fn(documents[:kept], places[:kept])
+		})
+	default:
+		m.readMarked(postings, within, withPlaces, fn)
 	}
-	postings.Read(&m.block, true, func(documents, places []int64) {
+}
+
+func inField(field, fieldBits int, fn func(documents, places []int64)) func(documents, places []int64) {
+	return func(documents, places []int64) {
 		kept := 0
 		for i, place := range places {
-			if int(place)&(1<<m.fieldBits-1) == field {
-				documents[kept], places[kept] = documents[i], place
-				kept++
+			if int(place)&(1<<fieldBits-1) == field {
+				documents[kept], places[kept], kept = documents[i], place, kept+1
 			}
 		}
 		fn(documents[:kept], places[:kept])
-	})
+	}
 }
 
-// holders returns the documents with a term: all those within, and perhaps others.
+// takeMarks returns a zero for each document. The caller puts them back once they are clear, which an error may prevent.
+func (m *matcher) takeMarks() (marks []uint16) {
+	if marks, m.marks = m.marks, nil; len(marks) < len(m.run.Lengths) {
+		return make([]uint16, len(m.run.Lengths))
+	}
+	return marks
+}
+
+// readMarked filters by a table, with no branch to mispredict.
+func (m *matcher) readMarked(postings index.Postings, within []int32, withPlaces bool, fn func(documents, places []int64)) {
+	marks := m.takeMarks()
+	for _, document := range within {
+		marks[document] = 1
+	}
+	postings.Read(&m.block, withPlaces, func(documents, places []int64) {
+		kept := 0
+		for i, document := range documents {
+			documents[kept], places[kept] = document, places[i]
+			kept += int(marks[document])
+		}
+		fn(documents[:kept], places[:kept])
+	})
+	for _, document := range within {
+		marks[document] = 0
+	}
+	m.marks = marks
+}
+
+// holders returns the documents with a term.
 func (m *matcher) holders(term string, field int, within []int32) []int32 {
 	var found []int32
 	if within == nil {
@@ -95,13 +144,6 @@ func sift(documents, others []int32, among bool) []int32 {
 	return kept
 }
 
-func bounded(documents, within []int32) []int32 {
-	if within == nil {
-		return documents
-	}
-	return sift(documents, within, true)
-}
-
 // cost estimates how many documents match.
 func (m *matcher) cost(n *node) int {
 	least := math.MaxInt32
@@ -115,13 +157,13 @@ func (m *matcher) cost(n *node) int {
 func (m *matcher) match(n *node, within []int32) (found []int32) {
 	switch {
 	case len(n.phrase) == 1:
-		return bounded(m.holders(n.phrase[0].term, n.field, within), within)
+		return m.holders(n.phrase[0].term, n.field, within)
 	case n.phrase != nil:
 		return m.matchPhrase(n, within)
 	case n.pattern != nil:
-		return bounded(m.union(len(n.pattern.terms), func(i int, mark func(documents, _ []int64)) {
+		return m.union(len(n.pattern.terms), func(i int, mark func(documents, _ []int64)) {
 			m.read(n.pattern.terms[i], n.field, within, false, mark)
-		}), within)
+		})
 	case n.must != nil:
 		found = m.matchAll(n.must, within)
 	case len(n.should) == 1:
@@ -134,7 +176,9 @@ func (m *matcher) match(n *node, within []int32) (found []int32) {
 				found = append(found, int32(document))
 			}
 		}
-		found = bounded(found, within)
+		if within != nil {
+			found = sift(found, within, true)
+		}
 	}
 	for i := 0; i < len(n.mustNot) && len(found) > 0; i++ {
 		found = sift(found, m.match(n.mustNot[i], found), false)
@@ -156,7 +200,7 @@ func (m *matcher) matchAll(parts []*node, within []int32) []int32 {
 }
 
 func (m *matcher) matchAny(parts []*node, within []int32) []int32 {
-	return bounded(m.union(len(parts), func(i int, mark func(documents, _ []int64)) {
+	return m.union(len(parts), func(i int, mark func(documents, _ []int64)) {
 		if part := parts[i]; len(part.phrase) == 1 {
 			m.read(part.phrase[0].term, part.field, within, false, mark)
 			return
@@ -164,7 +208,7 @@ func (m *matcher) matchAny(parts []*node, within []int32) []int32 {
 		for _, document := range m.match(parts[i], within) {
 			mark([]int64{int64(document)}, nil)
 		}
-	}), within)
+	})
 }
 
 // union returns the documents that any of some parts marks.
@@ -191,74 +235,18 @@ func (m *matcher) union(parts int, fill func(part int, mark func(documents, _ []
 	return found
 }
 
-// matchPhrase compares spots: a document, a field, and the offset at which the phrase would end, in one word.
-func (m *matcher) matchPhrase(n *node, within []int32) (found []int32) {
-	parts := make([]*node, len(n.phrase))
-	for i := range parts {
-		parts[i] = &node{field: n.field, phrase: n.phrase[i : i+1]}
-	}
-	spots := make([][]uint64, len(parts))
-	// A stretch of candidates at a time bounds the memory.
-	for candidates := range slices.Chunk(m.matchAll(parts, within), max(1<<20/len(parts), 1)) {
-		for i, w := range n.phrase {
-			own, at, toEnd := spots[i][:0], 0, uint64(n.phrase[len(parts)-1].offset-w.offset)
-			m.read(w.term, n.field, candidates, true, func(documents, places []int64) {
-				for j, document := range documents {
-					if at < len(candidates) && candidates[at] < int32(document) {
-						at = seek(candidates, at, int32(document))
-					}
-					if at < len(candidates) && candidates[at] == int32(document) {
-						own = append(own, uint64(document)<<32|uint64(bits.RotateLeft32(uint32(places[j]), -m.fieldBits))+toEnd)
-					}
-				}
-			})
-			spots[i] = own
-		}
-		found = appendAligned(found, n, slices.Clone(spots))
-	}
-	return found
-}
-
-// appendAligned appends the documents in which a spot of each word lies within the slop of all the others.
-func appendAligned(found []int32, n *node, spots [][]uint64) []int32 {
-	for {
-		first, greatest := 0, uint64(0)
-		for i, own := range spots {
-			if len(own) == 0 {
-				return found
-			} else if greatest = max(greatest, own[0]); own[0] < spots[first][0] {
-				first = i
-			}
-		}
-		if least := spots[first][0]; greatest-least <= uint64(n.slop) {
-			if twice := usedTwice(n.phrase, spots); twice >= 0 {
-				first = twice
-			} else if document := int32(least >> 32); len(found) == 0 || found[len(found)-1] != document {
-				found = append(found, document)
-			}
-		}
-		spots[first] = spots[first][1:]
-	}
-}
-
-// usedTwice returns the later of two words of a phrase that are at one occurrence, or -1.
-func usedTwice(phrase []word, spots [][]uint64) int {
-	for i, w := range phrase {
-		for j, earlier := range phrase[:i] {
-			if spots[i][0]+uint64(w.offset) == spots[j][0]+uint64(earlier.offset) {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
 var matchers = sync.Pool{New: func() any { return new(matcher) }}
 
 func newMatcher(env *functions.Env, c *core.Corpus) *matcher {
 	m := matchers.Get().(*matcher)
 	m.ctx, m.fieldBits = env.Context, c.Index.Spec.Text.FieldBits()
 	return m
+}
+
+func (m *matcher) another() *matcher {
+	other := matchers.Get().(*matcher)
+	other.ctx, other.run, other.fieldBits = m.ctx, m.run, m.fieldBits
+	return other
 }
 
 func (m *matcher) release() {

@@ -119,6 +119,9 @@ func (q query) run(env *functions.Env, scored bool) (hits []functions.Hit) {
 			q.addScores(m, t, found, hits[from:])
 		}
 	}
+	for i := 0; scored && i < len(hits); i++ { // to ArcadeDB's precision, which also hides the order of the sum
+		hits[i].Score = float64(float32(min(hits[i].Score, math.MaxFloat32)))
+	}
 	if q.except != nil {
 		hits = slices.DeleteFunc(hits, func(hit functions.Hit) bool { return slices.Contains(q.except, hit.RID) })
 	}
@@ -156,8 +159,8 @@ func (q query) addScores(m *matcher, t weighted, documents []int32, hits []funct
 	}
 	at, current, times := 0, int32(-1), 0.0
 	settle := func() {
-		if at = seek(documents, at, current); at < len(documents) && documents[at] == current {
-			hits[at].Score += float32(weight * times / (times + fixed + perTerm*float64(m.run.Lengths[current])))
+		if at = seek(documents, at, current); times > 0 {
+			hits[at].Score += weight * times / (times + fixed + perTerm*float64(m.run.Lengths[current]))
 		}
 	}
 	m.read(t.term, t.field, documents, false, func(occurrences, _ []int64) {

@@ -67,7 +67,7 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 		b.scope = &scope{outer: outer.outer}
 		rows, row = b.query(t.Query)
 		if s := t.Query.Select; t.Query.Traverse != nil || s != nil && s.Columns.Items == nil && !s.Columns.Distinct && merged(s.Shape).Groups == nil {
-			for _, variable := range traversalVariables {
+			for _, variable := range slices.Concat(traversalVariables, scoreVariables) {
 				outer.define(variable, b.scope.variables[variable])
 			}
 		}
