@@ -14,7 +14,7 @@ build: $(LIBRARY)
 
 $(VENV)/installed: python/pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable './python[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable './python[dev,embeddings]'
 	touch $@
 
 $(LIBRARY): $(GO_SOURCE) | $(VENV)/installed

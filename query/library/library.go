@@ -12,9 +12,9 @@ import (
 var Builtin = sync.OnceValue(func() *functions.Library {
 	return functions.Library{}.WithFunctions(slices.Concat(
 		textFunctions(), patternFunctions(), distanceFunctions(), collFunctions(), mapFunctions(), convertFunctions(),
-		mathFunctions(), utilFunctions(), aggFunctions(), elementFunctions(), pathFunctions(), dateFunctions(),
+		mathFunctions(), utilFunctions(), aggFunctions(), elementFunctions(), pathFunctions(), dateFunctions(), vectorFunctions(),
 		neighborFunctions(),
-	)...).WithAggregates(aggregates()...).WithProcedures(slices.Concat(
+	)...).WithAggregates(append(aggregates(), vectorAggregates()...)...).WithProcedures(slices.Concat(
 		loadProcedures(), periodicProcedures(), controlProcedures(), collProcedures(), utilProcedures(), expandProcedures(),
 		createProcedures(), mergeProcedures(), refactorProcedures(), metaProcedures(), showProcedures(), algoProcedures(),
 		fullTextProcedures(),
