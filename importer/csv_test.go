@@ -130,7 +130,7 @@ func TestFaultsNameTheirPlaceAndRemedy(t *testing.T) {
 		{"PK\x03\x04", nil, []string{"zip"}},
 		{"a\n", []string{"propertiesInclude", "A,b"}, []string{`no column "b"`}},
 		{"a\n", []string{"delimeter", ";"}, []string{`did you mean "delimiter"`}},
-		{"a\n", []string{"vectorType", "float"}, []string{"vectorType is not supported"}},
+		{"a\n", []string{"vectorType", "float"}, []string{"does not begin as word vectors do"}},
 		{"a\n", []string{"parallel", "many"}, []string{"parallel must be a whole number"}},
 		{"a\n", []string{"onRowError", "ignore"}, []string{`"abort" or "skip"`}},
 		{"a\n", []string{"documentType", "X"}, []string{"IMPORT DATABASE"}},

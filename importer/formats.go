@@ -80,6 +80,7 @@ var fileFormats = []*fileFormat{
 	rdfFormat("N-Quads", rdf.Quads, nil, "nq", "nquads"),
 	rdfFormat("Turtle", rdf.Turtle, nil, "ttl", "turtle"),
 	rdfFormat("RDF", rdf.Unknown, rdf.Recognize, "rdf"),
+	wordVectors,
 	{name: "XML", types: []string{"xml"}, matches: regexp.MustCompile(`^<[?!\pL_]`).Match,
 		table: func(in input, job *format.Job) format.Table {
 			if in.options.text("decimalSeparator") == "," {

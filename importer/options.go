@@ -31,9 +31,6 @@ var roles = []role{documents, vertices, edges}
 var databaseSettings = []string{"url", "documents", "vertices", "edges", "documentType", "vertexType", "edgeType",
 	"typeIdProperty", "edgeFromField", "edgeToField"}
 
-// vectorSettings are ArcadeDB's for the files of word vectors, which this engine does not read.
-var vectorSettings = []string{"distanceFunction", "efConstruction", "ef", "m", "vectorType", "idProperty"}
-
 // settingTypes has every known setting.
 var settingTypes = func() map[string]value.DataType {
 	types := map[string]value.DataType{}
@@ -43,13 +40,14 @@ var settingTypes = func() map[string]value.DataType {
 		}
 	}
 	add(value.TypeString, databaseSettings...)
-	add("", slices.Concat(vectorSettings, columnSettings)...)
+	add("", columnSettings...)
 	add(value.TypeString, "delimiter", "header", "fileType", "propertiesInclude", "onRowError", "onExisting", "typeIdType",
 		"encoding", "quote", "decimalSeparator", "dateFormat", "rejectsFile", "database")
 	add(value.TypeInteger, "skipEntries", "parallel", "maxProperties", "maxPropertySize")
 	add(value.TypeLong, "commitEvery", "parsingLimitBytes", "parsingLimitEntries")
 	add(value.TypeBoolean, "trimText", "typeIdUnique", "probeOnly", "edgeBidirectional", "forceDatabaseCreate")
 	maps.Copy(types, formatSettings)
+	maps.Copy(types, vectorSettings)
 	for _, r := range roles {
 		add(value.TypeString, r.plural+"Delimiter", r.plural+"Header", r.plural+"FileType", r.singular+"PropertiesInclude")
 		add(value.TypeInteger, r.plural+"SkipEntries")
@@ -73,8 +71,6 @@ func ParseOptions(settings []value.Entry) Options {
 		v, ok := converter.Convert(inBytes(name, setting.Value))
 		switch {
 		case setting.Value.IsNull():
-		case slices.Contains(vectorSettings, name):
-			fault.Raise(fault.Unsupported, "the import setting %s is not supported", name)
 		case !ok || converter.Kind == value.Int && v.Word() < 0:
 			fault.Raise(fault.Argument, "the import setting %s must be %s, not %s", name, wanted[converter.Kind], setting.Value.Quoted())
 		default:
@@ -136,7 +132,15 @@ func (o Options) existing() load.Existing {
 }
 
 func (o Options) fileType(r role) string {
-	return strings.ToLower(o.first(r.plural+"FileType", "fileType").Text())
+	given := strings.ToLower(o.first(r.plural+"FileType", "fileType").Text())
+	for name := range vectorSettings {
+		if o.has(name) && given == "" {
+			return wordVectors.types[0]
+		} else if o.has(name) && !slices.Contains(wordVectors.types, given) {
+			fault.Raise(fault.Argument, "the setting %s is for word vectors, and not for the file type %q", name, given)
+		}
+	}
+	return given
 }
 
 // loadSettings returns those for a role, whose own come before the general ones.

@@ -202,3 +202,13 @@ def test_a_procedure_loads_locations_in_batches(tmp_path: Path) -> None:
     output = run(tmp_path, "08_procedure_import.py", "--locations", 2500, "--batch-size", 300)
     assert "2,500 rows in 9 batches" in output
     assert "Warning" not in output
+
+
+def test_recommendations_by_meaning_and_by_ratings(tmp_path: Path) -> None:
+    hub = pytest.importorskip("huggingface_hub")
+    try:
+        hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
+    except Exception as error:
+        pytest.skip(f"the model cannot be downloaded: {error}")
+    output = run(tmp_path, "06_vector_search_recommendations.py", *SYNTHETIC, "--ratings", RATINGS, "--movies", 2)
+    assert output.count("More like this") == output.count("Its fans also liked") == 2
