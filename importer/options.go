@@ -135,8 +135,8 @@ func (o Options) fileType(r role) string {
 	given := strings.ToLower(o.first(r.plural+"FileType", "fileType").Text())
 	for name := range vectorSettings {
 		if o.has(name) && given == "" {
-			return wordVectors.types[0]
-		} else if o.has(name) && !slices.Contains(wordVectors.types, given) {
+			return wordFileTypes[0]
+		} else if o.has(name) && !slices.Contains(wordFileTypes, given) {
 			fault.Raise(fault.Argument, "the setting %s is for word vectors, and not for the file type %q", name, given)
 		}
 	}

@@ -18,7 +18,9 @@ import (
 var vectorSettings = map[string]value.DataType{"distanceFunction": value.TypeString, "vectorType": value.TypeString,
 	"vectorProperty": value.TypeString, "idProperty": value.TypeString, "efConstruction": value.TypeInteger, "ef": value.TypeInteger, "m": value.TypeInteger}
 
-var wordVectors = &fileFormat{name: "word vectors", types: []string{"glove", "word2vec", "fasttext", "vec"}, matches: words.Recognize,
+var wordFileTypes = []string{"glove", "word2vec", "fasttext", "vec"}
+
+var wordVectors = &fileFormat{name: "word vectors", types: wordFileTypes, matches: words.Recognize,
 	table: func(in input, job *format.Job) format.Table { return in.openWords(in.layout(), job) }, whole: loadWords}
 
 func (in input) layout() words.Layout {

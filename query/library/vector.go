@@ -44,7 +44,9 @@ func sumOf(floats []float32, fn func(f float64) float64) (sum float64) {
 	return sum
 }
 
-func magnitude(v []float32) float64 { return math.Sqrt(sumOf(v, func(f float64) float64 { return f * f })) }
+func magnitude(v []float32) float64 {
+	return math.Sqrt(sumOf(v, func(f float64) float64 { return f * f }))
+}
 
 func variance(v []float32) float64 {
 	mean := sumOf(v, func(f float64) float64 { return f }) / float64(len(v))

@@ -33,7 +33,7 @@ func (b *binder) special(e *syntax.Expr) *plan.Expr {
 // absentCalls has the functions and methods of ArcadeDB that are not here, by what they need. A * is any ending.
 var absentCalls = map[string][]string{
 	"geospatial data":       {"circle", "distance", "linestring", "point", "polygon", "rectangle", "intersectswith", "iswithin", "geo.*", "st_*"},
-	"vector search":         {"vector*", "assparse"},
+	"sparse vectors":        {"vector.sparse*", "vectorsparse*", "vector.densetosparse", "vectordensetosparse", "assparse"},
 	"time series":           {"ts.*", "promql*"},
 	"Java":                  {"javatype"},
 	"text to be run as SQL": {"eval"},
