@@ -38,7 +38,7 @@ def test_published_samples(db, name):
     assert [(row["name"], 1 - row["distance"]) for row in found] == wanted
 
 
-@pytest.mark.parametrize("header", ["", "4 2\n", "\ufeff4 2 \r\n"])
+@pytest.mark.parametrize("header", ["", "4 2\n", "4 2\r", "\ufeff4 2 \r\n"])
 def test_odd_words_and_blanks(db, tmp_path, header):
     file = tmp_path / "words.txt"
     file.write_bytes((header + '# 1 0 \r\n\n. . . 0 1\n" 1e-1 -2\n7\u00a08\t3  4').encode())

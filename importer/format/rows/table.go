@@ -24,6 +24,8 @@ type Settings struct {
 	Thorough bool
 	// Names is the header of a format that always has the same.
 	Names []string
+	// NoComments says that a first line which starts with # is a record.
+	NoComments bool
 }
 
 // Reading is one way through a file.
@@ -101,7 +103,11 @@ func (t *Table) kinds(columns []format.Column) (kinds []value.Kind) {
 
 // Read implements format.Table.
 func (t *Table) Read(job *format.Job, columns []format.Column) bool {
-	buffer := scan.Open(t.file, job.Memory)
+	open := scan.Open
+	if t.settings.NoComments {
+		open = scan.OpenWhole
+	}
+	buffer := open(t.file, job.Memory)
 	defer buffer.Close()
 	reading, headings, kinds := t.start(buffer), t.names, t.kinds(columns)
 	job.Skipped += reading.Skipped

@@ -25,11 +25,17 @@ type Buffer struct {
 	left          int64 // of the file's Limit
 }
 
-// Open starts a reading, past the comments at the top. The caller must close it.
-func Open(file source.File, memory *pipeline.Memory) *Buffer {
+// OpenWhole starts a reading at the first byte. The caller must close it.
+func OpenWhole(file source.File, memory *pipeline.Memory) *Buffer {
 	b := &Buffer{Line: 1, path: file.Path, memory: memory, left: cmp.Or(file.Limit, math.MaxInt64)}
 	file.Limit = 0 // only Cut knows where a record ends
 	b.text = file.Open()
+	return b
+}
+
+// Open is OpenWhole, but starts past the comments at the top.
+func Open(file source.File, memory *pipeline.Memory) *Buffer {
+	b := OpenWhole(file, memory)
 	err := fault.Try(func() {
 		for b.More() {
 			if b.Skip(len(b.Rest) - len(PastComments(b.Rest))); len(b.Rest) > 0 && !isComment(b.Rest) {

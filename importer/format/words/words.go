@@ -27,6 +27,14 @@ type Layout struct {
 
 func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
 
+// cutLine returns the first line, and what follows the blanks after it.
+func cutLine(text []byte) (line, rest []byte) {
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 {
+		return text[:end], bytes.TrimLeftFunc(text[end:], isBlank)
+	}
+	return text, nil
+}
+
 func number(field []byte) (float32, bool) {
 	f, err := strconv.ParseFloat(wire.Text(field), 32)
 	return float32(f), err == nil && !math.IsNaN(f) && !math.IsInf(f, 0)
@@ -34,12 +42,12 @@ func number(field []byte) (float32, bool) {
 
 // LayoutOf reads the first lines.
 func LayoutOf(head []byte) Layout {
-	first, rest, _ := bytes.Cut(bytes.TrimLeftFunc(head, isBlank), []byte("\n"))
+	first, rest := cutLine(bytes.TrimLeftFunc(head, isBlank))
 	fields := bytes.FieldsFunc(first, isBlank)
 	if len(fields) == 2 {
 		count, badCount := strconv.ParseUint(string(fields[0]), 10, 62)
 		dimensions, badDimensions := strconv.ParseUint(string(fields[1]), 10, 31)
-		if second, _, _ := bytes.Cut(rest, []byte("\n")); badCount == nil && badDimensions == nil && len(bytes.FieldsFunc(second, isBlank)) > int(dimensions) {
+		if second, _ := cutLine(rest); badCount == nil && badDimensions == nil && len(bytes.FieldsFunc(second, isBlank)) > int(dimensions) {
 			return Layout{int(dimensions), int64(count)}
 		}
 	}
@@ -56,18 +64,18 @@ func LayoutOf(head []byte) Layout {
 func Recognize(head []byte) bool {
 	const fewestDimensions = 16
 	layout := LayoutOf(head)
-	first, _, _ := bytes.Cut(head, []byte("\n"))
+	first, _ := cutLine(head)
 	return layout.Dimensions >= fewestDimensions && (layout.Words >= 0 || bytes.Count(first, []byte(".")) > layout.Dimensions/2 && !bytes.Contains(first, []byte("\t")))
 }
 
 // Open returns the table of a file, whose two columns have the given names.
 func Open(file source.File, layout Layout, word, vector string, settings rows.Settings, job *format.Job) format.Table {
-	settings.Names = []string{word, vector}
+	settings.Names, settings.NoComments = []string{word, vector}, true
 	parse := func(piece *scan.Piece, b *rows.Builder) {
-		start := 0
-		for line := range bytes.Lines(piece.Text) {
-			at := piece.LineAt(start)
-			start += len(line)
+		for rest := piece.Text; len(rest) > 0; {
+			var line []byte
+			at := piece.LineAt(len(piece.Text) - len(rest))
+			line, rest = cutLine(rest)
 			if line = bytes.TrimFunc(line, isBlank); len(line) == 0 || layout.isHeader(line) {
 				continue
 			}
