@@ -24,6 +24,7 @@ from process import watch
 from report import SQLITE, Line
 from stackexchange.files import write_questions
 from stackexchange.synthetic import questions
+from vectors import vectors
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / ".build"
@@ -310,6 +311,6 @@ CASES = {
     case.__name__: case
     for case in (
         *(example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin),
-        *(algorithms, text),
+        *(algorithms, text, vectors),
     )
 }

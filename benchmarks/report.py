@@ -4,10 +4,10 @@ import os
 import platform
 from typing import NamedTuple
 
-from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS
+from environments import DUCKDB, HNSWLIB, IGRAPH, JVM, KUZU, LADYBUG, OURS
 
 SQLITE = "SQLite"
-ENGINES = (OURS, JVM, KUZU, LADYBUG, DUCKDB, SQLITE)
+ENGINES = (OURS, JVM, KUZU, LADYBUG, DUCKDB, SQLITE, IGRAPH, HNSWLIB)
 
 
 class Line(NamedTuple):
