@@ -30,6 +30,7 @@ func (v *View) Check(ctx context.Context, only ...catalog.TypeID) (records int64
 				v.checkText(ctx, ix)
 			}
 		}
+		c.checkVectors()
 		if records += c.own; t.Kind == catalog.Edge {
 			c.checkAdjacency()
 		}
@@ -135,6 +136,19 @@ func (c *checker) checkAdjacency() {
 			if c.cursor.Seek(spec, &keys); c.cursor.Degree() != degree || len(edges) != degree || len(slices.Compact(edges)) != degree {
 				damaged("vertex %s has %d edges of type %q, but lists %d", value.RID(vertex), degree, c.t.Name, len(edges))
 			}
+		}
+	}
+}
+
+func (c *checker) checkVectors() {
+	for _, ix := range c.t.AllIndexes {
+		for i := 0; ix.Vector != nil && i < len(c.t.Buckets); i++ {
+			lacks := c.view.Rows(&c.cursor.Rows, c.t.Buckets[i]).Lacking(c.ctx, &ix.Spec)
+			c.view.eachIn(c.t.Buckets[i], c.t, func(rids []int64) {
+				if fault.Check(c.ctx.Err()); slices.ContainsFunc(rids, lacks) {
+					damaged("index %s does not lead to record %s", ix.Name, value.RID(rids[slices.IndexFunc(rids, lacks)]))
+				}
+			})
 		}
 	}
 }

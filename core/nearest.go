@@ -22,6 +22,8 @@ type VectorQuery struct {
 	EfSearch int
 	// Among, unless it is nil, lists in order the only records that may be found.
 	Among []value.RID
+	// Memory is the bytes that the search may hold.
+	Memory int64
 }
 
 // Nearest answers a query, nearest first.
@@ -38,6 +40,7 @@ func (v *View) Nearest(ctx context.Context, q VectorQuery) []vector.Hit {
 		return nil
 	}
 	search := vector.NewSearch(ctx, settings, floats, q.K, q.EfSearch)
+	search.Memory = q.Memory
 	isOfType := func(rid value.RID) bool { t := v.TypeOf(rid); return t != nil && t.Is(q.Type.ID) }
 	if q.Among != nil {
 		if search.Share = min(1, float64(len(q.Among))/float64(records)); search.PrefersExact(len(q.Among)) {

@@ -118,7 +118,10 @@ func (s *space) verify(view *View, when string) {
 
 func (s *space) verifyStored(when string) {
 	s.Helper()
-	must(s, s.db.Read(func(view *View) { s.verify(view, when) }))
+	must(s, s.db.Read(func(view *View) {
+		s.verify(view, when)
+		view.Check(context.Background())
+	}))
 }
 
 func TestNearestFollowsChanges(t *testing.T) {

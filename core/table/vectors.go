@@ -1,6 +1,7 @@
 package table
 
 import (
+	"context"
 	"slices"
 
 	"arcadedb/core/fault"
@@ -54,5 +55,25 @@ func (r *Rows) Nearest(spec *index.Spec, search *vector.Search) {
 				search.Offer(rid, current(rid))
 			})
 		}
+	}
+}
+
+// Lacking returns a test for the rows that have a vector, and that no search of an index could find.
+func (r *Rows) Lacking(ctx context.Context, spec *index.Spec) func(rid int64) bool {
+	held := map[int64]uint64{} // a bit for each position
+	current := func(position int64) value.Value {
+		fault.Check(ctx.Err())
+		return r.Get(r.origin+position, spec.Columns[0])
+	}
+	for _, l := range r.layers[:r.depth] {
+		for _, run := range l.frozen.Runs(spec.ID) {
+			for _, g := range run.Graphs {
+				g.EachCurrent(spec.Vector, current, func(position int64) { held[position>>6] |= 1 << (position & 63) })
+			}
+		}
+	}
+	return func(rid int64) bool {
+		position := rid - r.origin
+		return held[position>>6]>>(position&63)&1 == 0 && r.locate(rid).segment != nil && spec.Vector.Ranked(current(position)) != nil
 	}
 }

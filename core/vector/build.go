@@ -79,7 +79,7 @@ func (b *Builder) Build(link bool, each func(add func(position int64, v value.Va
 	d, most := b.newDraft(), b.mostNodes()
 	defer func() { d.release() }()
 	each(func(position int64, v value.Value) {
-		if floats := b.Settings.ranked(v); floats != nil {
+		if floats := b.Settings.Ranked(v); floats != nil {
 			if d.encode(d.add(), position, floats); d.count == most {
 				graphs = append(graphs, d.finish(link))
 				d.release()

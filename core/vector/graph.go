@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"arcadedb/core/store"
+	"arcadedb/core/value"
 	"arcadedb/core/wire"
 )
 
@@ -42,15 +43,28 @@ func ReadGraph(r *wire.Reader, chunks *store.Store) *Graph {
 	return g
 }
 
-// nodes is a graph being read or built. It holds each page that it has touched, so that one search reads a page once
-// at most, however small the cache is.
+// EachCurrent calls fn with the position of each node that is not stale.
+func (g *Graph) EachCurrent(s *Settings, current func(position int64) value.Value, fn func(position int64)) {
+	var n nodes
+	n.open(layoutOf(s), g)
+	for id := range int32(g.Len) {
+		h := n.header(n.at(id))
+		if floats, _ := current(h.position).Floats(); n.stands(h, floats) {
+			fn(h.position)
+		}
+	}
+}
+
+// nodes is a graph being read or built. It holds the pages that it has touched, so that the cache cannot drop one that
+// a search will come back to.
 type nodes struct {
 	layout
-	stored *Graph
-	count  int
-	entry  int32
-	pages  []unsafe.Pointer
-	upper  []int32
+	stored     *Graph
+	count      int
+	entry      int32
+	pages      []unsafe.Pointer
+	upper      []int32
+	held, room int // in pages
 }
 
 func asInts(data []byte) []int32 {
@@ -59,7 +73,10 @@ func asInts(data []byte) []int32 {
 
 func (n *nodes) open(l layout, g *Graph) {
 	clear(n.pages)
-	*n = nodes{l, g, g.Len, g.entry, append(n.pages[:0], make([]unsafe.Pointer, len(g.pages))...), asInts(g.upper.Chunk().Block())}
+	*n = nodes{
+		layout: l, stored: g, count: g.Len, entry: g.entry, room: 1,
+		pages: append(n.pages[:0], make([]unsafe.Pointer, len(g.pages))...), upper: asInts(g.upper.Chunk().Block()),
+	}
 }
 
 func (n *nodes) at(id int32) unsafe.Pointer {
@@ -74,6 +91,10 @@ func (n *nodes) load(number int) unsafe.Pointer {
 	block := n.stored.pages[number].Chunk().Block()
 	if len(block) != n.pageBytes(number) {
 		wire.Malformed()
+	}
+	if n.held++; n.held > n.room {
+		clear(n.pages)
+		n.held = 1
 	}
 	n.pages[number] = unsafe.Pointer(&block[0])
 	return n.pages[number]

@@ -70,6 +70,11 @@ func hashOf(v []float32) uint32 {
 	return uint32(xxh3.Hash(unsafe.Slice((*byte)(unsafe.Pointer(&v[0])), 4*len(v))))
 }
 
+// stands reports whether a node stands for the vector that its row has now.
+func (l *layout) stands(h *header, now []float32) bool {
+	return len(now) == l.Dimensions && hashOf(now) == h.hash
+}
+
 // encode fills a blank node. Each vector has a scale of its own, so codes need no training and suit any graph.
 func (l *layout) encode(node unsafe.Pointer, position int64, v []float32) {
 	length, stored := math.Sqrt(float64(Dot(v, v))), 0.0

@@ -24,6 +24,8 @@ type Search struct {
 	// Allows, if not nil, says which records may be found, and Share what part of all records those are.
 	Allows func(value.RID) bool
 	Share  float64
+	// Memory bounds the bytes of a graph that the search holds on to.
+	Memory int64
 
 	ctx      context.Context
 	layout   layout
@@ -31,6 +33,7 @@ type Search struct {
 	measure  func([]float32) float32
 	target   unsafe.Pointer
 	hits     []Hit
+	sorted   int     // of the hits
 	bound    float32 // no record that is farther is among the k nearest
 }
 
@@ -55,14 +58,15 @@ func (s *Search) PrefersExact(allowed int) bool {
 
 // Offer measures one record's value.
 func (s *Search) Offer(rid value.RID, v value.Value) {
-	if floats := s.layout.ranked(v); floats != nil && (s.Allows == nil || s.Allows(rid)) {
+	if floats, _ := v.Floats(); len(floats) == s.layout.Dimensions && (s.Allows == nil || s.Allows(rid)) {
 		s.add(Hit{rid, s.measure(floats)})
 	}
 }
 
+// add passes over a distance that is NaN.
 func (s *Search) add(hit Hit) {
 	if hit.Distance <= s.bound {
-		if s.hits = append(s.hits, hit); len(s.hits)%s.k == 0 {
+		if s.hits = append(s.hits, hit); len(s.hits) >= max(s.k, 2*s.sorted) {
 			s.Hits()
 		}
 	}
@@ -74,6 +78,7 @@ func (s *Search) Hits() []Hit {
 	if s.hits = slices.Compact(s.hits); len(s.hits) >= s.k {
 		s.hits, s.bound = s.hits[:s.k], s.hits[s.k-1].Distance
 	}
+	s.sorted = len(s.hits)
 	return s.hits
 }
 
@@ -82,10 +87,11 @@ var walkers = sync.Pool{New: func() any { return &walker{nodes: &nodes{}} }}
 // Graph searches a graph whose positions count from a RID. current returns what a record has now.
 // The beam widens, at last to every node, until it holds enough that are neither stale nor filtered out.
 func (s *Search) Graph(g *Graph, origin value.RID, current func(value.RID) value.Value) {
+	const leastPages = 32
 	const widestBeam = 4096 // past which keeping it in order costs more than a scan
 	w := walkers.Get().(*walker)
 	w.open(s.layout, g)
-	w.target = s.target
+	w.target, w.room = s.target, int(max(s.Memory/sizes.GraphPageBytes, leastPages))
 	for width := int(min(float64(s.width)/s.Share, float64(g.Len))); ; width *= 4 {
 		fault.Check(s.ctx.Err())
 		scans := g.entry == unlinked || width*nodesPerPlace >= g.Len || width > widestBeam
@@ -145,7 +151,7 @@ func (s *Search) rerank(w *walker, origin value.RID, current func(value.RID) val
 		if s.Allows == nil || s.Allows(rid) {
 			floats, _ = current(rid).Floats()
 		}
-		if len(floats) != w.Dimensions || hashOf(floats) != h.hash {
+		if !w.stands(h, floats) {
 			rejected++
 			continue
 		}

@@ -94,8 +94,8 @@ func (s *Settings) Read(v value.Value) (floats []float32, flaw string) {
 // Ranks reports whether a vector has a distance from others. One of no length has no cosine.
 func (s *Settings) Ranks(v []float32) bool { return s.Similarity != Cosine || Dot(v, v) > 0 }
 
-// ranked returns a value as a vector that searches can find, or nil.
-func (s *Settings) ranked(v value.Value) []float32 {
+// Ranked returns a value as a vector that searches can find, or nil.
+func (s *Settings) Ranked(v value.Value) []float32 {
 	if v.IsNull() {
 		return nil
 	} else if floats, flaw := s.Read(v); flaw == "" && s.Ranks(floats) {
@@ -114,6 +114,9 @@ func (s *Settings) DistanceFrom(query []float32) func(v []float32) float32 {
 	}
 	square := float64(Dot(query, query))
 	return func(v []float32) float32 {
-		return max(0, 1-float32(float64(Dot(query, v))/math.Sqrt(square*float64(Dot(v, v)))))
+		if squares := square * float64(Dot(v, v)); squares > 0 {
+			return max(0, 1-float32(float64(Dot(query, v))/math.Sqrt(squares)))
+		}
+		return float32(math.NaN())
 	}
 }

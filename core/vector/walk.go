@@ -34,13 +34,13 @@ func (w *walker) keep(c candidate, width int) int {
 		w.beam = append(w.beam, c)
 	}
 	beam := w.beam
-	at, end := 0, len(beam)-1
-	for at < end {
-		if middle := (at + end) >> 1; beam[middle].distance <= c.distance {
-			at = middle + 1
-		} else {
-			end = middle
+	at := 0
+	for n := len(beam); n > 1; n -= n / 2 { // a binary search that compiles to no branch
+		step := 0
+		if beam[at+n/2-1].distance <= c.distance {
+			step = 1
 		}
+		at += n / 2 & -step
 	}
 	copy(beam[at+1:], beam[at:])
 	beam[at] = c

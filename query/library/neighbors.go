@@ -75,7 +75,7 @@ func vectorQuery(e *env, index, query, k val) core.VectorQuery {
 	if index.IsNull() || query.IsNull() || k.IsNull() {
 		invalid("a vector search needs an index, a vector or a key, and k, and none may be null")
 	}
-	q := core.VectorQuery{Vector: query, K: int(min(max(k.Float(), 0), math.MaxInt32))}
+	q := core.VectorQuery{Vector: query, Memory: e.Spare() / 2, K: int(min(max(k.Float(), 0), math.MaxInt32))}
 	if q.Index, q.Type = vectorIndex(e.View.Catalog(), index.Text()); query.Kind().IsRID() {
 		q.Vector = e.View.Get(query.RID(), q.Index.Spec.Columns[0])
 	} else if query.Kind() != value.List {
