@@ -234,6 +234,29 @@ def test_cheapest_paths(g, call):
         assert sum(row["weights"]) == row["weight"] and all(graph.has_edge(*step) for step in pairwise(row["ids"]))
 
 
+@pytest.mark.parametrize("odd", ["", "shortcut", "free", "unplaced"])
+@pytest.mark.parametrize("unit", [1e-4, 1e5])
+def test_astar_is_exact_whatever_the_weights_mean(db, unit, odd):
+    random, graph = Random(1), nx.convert_node_labels_to_integers(nx.grid_2d_graph(12, 12))
+    places = [[n, n // 12 + random.random() / 2, n % 12 + random.random() / 2] for n in graph]
+    for a, b, edge in graph.edges(data=True):
+        edge["weight"] = unit * math.dist(places[a][1:], places[b][1:]) * random.uniform(1, 1.5)
+    if odd == "unplaced":
+        places[70][1], places[71][2], places[143][1] = None, "east", math.nan
+    elif odd:
+        graph.add_edge(11, 132, weight=unit if odd == "shortcut" else 0.0)
+    link = "UNWIND $rows AS r MATCH (a {id: r[0]}), (b {id: r[1]}) CREATE (a)-[:K {w: r[2]}]->(b)"
+    with db.transaction():
+        db.command("opencypher", "UNWIND $rows AS r CREATE (:A {id: r[0], lat: r[1], lon: r[2]})", {"rows": places})
+        db.command("opencypher", link, {"rows": [list(edge) for edge in graph.edges(data="weight")]})
+    call = "CALL algo.astar(s, t, 'K', 'w', 'lat', 'lon') YIELD path, weight"
+    text = f"MATCH (s {{id: 5}}), (t) {call} RETURN [n IN nodes(path) | n.id] AS ids, weight"
+    rows = db.query("opencypher", text).to_list()
+    costs = nx.single_source_dijkstra_path_length(graph, 5)
+    assert {row["ids"][-1]: row["weight"] for row in rows} == pytest.approx(costs)
+    assert all(nx.path_weight(graph, row["ids"], "weight") == pytest.approx(row["weight"]) for row in rows)
+
+
 def test_similarity(g):
     graph = nx.Graph(g.all)
     sets = {node: set(graph[node]) for node in graph}

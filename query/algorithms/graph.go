@@ -32,6 +32,7 @@ type Graph struct {
 	budget   *memory.Budget
 	threads  int
 	edges    []table.Rows
+	size     int64 // the number of edges
 	reserved atomic.Int64
 
 	rids    []int64
@@ -47,6 +48,7 @@ func Open(ctx context.Context, db *core.DB, view *core.View, edgeBuckets []int32
 	g := &Graph{ctx: ctx, view: view, budget: db.Budget(), threads: db.Threads()}
 	for _, bucket := range edgeBuckets {
 		if _, edges := view.CountIn(bucket, nil); edges > 0 {
+			g.size += edges
 			g.edges = append(g.edges, *view.Rows(new(table.Rows), bucket))
 		}
 	}
@@ -108,8 +110,7 @@ func (g *Graph) Len() int {
 // RID returns that of a vertex.
 func (g *Graph) RID(v int32) value.RID { return value.RID(g.rids[v]) }
 
-func (g *Graph) numberVertices() {
-	var buckets []int32
+func (g *Graph) vertexBuckets() (buckets []int32, total int64) {
 	for t := range g.view.Catalog().Types() {
 		if t.Kind == catalog.Vertex {
 			buckets = append(buckets, t.Buckets...)
@@ -117,11 +118,15 @@ func (g *Graph) numberVertices() {
 	}
 	slices.Sort(buckets)
 	buckets = slices.Compact(buckets)
-	var total int64
 	for _, bucket := range buckets {
 		_, vertices := g.view.CountIn(bucket, nil)
 		total += vertices
 	}
+	return buckets, total
+}
+
+func (g *Graph) numberVertices() {
+	buckets, total := g.vertexBuckets()
 	if total > math.MaxInt32 {
 		fault.Raise(fault.Unsupported, "a graph algorithm takes at most %d vertices, not %d", math.MaxInt32, total)
 	}

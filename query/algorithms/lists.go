@@ -48,6 +48,12 @@ func (r *reader) read(g *Graph, vertex int64, d functions.Direction, withEdges b
 	})
 }
 
+// weigh fills weights for the batch that was just read.
+func (r *reader) weigh(name value.Name) {
+	r.weights.Clear()
+	r.cursor.Rows.Gather(&r.weights, r.edges, false, name)
+}
+
 func newReader() *reader { return new(reader) }
 
 // Degrees returns the number of each vertex's edges. In both directions, a loop counts twice.
@@ -128,8 +134,7 @@ func (g *Graph) lists(d functions.Direction, weight string) *lists {
 		l.ends[v] = l.starts[v]
 		r.read(g, g.rids[v], d, weight != "", func() {
 			if weight != "" {
-				r.weights.Clear()
-				r.cursor.Rows.Gather(&r.weights, r.edges, false, name)
+				r.weigh(name)
 			}
 			l.add(g, v, r)
 		})

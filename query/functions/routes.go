@@ -19,6 +19,7 @@ type route struct {
 	most           int64 // of its vertices
 	withEdges      bool
 	unweighted     float64 // the cost of an edge that has no weight
+	guide          Guide   // may be nil
 	edges, others  []int64
 }
 
@@ -136,15 +137,18 @@ func (r *route) shortest() []value.Value {
 type candidate struct {
 	vertex int64
 	cost   float64
+	ahead  float64 // no more than the rest of the way costs
 }
 
 // candidates is a heap with the cheapest on top.
 type candidates []candidate
 
-func (c *candidates) Len() int           { return len(*c) }
-func (c *candidates) Less(i, j int) bool { return (*c)[i].cost < (*c)[j].cost }
-func (c *candidates) Swap(i, j int)      { (*c)[i], (*c)[j] = (*c)[j], (*c)[i] }
-func (c *candidates) Push(x any)         { *c = append(*c, x.(candidate)) }
+func (c *candidates) Len() int { return len(*c) }
+func (c *candidates) Less(i, j int) bool {
+	return (*c)[i].cost+(*c)[i].ahead < (*c)[j].cost+(*c)[j].ahead
+}
+func (c *candidates) Swap(i, j int) { (*c)[i], (*c)[j] = (*c)[j], (*c)[i] }
+func (c *candidates) Push(x any)    { *c = append(*c, x.(candidate)) }
 func (c *candidates) Pop() any {
 	last := (*c)[len(*c)-1]
 	*c = (*c)[:len(*c)-1]
@@ -198,10 +202,20 @@ func (r *route) way(reached map[int64]arrival) []value.Value {
 	return r.to(reached, r.target)
 }
 
-// cheapest is Dijkstra's search. It ends at the target.
+// cheapest is Dijkstra's search, and A* once its guide gives an estimate. It ends at the target.
 func (r *route) cheapest(weight value.Name) map[int64]arrival {
 	reached, open := map[int64]arrival{r.source: {}}, &candidates{{vertex: r.source}}
+	ahead, guide, followed := func(int64) float64 { return 0 }, r.guide, int64(0)
 	for open.Len() > 0 {
+		if guide != nil {
+			if estimate := guide(followed); estimate != nil {
+				ahead, guide = estimate, nil
+				for i, c := range *open {
+					(*open)[i].ahead = ahead(c.vertex)
+				}
+				heap.Init(open)
+			}
+		}
 		at := heap.Pop(open).(candidate)
 		here := reached[at.vertex]
 		if at.vertex == r.target {
@@ -210,6 +224,7 @@ func (r *route) cheapest(weight value.Name) map[int64]arrival {
 			continue
 		}
 		r.follow(at.vertex, r.direction, len(reached)+open.Len())
+		followed += int64(len(r.others))
 		for i, other := range r.others {
 			cost := here.cost + r.weight(i, weight)
 			if cost < here.cost {
@@ -217,7 +232,7 @@ func (r *route) cheapest(weight value.Name) map[int64]arrival {
 			}
 			if known, seen := reached[other]; !seen || cost < known.cost {
 				reached[other] = arrival{at.vertex, r.edges[i], here.depth + 1, cost}
-				heap.Push(open, candidate{other, cost})
+				heap.Push(open, candidate{other, cost, ahead(other)})
 			}
 		}
 	}

@@ -14,14 +14,19 @@ type Trip struct {
 	Direction Direction
 	Types     []string
 	Weight    string
+	Guide     Guide
 }
+
+// Guide is told how many edges a search has followed, until it returns an estimate of the cost from a vertex to the
+// target. That must be 0 at the target, and fall along no edge by more than its weight.
+type Guide func(followed int64) (estimate func(vertex int64) float64)
 
 const nowhere = -1
 
 func (t Trip) route(env *Env, target int64) *route {
 	return &route{
 		env: env, source: int64(t.From), target: target, direction: t.Direction, types: value.OfStrings(t.Types),
-		most: math.MaxInt64, withEdges: true, unweighted: 1,
+		most: math.MaxInt64, withEdges: true, unweighted: 1, guide: t.Guide,
 	}
 }
 

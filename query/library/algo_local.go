@@ -16,7 +16,11 @@ func (c *algoCall) trip(direction string) functions.Trip {
 func routeProcedures() []*functions.Procedure {
 	const ends = "(startNode ANY, endNode ANY, relTypes ANY?, weightProperty STRING?"
 	cheapest := func(c *algoCall) nextRow {
-		path, cost, _ := c.trip("BOTH").Cheapest(c.env, c.vertex("endNode"), false)
+		trip, end := c.trip("BOTH"), c.vertex("endNode")
+		if latitude, longitude := c.text("latProperty", ""), c.text("lonProperty", ""); latitude != "" && longitude != "" {
+			trip.Guide = c.Compass(end, trip.Weight, latitude, longitude)
+		}
+		path, cost, _ := trip.Cheapest(c.env, end, false)
 		if path.IsNull() {
 			return noRows
 		}
@@ -27,7 +31,7 @@ func routeProcedures() []*functions.Procedure {
 		traversal("dfs", "Yields the nodes that one reaches, depth first.", true),
 		algorithm("dijkstra"+ends+`, direction STRING="BOTH") path PATH, weight FLOAT`, "Yields the cheapest path between two nodes.", cheapest),
 		algorithm("astar"+ends+", latProperty STRING=null, lonProperty STRING=null) path PATH, weight FLOAT",
-			"Yields the path that algo.dijkstra does.", cheapest),
+			"Yields the cheapest path between two nodes, guided by their coordinates.", cheapest),
 		algorithm("bellmanford"+ends+") path PATH, weight FLOAT, negativeCycle BOOLEAN",
 			"Yields the cheapest path where weights may be negative.", func(c *algoCall) nextRow {
 				path, cost, gains := c.trip("OUT").Cheapest(c.env, c.vertex("endNode"), true)
