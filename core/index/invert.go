@@ -55,6 +55,7 @@ type Inverter struct {
 	spec    *Spec
 	put     func([]byte) *store.Ref
 	runs    []*Run
+	most    int // occurrences in a run
 
 	// words saves analyzing a word twice. It has the number of the word's term, or -1.
 	words       map[text.Analyzer]*vocabulary
@@ -70,12 +71,14 @@ type occurrence struct {
 	place uint32
 }
 
-// invertBytes is about what two occurrences take in an Inverter, with their share of the terms.
-const invertBytes = 96
+// invertBytes is about what an occurrence takes in an Inverter, with its share of the terms.
+const invertBytes = 48
 
 // BuildText returns a full-text run of the rows that fill supplies a part at a time, on several goroutines.
 func (b *Builder) BuildText(spec *Spec, rows, parts int, fill func(part int, into *Inverter)) *Run {
-	each := int64(min(rows*64, sizes.SortEntries)) * invertBytes
+	const shareOfBudget, wordsPerRow = 8, 64
+	most := int(min(2*sizes.SortEntries, b.Budget.Limit()/shareOfBudget/invertBytes))
+	each := int64(min(rows*wordsPerRow, most)) * invertBytes
 	threads := int(max(1, min(int64(b.Threads), int64(parts), b.Budget.Spare()/2/(each+1))))
 	b.Budget.Charge(int64(threads) * each)
 	defer b.Budget.Release(int64(threads) * each)
@@ -88,7 +91,7 @@ func (b *Builder) BuildText(spec *Spec, rows, parts int, fill func(part int, int
 	runs := make([][]*Run, parts)
 	task.Each(threads, parts, func(_, part int) {
 		// These runs are read once, by the merge. They go to disk only if memory cannot hold them.
-		v := &Inverter{builder: b, spec: spec, put: func(data []byte) *store.Ref {
+		v := &Inverter{builder: b, spec: spec, most: most, put: func(data []byte) *store.Ref {
 			if size := int64(len(data)); b.Budget.Spare() > b.Budget.Limit()/4 && b.Budget.TryReserve(size) {
 				held[part] += size
 				return store.Inline(data)
@@ -131,7 +134,7 @@ func (v *Inverter) Add(position int64, values []value.Value) {
 	}
 	v.documents.Positions = append(v.documents.Positions, position)
 	v.documents.Lengths = append(v.documents.Lengths, int32(len(v.occurrences)-before))
-	if len(v.occurrences)+len(v.documents.Positions) >= 2*sizes.SortEntries || len(v.terms) >= sizes.SortEntries/4 {
+	if len(v.occurrences)+len(v.documents.Positions) >= v.most || len(v.terms) >= v.most/8 {
 		v.flush()
 	}
 }
