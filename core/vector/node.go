@@ -77,12 +77,12 @@ func (l *layout) stands(h *header, now []float32) bool {
 
 // encode fills a blank node. Each vector has a scale of its own, so codes need no training and suit any graph.
 func (l *layout) encode(node unsafe.Pointer, position int64, v []float32) {
-	length, stored := math.Sqrt(float64(Dot(v, v))), 0.0
+	length := math.Sqrt(float64(Dot(v, v)))
+	stored := length
 	if l.quantized {
 		stored = quantize(l.codes(node), v)
 	} else {
 		copy(l.floats(node), v)
-		stored = length
 	}
 	if l.cosine {
 		length = 1

@@ -146,7 +146,8 @@ def _encode_time(value: time) -> tuple[Any, ...]:
 def decode(value: Any, database: Database) -> Any:
     kind = type(value)
     if kind is list:
-        value[:] = map(decode, value, [database] * len(value))
+        if not PLAIN.issuperset(map(type, value)):  # which spares a vector a call for each number
+            value[:] = map(decode, value, [database] * len(value))
     elif kind is dict:
         for key, item in value.items():
             value[key] = decode(item, database)
