@@ -206,3 +206,13 @@ def test_changes_of_the_schema(db):
         del model.rows[row["id"]]
     db.command("sql", "DROP TYPE Sub UNSAFE")
     check(db, model)
+
+
+def test_a_long_phrase_with_a_slop_is_refused(tmp_path):
+    with arcadedb.create_database(str(tmp_path / "db")) as db:
+        db.command("sqlscript", "CREATE DOCUMENT TYPE D; CREATE PROPERTY D.t STRING; CREATE INDEX ON D (t) FULL_TEXT")
+        db.insert_many("D", [{"t": "a " * 100}])
+        search = "SELECT FROM D WHERE SEARCH_INDEX('D[t]', ?)"
+        assert db.query("sql", search, f'"{"a " * 32}"~1').count() == 1
+        with pytest.raises(arcadedb.ArcadeDBError, match="may have 32 words"):
+            db.query("sql", search, f'"{"a " * 33}"~1').count()

@@ -18,6 +18,9 @@ func (m *matcher) matchPhrase(n *node, within []int32) (found []int32) {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
 	if n.slop > 0 {
+		if len(order) > mostLooseWords {
+			fault.Raise(fault.Query, "a phrase with a slop may have %d words, and this one has %d; join shorter ones with AND", mostLooseWords, len(order))
+		}
 		spots := make([][]uint64, len(order))
 		for candidates := range slices.Chunk(m.holders(n.phrase[order[0]].term, n.field, within), spotsAtOnce/len(order)+1) {
 			for _, i := range order {
@@ -50,6 +53,9 @@ func (m *matcher) matchPhrase(n *node, within []int32) (found []int32) {
 	m.spots = spots
 	return found
 }
+
+// mostLooseWords bounds a phrase with a slop, which holds the spots of all its words at once.
+const mostLooseWords = 32
 
 // spotsAtOnce bounds the memory.
 const spotsAtOnce = 2 * sizes.SortEntries
