@@ -146,13 +146,16 @@ func neighbors(e *env, a []val) []val {
 }
 
 func describeHit(e *env, hit vector.Hit) val {
-	properties := slices.DeleteFunc(functions.Entries(e, value.OfRecord(hit.RID)), func(entry value.Entry) bool {
-		return entry.Key == "record" || entry.Key == "distance"
-	})
-	return value.OfMap(slices.Concat([]value.Entry{{Key: "record", Value: value.OfRecord(hit.RID)}}, properties, []value.Entry{
-		{Key: "@rid", Value: value.OfLink(hit.RID)}, {Key: "@type", Value: str(e.View.TypeOf(hit.RID).Name)},
-		{Key: "distance", Value: value.OfFloat32(hit.Distance)},
-	}))
+	var buffer [16]value.Field
+	row := e.View.AppendRow(buffer[:0], hit.RID)
+	entries := append(make([]value.Entry, 0, len(row)+3), value.Entry{Key: "record", Value: value.OfRecord(hit.RID)})
+	for _, field := range row {
+		if key := field.Name.String(); !field.Name.IsHidden() && key != "record" && key != "distance" {
+			entries = append(entries, value.Entry{Key: key, Value: field.Value})
+		}
+	}
+	return value.OfMap(append(entries, value.Entry{Key: "@rid", Value: value.OfLink(hit.RID)},
+		value.Entry{Key: "@type", Value: str(e.View.TypeOf(hit.RID).Name)}, value.Entry{Key: "distance", Value: value.OfFloat32(hit.Distance)}))
 }
 
 // nearestGroups returns up to size hits for each of the K nearest values of a property. It asks for more and more hits
