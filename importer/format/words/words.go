@@ -113,7 +113,8 @@ func split(line []byte, dimensions int) (word []byte, floats []float32, cause *f
 	}
 	floats = make([]float32, dimensions)
 	for i := dimensions - 1; i >= 0; i-- {
-		field, ok := last(), false
+		var ok bool
+		field := last()
 		if len(line) == 0 {
 			return nil, nil, fault.New(fault.Import, "the line has %d numbers after its word, and the first has %d", dimensions-1-i, dimensions)
 		} else if floats[i], ok = number(field); !ok {
