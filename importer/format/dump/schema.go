@@ -160,7 +160,7 @@ func (h *Header) readType(name string, v value.Value) {
 			}
 			ix.Analysis[setting.Key] = setting.Value.Text()
 		}
-		if ix.Kind == catalog.Vector && entry.Value.Get("encoding").Text() != "INT8" {
+		if ix.Kind == catalog.Vector && entry.Value.Get("encoding").Text() != "INT8" && !entry.Value.Get("dimensions").IsNull() {
 			ix.Vector = readVectorSettings(entry.Value)
 		}
 		collations := texts(entry.Value.Get("collations"))
