@@ -38,7 +38,10 @@ class EngineHook(BuildHookInterface):
 
 def source_files(engine: Path) -> list[Path]:
     files = [
-        path for package in GO_PACKAGES for kind in ("go", "c", "h") for path in (engine / package).rglob(f"*.{kind}")
+        path
+        for package in GO_PACKAGES
+        for kind in ("go", "s", "c", "h")
+        for path in (engine / package).rglob(f"*.{kind}")
     ]
     return [engine / "go.mod", engine / "go.sum", *(path for path in files if not path.name.endswith("_test.go"))]
 

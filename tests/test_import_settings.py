@@ -120,7 +120,7 @@ def test_columns_and_types(db):
         ({"types": {"n": str}}, "declared as SHORT"),
         ({"commit_every": -1}, "whole number"),
         ({"rejects_file": "data.csv"}, "not a file of rejects"),
-        ({"ef_construction": 10}, "not supported"),
+        ({"ef_construction": 10}, "does not begin as word vectors"),
     ],
 )
 def test_a_mistake_is_named(db, settings, message):

@@ -60,6 +60,7 @@ def test_a_faulty_line_is_named(db, tmp_path, line, message):
     assert not db.schema.exists_type("Word")
 
 
+@pytest.mark.filterwarnings("ignore:.*its first line says")
 def test_a_file_that_is_cut_short_is_reported(db, tmp_path):
     file = tmp_path / "words.vec"
     file.write_text("3 2\na 1 0\nb 0 1\n")
