@@ -149,7 +149,7 @@ func (b *binder) createView(v *newView) (plan.Node, plan.Output) {
 		fault.RaiseAt(v.Query.first, fault.Query, "a view keeps its query but no parameters; write their values into it")
 	}
 	settings, sources := b.refreshSettings(v.Mode), slices.Compact(slices.Sorted(slices.Values(b.read)))
-	if settings["query"] = written; leavesItsSources(source) {
+	if settings["query"] = written; leavesItsSources(source, b.Library) {
 		settings["reach"] = "any"
 	}
 	return b.refreshing("create materialized view", &v.Name, func(tx *core.Tx) (report, bool) {
@@ -169,12 +169,13 @@ func (b *binder) createView(v *newView) (plan.Node, plan.Output) {
 }
 
 // leavesItsSources reports whether a query may read types that it does not name, over an edge or a link or in a function.
-func leavesItsSources(query *syntax.Source) bool {
+func leavesItsSources(query *syntax.Source, library *functions.Library) bool {
 	for i, token := range query.Tokens[:len(query.Tokens)-1] { // the last is the end
 		word, next := strings.ToLower(token.Value), query.Tokens[i+1].Value
 		isMember := i > 0 && query.Tokens[i-1].Value == "."
 		switch {
 		case next == "(" && (functions.Steps[word] != nil || strings.Contains(word, ".") || followers[word]),
+			isMember && i > 1 && library.Function(strings.Trim(query.Tokens[i-2].Value, "`")+"."+strings.Trim(word, "`")) != nil,
 			isMember && next != "(", word == "match", word == "traverse", word == ":" && next == "{":
 			return true
 		}
