@@ -205,18 +205,8 @@ func detach(v value.Value, view *core.View) value.Value {
 		return value.OfString(v.RID().String())
 	case value.Path:
 		return detach(value.OfList(v.Elements()), view)
-	case value.List:
-		items := slices.Clone(v.List())
-		for i := range items {
-			items[i] = detach(items[i], view)
-		}
-		return value.OfList(items)
-	case value.Map:
-		entries := slices.Clone(v.Map())
-		for i := range entries {
-			entries[i].Value = detach(entries[i].Value, view)
-		}
-		return value.OfMap(entries)
+	case value.List, value.Map:
+		return value.Rewrite(v, func(part value.Value) value.Value { return detach(part, view) })
 	}
 	return v
 }

@@ -254,7 +254,7 @@ func (g *loader) setLinks() {
 	for _, each := range g.links {
 		fault.Check(g.Context.Err())
 		if rid := g.ids.Get(each.id); rid != 0 {
-			g.Tx.Update(rid, value.Row{{Name: each.name, Value: Rewrite(each.target, func(v value.Value) value.Value {
+			g.Tx.Update(rid, value.Row{{Name: each.name, Value: value.Rewrite(each.target, func(v value.Value) value.Value {
 				if v.Kind() != value.Link {
 					return v
 				}

@@ -3,7 +3,6 @@ package graph
 import (
 	"encoding/base64"
 	"math"
-	"slices"
 
 	"arcadedb/core/value"
 )
@@ -22,23 +21,4 @@ func OfBase64(v value.Value) value.Value {
 		return value.OfText(value.Bytes, string(bytes))
 	}
 	return v
-}
-
-// Rewrite returns a value with fn applied to everything in it that is neither a list nor a map.
-func Rewrite(v value.Value, fn func(value.Value) value.Value) value.Value {
-	switch v.Kind() {
-	case value.List:
-		items := slices.Clone(v.List())
-		for i := range items {
-			items[i] = Rewrite(items[i], fn)
-		}
-		return value.OfList(items)
-	case value.Map:
-		entries := slices.Clone(v.Map())
-		for i := range entries {
-			entries[i].Value = Rewrite(entries[i].Value, fn)
-		}
-		return value.OfMap(entries)
-	}
-	return fn(v)
 }

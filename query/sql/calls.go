@@ -105,9 +105,9 @@ func (b *binder) specialMethod(e *syntax.Expr, name string) *plan.Expr {
 	}
 	subject := b.Expr(of)
 	if subject.Op == plan.Property {
-		return b.Invoke(e, functions.PropertyType, subject.Args[0], plan.Constant(value.OfString(subject.Name)))
+		return b.Invoke(e, functions.PropertyType, subject.Args[0], text(subject.Name))
 	} else if subject.Op == plan.Call && functions.NumberMethods[subject.Function.Name] != "" {
-		converted := plan.Constant(value.OfString(string(functions.NumberMethods[subject.Function.Name])))
+		converted := text(string(functions.NumberMethods[subject.Function.Name]))
 		return &plan.Expr{Op: plan.Case, Args: []*plan.Expr{plan.Invoke(functions.IsNotNull, subject), converted, plan.Constant(value.Nil)}}
 	}
 	return b.Invoke(e, b.Language.Methods[name], subject)

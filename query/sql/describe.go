@@ -20,6 +20,7 @@ import (
 var descriptions = map[string]func(view *core.View) []value.Value{
 	"types": ofEachType(describeType), "indexes": ofEachType(describeIndexes), "buckets": describeBuckets,
 	"database": describeDatabase, "dictionary": describeDictionary, "stats": describeStats,
+	"triggers": describeTriggers, "materializedviews": describeViews,
 	"graphanalyticalviews": describeGraphViews, "continuousaggregates": func(*core.View) []value.Value { return nil },
 }
 

@@ -31,7 +31,7 @@ func (b *binder) exportDatabase(t *transfer) (plan.Node, plan.Output) {
 			fault.RaiseAt(setting.Name.At, fault.Argument, "EXPORT DATABASE has no setting %q, only %s%s", name,
 				strings.Join(exportSettings, ", "), fault.Suggest(name, exportSettings))
 		case setting.Value.Form == syntax.Name: // a bare word, as in format = graphml
-			args[1+at] = plan.Constant(value.OfString(setting.Value.Name))
+			args[1+at] = text(setting.Value.Name)
 		default:
 			args[1+at] = b.Expr(setting.Value.Expr)
 		}

@@ -12,13 +12,13 @@ import (
 )
 
 func (b *binder) importDatabase(t *transfer) (plan.Node, plan.Output) {
-	args := []*plan.Expr{plan.Constant(value.OfString(""))}
+	args := []*plan.Expr{text("")}
 	if t.URL != nil {
 		args[0] = b.Expr(t.URL.Expr)
 	}
 	for _, setting := range t.Settings {
 		if setting.Value.Form == syntax.Name { // a bare word, as in onRowError = skip
-			args = append(args, plan.Constant(value.OfString(setting.Value.Name)))
+			args = append(args, text(setting.Value.Name))
 		} else {
 			args = append(args, b.Expr(setting.Value.Expr))
 		}

@@ -129,10 +129,7 @@ func describeTrigger(c *catalog.Catalog, trigger *catalog.Object) report {
 	return row
 }
 
-// routineLists holds the schema: targets of these objects.
-var routineLists = map[string]func(context.Context, *core.View) []value.Value{"triggers": describeTriggers, "materializedviews": describeViews}
-
-func describeTriggers(_ context.Context, view *core.View) (rows []value.Value) {
+func describeTriggers(view *core.View) (rows []value.Value) {
 	for _, trigger := range view.Catalog().Objects(core.TriggerKind) {
 		rows = append(rows, value.OfMap(describeTrigger(view.Catalog(), trigger).text("actionCode", trigger.Settings["body"])))
 	}
@@ -237,7 +234,7 @@ func RefreshOf(view *catalog.Object) (follows bool, lag time.Duration) {
 	return view.Settings["mode"] != "MANUAL", milliseconds(millis)
 }
 
-func describeViews(_ context.Context, view *core.View) (rows []value.Value) {
+func describeViews(view *core.View) (rows []value.Value) {
 	for _, v := range view.Catalog().Objects(core.ViewKind) {
 		var sources []value.Value
 		for _, t := range core.TypesIn(view.Catalog(), v.Settings["sources"]) {

@@ -84,7 +84,7 @@ func (b *binder) schemaStatement(s *schemaStatement) (plan.Node, plan.Output) {
 func (b *binder) settings(settings []setting) *plan.Expr {
 	entries := plan.Invoke(functions.MakeMap)
 	for _, s := range settings {
-		entries.Args = append(entries.Args, plan.Constant(value.OfString(b.label(s.Key))), b.Expr(s.Value.Expr))
+		entries.Args = append(entries.Args, text(b.label(s.Key)), b.Expr(s.Value.Expr))
 	}
 	return entries
 }

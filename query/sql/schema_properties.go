@@ -33,7 +33,7 @@ func (b *binder) attribute(a *attribute) (boundAttribute, *plan.Expr) {
 	case a.Value == nil:
 		return bound, plan.Constant(value.OfBool(true))
 	case a.Value.Form == syntax.Name && bound.name == "compression":
-		return bound, plan.Constant(value.OfString(a.Value.Name))
+		return bound, text(a.Value.Name)
 	}
 	b.refuseNames(a.Value.Expr)
 	if bound.name != "default" || isPlainValue(a.Value.Expr) {
@@ -41,7 +41,7 @@ func (b *binder) attribute(a *attribute) (boundAttribute, *plan.Expr) {
 	}
 	b.Pin(a.Value.Expr)
 	bound.computed = true
-	return bound, plan.Constant(value.OfString(b.Source.Spaced(a.Value.Expr)))
+	return bound, text(b.Source.Spaced(a.Value.Expr))
 }
 
 func isPlainValue(e *syntax.Expr) bool {

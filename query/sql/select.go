@@ -95,10 +95,6 @@ func (b *binder) prefixedTarget(t *prefixed) (plan.Node, plan.Output) {
 	first := &t.names[0]
 	switch b.pinNames(t); t.kind {
 	case "SCHEMA":
-		if describe := routineLists[strings.ToLower(first.Text)]; describe != nil {
-			node := &plan.Command{Slot: b.Slot(first.Text), Label: "schema:" + first.Text, Read: describe}
-			return node, plan.Output{Element: node.Slot}
-		}
 		return b.schemaTarget(first)
 	case "TYPE":
 		return b.scan(&plan.Scan{Type: first.Text, At: first.At})

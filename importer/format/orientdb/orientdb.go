@@ -106,7 +106,7 @@ func (p *parser) read() {
 		case c.kind == catalog.Vertex && namesBag(name) && (linked || typeName == "" && isBag(v)):
 			p.noteLightEdges(name, v)
 		case linked && !v.IsNull():
-			p.batch.Link(name, graph.Rewrite(v, asLink))
+			p.batch.Link(name, value.Rewrite(v, asLink))
 		default:
 			row.Set(name, v)
 		}
