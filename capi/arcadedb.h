@@ -14,7 +14,7 @@
  *
  *     n >= 0          the size of the reply. If that is more than the buffer holds, fetch it with arcade_copy_reply.
  *     ARCADE_PENDING  the work goes on in the background. Call arcade_wait until it returns anything else, and make
- *                     no other call on the session meanwhile but arcade_cancel. So no call blocks for long.
+ *                     no other call on the session meanwhile but arcade_cancel and arcade_progress.
  *     ARCADE_CALLBACK the pending work needs one of the caller's routines; see arcade_register. Serve it, and go on
  *                     with arcade_wait.
  *     -code           an error, one of arcade_error. The reply is (message, openCypher's name for it or "").
@@ -115,6 +115,10 @@ int32_t arcade_wait(arcade_handle session, int32_t milliseconds);
 /* Asks pending work to stop. arcade_wait then gives ARCADE_INTERRUPTED, with the statement undone, unless it had
  * finished already. */
 void arcade_cancel(arcade_handle session);
+
+/* Replies with (stage, done, total or -1, unit) of pending work, where the stage is "" while nothing can be counted.
+ * After the work has ended, it tells of the stage that came first. */
+int32_t arcade_progress(arcade_handle session);
 
 /* Copies the last reply, which was too large for the buffer, to memory of its size. Returns 0, or -code. */
 int32_t arcade_copy_reply(arcade_handle session, char *destination, int32_t size);

@@ -44,6 +44,9 @@ func arcade_wait(handle C.arcade_handle, milliseconds C.int32_t) C.int32_t {
 //export arcade_cancel
 func arcade_cancel(handle C.arcade_handle) { cancel(int32(handle)) }
 
+//export arcade_progress
+func arcade_progress(handle C.arcade_handle) C.int32_t { return C.int32_t(readProgress(int32(handle))) }
+
 //export arcade_copy_reply
 func arcade_copy_reply(handle C.arcade_handle, destination *C.char, size C.int32_t) C.int32_t {
 	return C.int32_t(copyReply(int32(handle), bytesAt(destination, size)))

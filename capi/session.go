@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/value"
 	"arcadedb/query"
 )
@@ -41,6 +42,7 @@ type session struct {
 
 	pending chan error // not nil while work runs in the background
 	stop    context.CancelFunc
+	meter   *progress.Meter // of the last call, if it ran in the background
 
 	// Of the callbacks that the pending work makes.
 	callbacks  chan *callback
@@ -84,11 +86,13 @@ func call(handle int32, request []byte, op operation) int32 {
 	if s.pending != nil { // the caller was torn away from an earlier call
 		s.abandon()
 	}
+	s.meter = nil
 	background, err := s.begin(request, op)
 	if background == nil || err != nil {
 		return s.finish(err)
 	}
-	ctx, stop := context.WithCancel(context.WithValue(s.background(), callerKey{}, s))
+	s.meter = &progress.Meter{}
+	ctx, stop := context.WithCancel(progress.WithMeter(context.WithValue(s.background(), callerKey{}, s), s.meter))
 	done := make(chan error, 1)
 	s.pending, s.stop = done, stop
 	go func() { done <- fault.Try(func() { background(ctx) }) }()
@@ -169,6 +173,28 @@ func cancel(handle int32) {
 			s.stop()
 		}
 	}
+}
+
+// readProgress has an encoder of its own, since pending work may be writing the reply.
+func readProgress(handle int32) int32 {
+	s := acquire(handle)
+	if s == nil {
+		return -int32(fault.Closed)
+	}
+	defer s.mu.Unlock()
+	var reading progress.Reading
+	if s.pending != nil {
+		reading = s.meter.Current()
+	} else if s.meter != nil {
+		reading = s.meter.First()
+	}
+	var reply encoder
+	reply.tuple(4)
+	reply.text(reading.Label)
+	reply.int(reading.Done)
+	reply.int(reading.Total)
+	reply.text(reading.Unit)
+	return int32(copy(s.buffer, reply.data))
 }
 
 func copyReply(handle int32, destination []byte) int32 {

@@ -10,6 +10,7 @@ import (
 
 	"arcadedb/core/disk"
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/store"
 )
 
@@ -26,10 +27,13 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 			out := bufio.NewWriterSize(file, 1<<20)
 			_, err := fmt.Fprintf(out, backupPattern, FormatVersion)
 			fault.Check(err)
+			stage := progress.Begin(ctx, "backing up", "chunks", 0)
+			tx.live.root.mark(func(*store.Ref) { stage.Extend(1) })
 			db.chunks.WriteArchive(out, manifest, func(add func(*store.Ref)) {
 				tx.live.root.mark(func(ref *store.Ref) {
 					fault.Check(ctx.Err())
 					add(ref)
+					stage.Advance(1)
 				})
 			})
 			fault.Check(out.Flush())

@@ -37,7 +37,7 @@ func (e *export) parquet() {
 		task.Each(e.threads, len(types), func(_, i int) {
 			w := newTableWriter(types[i], surveys[i], &tables[i])
 			fault.Check(disk.Publish(filepath.Join(draft, tables[i].File), false, func(out io.Writer) {
-				w.write(e.newScan(types[i]), out, groupBytes)
+				w.write(e.newScan("exporting", types[i]), out, groupBytes)
 			}))
 			e.written[types[i].Kind].Add(tables[i].Rows)
 		})

@@ -6,6 +6,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
@@ -18,6 +19,7 @@ type scan struct {
 	partial  bool    // whether any vertex type is left out of the export
 	buckets  []int32 // still to begin
 	from, to int64   // what is left of the current one
+	stage    *progress.Stage
 }
 
 // window is the records at some consecutive positions. It reads them a part at a time, since they may be very wide.
@@ -42,14 +44,16 @@ const (
 	pieceBytes = 2 << 20
 )
 
-func (e *export) newScan(types ...*catalog.Type) *scan {
-	s := &scan{export: e, wanted: map[catalog.TypeID]bool{}}
+func (e *export) newScan(purpose string, types ...*catalog.Type) *scan {
+	s := &scan{export: e, wanted: map[catalog.TypeID]bool{}, stage: progress.Begin(e.ctx, purpose, "records", 0)}
 	listed := map[int32]bool{}
 	for _, t := range types {
 		s.wanted[t.ID] = true
 		for _, bucket := range append([]int32{t.ID}, t.Guests...) {
 			if !listed[bucket] {
 				listed[bucket], s.buckets = true, append(s.buckets, bucket)
+				_, records := e.view.CountIn(bucket, nil)
+				s.stage.Extend(records)
 			}
 		}
 	}
@@ -78,6 +82,7 @@ func (s *scan) list(w *window) {
 	bucket := value.RID(w.from).Bucket()
 	w.kind, w.all = s.view.Catalog().KindOf(bucket), w.all[:0]
 	s.view.Rows(&w.rows, bucket).Each(w.from, w.from+windowRows, func(rids []int64) { w.all = append(w.all, rids...) })
+	s.stage.Advance(int64(len(w.all)))
 	if w.kind == catalog.Vertex { // only vertices share buckets
 		w.types.Clear()
 		s.view.Gather(&w.types, w.all, table.Consecutive(w.all), value.TypeColumn)

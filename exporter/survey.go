@@ -38,7 +38,7 @@ func (e *export) surveyEach(groups ...[]*catalog.Type) []*survey {
 				s.property(rule.Column)
 			}
 		}
-		e.newScan(groups[i]...).each(w, func() {
+		e.newScan("surveying", groups[i]...).each(w, func() {
 			shares[thread].cover(w.bytes)
 			s.rows += int64(w.batch.Rows)
 			for c, name := range w.batch.Names {

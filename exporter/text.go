@@ -15,7 +15,7 @@ type layOut func(w *worker, t *catalog.Type) appendRecord
 
 // writeRecords encodes and compresses windows in parallel, and writes them in order.
 func (e *export) writeRecords(out *output, types []*catalog.Type, layout layOut) {
-	s := e.newScan(types...)
+	s := e.newScan("exporting", types...)
 	pipeline.Run(e.ctx, e.threads, func() pipeline.Worker {
 		return &worker{scan: s, out: out, layOut: layout, share: share{memory: e.memory}, layouts: map[int64]appendRecord{}}
 	})

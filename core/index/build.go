@@ -8,6 +8,7 @@ import (
 
 	"arcadedb/core/fault"
 	"arcadedb/core/memory"
+	"arcadedb/core/progress"
 	"arcadedb/core/sizes"
 	"arcadedb/core/store"
 	"arcadedb/core/task"
@@ -37,7 +38,7 @@ func (b *Builder) Build(total, parts int, fill func(part int, into *Entries)) *R
 		defer b.Budget.Release(held)
 		put = store.Inline
 	}
-	return b.keep(b.Merge(b.sortParts(total, parts, put, fill)))
+	return b.keep(b.Merge(b.sortParts("indexing", total, parts, put, fill)))
 }
 
 // keep stores those of a run's chunks that are only in memory.
@@ -57,12 +58,14 @@ func (b *Builder) put(data []byte) *store.Ref {
 	return b.Writer.Put(data)
 }
 
-func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill func(int, *Entries)) []*Run {
+func (b *Builder) sortParts(label string, total, parts int, put func([]byte) *store.Ref, fill func(int, *Entries)) []*Run {
 	each := int64(min(total, 2*sizes.SortEntries)+1) * sortBytes
 	threads := int(max(1, min(int64(b.Threads), int64(parts), b.Budget.Spare()/2/each)))
 	b.Budget.Charge(int64(threads) * each)
 	defer b.Budget.Release(int64(threads) * each)
 	runs, buffers := make([]*Run, parts), make([]Entries, threads)
+	stage := progress.Begin(b.Context, label, "entries", int64(total))
+	defer stage.End()
 	task.Each(threads, parts, func(worker, part int) {
 		fault.Check(b.Context.Err())
 		entries := &buffers[worker]
@@ -70,6 +73,7 @@ func (b *Builder) sortParts(total, parts int, put func([]byte) *store.Ref, fill 
 		fill(part, entries)
 		runs[part] = &Run{}
 		runs[part].add(entries.pages(put)...)
+		stage.Advance(int64(runs[part].Len))
 	})
 	return runs
 }
@@ -95,7 +99,7 @@ func (b *Builder) Merge(runs []*Run) *Run {
 		parts = appendParts(parts, runs, keys)
 	}
 	merged := &Run{Gaps: joined.Gaps}
-	for _, part := range b.sortParts(joined.Len, len(parts), b.put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
+	for _, part := range b.sortParts("merging an index", joined.Len, len(parts), b.put, func(i int, into *Entries) { b.collect(into, &parts[i]) }) {
 		merged.add(part.Pages...)
 	}
 	return merged

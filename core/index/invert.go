@@ -7,6 +7,7 @@ import (
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/sizes"
 	"arcadedb/core/store"
 	"arcadedb/core/task"
@@ -56,6 +57,7 @@ type Inverter struct {
 	put     func([]byte) *store.Ref
 	runs    []*Run
 	most    int // occurrences in a run
+	stage   *progress.Stage
 
 	// words saves analyzing a word twice. It has the number of the word's term, or -1.
 	words       map[text.Analyzer]*vocabulary
@@ -88,10 +90,11 @@ func (b *Builder) BuildText(spec *Spec, rows, parts int, fill func(part int, int
 			b.Budget.Release(bytes)
 		}
 	}()
-	runs := make([][]*Run, parts)
+	runs, stage := make([][]*Run, parts), progress.Begin(b.Context, "indexing", "rows", int64(rows))
+	defer stage.End()
 	task.Each(threads, parts, func(_, part int) {
 		// These runs are read once, by the merge. They go to disk only if memory cannot hold them.
-		v := &Inverter{builder: b, spec: spec, most: most, put: func(data []byte) *store.Ref {
+		v := &Inverter{builder: b, spec: spec, most: most, stage: stage, put: func(data []byte) *store.Ref {
 			if size := int64(len(data)); b.Budget.Spare() > b.Budget.Limit()/4 && b.Budget.TryReserve(size) {
 				held[part] += size
 				return store.Inline(data)
@@ -110,6 +113,7 @@ func (v *Inverter) Add(position int64, values []value.Value) {
 	if v.words == nil {
 		v.words, v.numbers = map[text.Analyzer]*vocabulary{}, newVocabulary()
 	}
+	v.stage.Advance(1)
 	before, shift := len(v.occurrences), v.spec.Text.FieldBits()
 	for field, cell := range values {
 		analyzer, offset := v.spec.Text.Fields[field].Indexing, 0

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/task"
 )
 
@@ -37,7 +38,9 @@ func (n *nodes) link(ctx context.Context, from, threads int) {
 	if n.entry == unlinked || levelOf(highest) > levelOf(n.entry) {
 		n.entry = highest
 	}
+	stage := progress.Begin(ctx, "indexing", "vectors", int64(n.count-from))
 	task.Each(threads, n.count-from, func(worker, i int) {
+		stage.Advance(1)
 		if fault.Check(ctx.Err()); from+i != int(highest) {
 			linkers[worker].insert(int32(from + i))
 		}

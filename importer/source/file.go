@@ -36,6 +36,7 @@ type File struct {
 	entry   string // of a zip archive, or "" for the first; Path ends in it
 	spooled *spool // nil for a regular file
 	scratch string
+	gauge   *gauge // nil outside a Scope
 }
 
 // stored is a file's bytes as they are kept, before any unpacking.
@@ -65,6 +66,7 @@ func (f File) Stream() *Stream {
 		file := openFile(strings.TrimSuffix(f.Path, entryMark+f.entry))
 		s.stored, s.closers = localFile{file}, []io.Closer{file}
 	}
+	s.stored = f.gauge.restart(s.stored)
 	if err := fault.Try(func() { s.unpack(f.entry) }); err != nil {
 		s.Close()
 		fault.Check(err)

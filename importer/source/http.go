@@ -79,6 +79,7 @@ func (n network) client(allowLocal bool) *http.Client {
 type download struct {
 	body   io.ReadCloser
 	name   string
+	size   int64 // or progress.Unknown, as net/http has it
 	caller context.Context
 	ctx    context.Context
 	cancel context.CancelCauseFunc
@@ -86,7 +87,7 @@ type download struct {
 	timer  *time.Timer
 }
 
-func (s *Scope) download(location string) io.ReadCloser {
+func (s *Scope) download(location string) *download {
 	n := s.network.orReal()
 	d := &download{name: Redact(location), caller: s.ctx, stall: n.stall, body: http.NoBody}
 	d.ctx, d.cancel = context.WithCancelCause(s.ctx)
@@ -108,7 +109,7 @@ func (d *download) start(client *http.Client, location string) error {
 	if err != nil {
 		return err
 	}
-	if d.body = response.Body; response.StatusCode/100 != 2 || response.StatusCode == http.StatusPartialContent {
+	if d.body, d.size = response.Body, response.ContentLength; response.StatusCode/100 != 2 || response.StatusCode == http.StatusPartialContent {
 		return fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
 	return nil

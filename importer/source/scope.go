@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 )
 
 // entryMark comes between the location of a zip archive and the name of a file in it.
@@ -39,6 +40,7 @@ type Scope struct {
 	access  Access
 	network network
 	spools  []*spool
+	stage   *progress.Stage
 }
 
 // NewScope returns a scope with the context's access. scratchDir takes the copies of what cannot be read twice.
@@ -49,6 +51,7 @@ func NewScope(ctx context.Context, scratchDir string) *Scope {
 
 // Close deletes the copies.
 func (s *Scope) Close() {
+	s.stage.End()
 	for _, copied := range s.spools {
 		_ = copied.Close() // it is scratch
 	}
@@ -89,7 +92,8 @@ func (s *Scope) Locate(location string) File {
 		for _, earlier := range s.spools { // a server would hang up on a download that waits for its turn
 			_, _ = earlier.length() // its reader meets any failure again
 		}
-		f.Path, f.spooled = Redact(location), newSpool(s.download(location), s.scratch)
+		body := s.download(location)
+		f.Path, f.spooled, f.gauge = Redact(location), newSpool(body, s.scratch), s.newGauge(body.size)
 	case "classpath":
 		f.Path = s.onClassPath(location[len(kind+"://"):])
 	case "", "file":
@@ -99,6 +103,9 @@ func (s *Scope) Locate(location string) File {
 		}
 	default:
 		fault.Raise(fault.Unsupported, "%s:// URLs are not supported; give a path, or a file, http, https or classpath URL", kind)
+	}
+	if f.gauge == nil {
+		f.gauge = s.newGauge(sizeOf(f.Path))
 	}
 	if f.Path = withEntry(f.Path, entry); f.spooled != nil {
 		s.spools = append(s.spools, f.spooled)

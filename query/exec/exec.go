@@ -22,6 +22,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -62,8 +63,9 @@ type run struct {
 	shared    sync.Map // of *sharedResult, by *plan.Expr
 	scratch   scratchFile
 	started   time.Time
-	files     []string    // those that rows have come from; see originIn
-	created   *[][2]int64 // RIDs and their origins; see noteOrigins
+	files     []string                       // those that rows have come from; see originIn
+	created   *[][2]int64                    // RIDs and their origins; see noteOrigins
+	stage     atomic.Pointer[progress.Stage] // of the scan that drives the statement
 	warnings
 	outside
 
@@ -135,6 +137,7 @@ func (p *Program) EndAhead() { p.ahead.done = true }
 // Next computes more rows and returns how many, or 0 at the end.
 func (p *Program) Next(ctx context.Context) int {
 	p.run.ctx = ctx
+	p.run.stage.Load().Show(ctx)
 	return p.rows.next()
 }
 
@@ -148,6 +151,10 @@ func (p *Program) View() *core.View { return p.run.view }
 func (p *Program) Stop() (small bool) {
 	p.run.closeAll()
 	p.run.scratch.close()
+	if stage := p.run.stage.Load(); stage != nil {
+		stage.End()
+		p.run.stage.Store(nil)
+	}
 	reserved := p.run.reserved.Swap(0)
 	if reserved > 0 {
 		p.run.Tx.DB().Budget().Release(reserved)

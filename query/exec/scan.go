@@ -44,12 +44,22 @@ type scan struct {
 	cursor   table.Cursor
 	rids     []int64
 	out      column.Vector
+	gauge    gauge
 }
 
 // work is records to give: those that are listed, or else those in some ranges.
 type work struct {
 	listed []int64
 	ranges []ridRange
+}
+
+// size counts positions, some of which may be empty.
+func (w work) size() int64 {
+	size := int64(len(w.listed))
+	for _, r := range w.ranges {
+		size += r.hi - r.lo
+	}
+	return size
 }
 
 // ridRange is the RIDs of one bucket from lo up to hi.
@@ -131,6 +141,7 @@ func countIn(view *core.View, t *catalog.Type, buckets []int32) (total int64) {
 func (o *scan) open() {
 	o.fanOut.open()
 	o.begun, o.assigned = false, false
+	o.gauge.leave()
 }
 
 // begin finds the work for the current row.
@@ -154,6 +165,9 @@ func (o *scan) begin() {
 		o.findRanges()
 	}
 	o.work = work{o.listed, o.ranges}
+	if o.node.Node == nil {
+		o.gauge.begin(o.f, o.work.size())
+	}
 }
 
 func (o *scan) findRanges() {
@@ -188,6 +202,7 @@ func (o *scan) findRanges() {
 
 func (o *scan) next() int {
 	for o.rids = o.rids[:0]; len(o.rids) == 0; {
+		o.gauge.settle()
 		if o.assigned && !o.begun {
 			return 0
 		}
@@ -219,11 +234,13 @@ func (o *scan) fill() {
 	from, w := len(o.rids), &o.work
 	if n := min(len(w.listed), sizes.Batch); n > 0 {
 		o.rids, w.listed = append(o.rids, w.listed[:n]...), w.listed[n:]
+		o.gauge.given += int64(n)
 	} else if len(w.ranges) > 0 {
+		lo := w.ranges[0].lo
 		if o.scanWindow(&w.ranges[0]); len(o.top.given) > 0 {
 			o.rids = o.rids[:from+len(o.top.withoutGiven(o.rids[from:]))]
 		}
-		if w.ranges[0].lo >= w.ranges[0].hi {
+		if o.gauge.given += min(w.ranges[0].lo, w.ranges[0].hi) - lo; w.ranges[0].lo >= w.ranges[0].hi {
 			w.ranges = w.ranges[1:]
 		}
 	}
@@ -275,7 +292,7 @@ func (o *scan) split(heavy bool) (pieces []work) {
 		for o.rids = o.rids[:0]; o.begun; {
 			o.fill()
 		}
-		o.listed = append(o.listed[:0], o.rids...)
+		o.listed, o.gauge.given = append(o.listed[:0], o.rids...), 0
 		o.work, o.begun, o.row, pieces = work{listed: o.listed}, true, 0, nil
 	}
 	size := sizes.GroupRows
@@ -288,6 +305,7 @@ func (o *scan) split(heavy bool) (pieces []work) {
 	if len(pieces) < 2 {
 		return nil
 	}
+	o.gauge.skipAllBut(pieces)
 	return pieces
 }
 
@@ -295,7 +313,7 @@ func (o *scan) split(heavy bool) (pieces []work) {
 func (o *scan) assign(from *scan, pieces []work) {
 	o.resolve()
 	o.bounds = append(o.bounds[:0], from.bounds...)
-	o.work = work{}
+	o.work, o.gauge.stage = work{}, from.gauge.stage
 	for _, piece := range pieces {
 		o.work.listed, o.work.ranges = append(o.work.listed, piece.listed...), append(o.work.ranges, piece.ranges...)
 	}
