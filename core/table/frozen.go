@@ -41,6 +41,16 @@ func (f *Frozen) group(number int) *group {
 	return &noGroup
 }
 
+// end returns a position past those of all the rows.
+func (f *Frozen) end() (end int64) {
+	for number := len(f.groups) - 1; number >= 0 && end == 0; number-- {
+		for _, s := range f.groups[number].segments {
+			end = max(end, int64(number)<<sizes.GroupShift+int64(s.hi))
+		}
+	}
+	return end
+}
+
 // editGroup returns a group of a Frozen that is still being made.
 func (f *Frozen) editGroup(number int) *group {
 	if missing := number + 1 - len(f.groups); missing > 0 {

@@ -49,15 +49,14 @@ func (r *Rows) AddFrozen(f *Frozen) *Rows {
 
 // Span returns the RIDs that the rows lie between: the first, and one past the last.
 func (r *Rows) Span() (from, to int64) {
-	groups := 0
 	for _, l := range r.layers[:r.depth] {
 		if l.tail != nil {
-			groups = max(groups, l.tail.groupCount())
+			to = max(to, l.tail.end.Load())
 		} else {
-			groups = max(groups, len(l.frozen.groups))
+			to = max(to, l.frozen.end())
 		}
 	}
-	return r.origin, r.origin + int64(groups)<<sizes.GroupShift
+	return r.origin, r.origin + to
 }
 
 // place is where a row is: in a tail's version, or in a segment of some layer. The zero place is no row.

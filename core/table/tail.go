@@ -38,6 +38,7 @@ func (v *Version) follow(older *Version) {
 type Tail struct {
 	groups  atomic.Pointer[[]*tailGroup]
 	shadows atomic.Int64 // versions that change or delete a row, here or beneath
+	end     atomic.Int64 // past every position that has been written
 	bytes   int
 	slab    []Version
 
@@ -158,7 +159,9 @@ func (t *Tail) Put(position int64, row value.Row, inserted bool, stamp uint64) i
 	if !v.Fresh {
 		g.shadows.Add(1)
 	}
-	slot.Store(v)
+	if slot.Store(v); position >= t.end.Load() {
+		t.end.Store(position + 1)
+	}
 	t.mu.Lock()
 	t.log = append(t.log, v)
 	t.mu.Unlock()

@@ -16,7 +16,7 @@ func (r *Rows) buildText(b *index.Builder, spec *index.Spec, total int, keep fun
 	rows.origin = 0 // so that RIDs are positions
 	_, end := rows.Span()
 	const step = sizes.GroupRows / 2
-	return b.BuildText(spec, total, int(end/step), func(part int, into *index.Inverter) {
+	return b.BuildText(spec, total, int((end+step-1)/step), func(part int, into *index.Inverter) {
 		vectors, values := make([]column.Vector, len(spec.Columns)), make([]value.Value, len(spec.Columns))
 		rows.Each(int64(part)*step, int64(part+1)*step, func(positions []int64) {
 			positions = keep(positions)

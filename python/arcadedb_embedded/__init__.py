@@ -43,6 +43,7 @@ from .graph_batch import GraphBatch
 from .importer import ImportResult
 from .jvm import jar_fingerprint
 from .nanoseconds import NanoDatetime, NanoTime, NanoTimedelta
+from .progress import Progress
 from .results import Result, ResultSet
 from .rid import RID
 from .schema import IndexType, PropertyType, Schema
@@ -85,6 +86,7 @@ __all__ = [
     "NanoTime",
     "NanoTimedelta",
     "Path",
+    "Progress",
     "PropertyType",
     "QueryError",
     "QuerySyntaxError",

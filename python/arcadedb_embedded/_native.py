@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from . import exceptions as errors
 
 if TYPE_CHECKING:
+    from .progress import Watch
     from .routines import Callbacks
 
 READ_ONLY, SYNC_LATER, RECORDS = 1, 2, 4
@@ -53,6 +54,7 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "release": (None, (_INT,)),
     "wait": (_INT, (_INT, _INT)),
     "cancel": (None, (_INT,)),
+    "progress": (_INT, (_INT,)),
     "copy_reply": _CALL,
     "open": _CALL,
     "exists": _CALL,
@@ -139,10 +141,16 @@ class Handle:
 class Session(Handle):
     """One thread's line to a database, with its transactions."""
 
-    __slots__ = ("_buffer", "_callbacks_for", "_view", "inner")
+    __slots__ = ("_buffer", "_callbacks_for", "_view", "_watch_for", "inner", "watch")
 
-    def __init__(self, database: int = 0, callbacks_for: Callable[[Session], Callbacks] | None = None) -> None:
-        self._callbacks_for = callbacks_for
+    def __init__(
+        self,
+        database: int = 0,
+        callbacks_for: Callable[[Session], Callbacks] | None = None,
+        watch_for: Callable[[Session], Watch] | None = None,
+    ) -> None:
+        self._callbacks_for, self._watch_for = callbacks_for, watch_for
+        self.watch: Watch | None = None  # of an operation that takes several calls
         self.inner: Session | None = None  # the one that serves this one's callbacks
         if not functions:
             _load()
@@ -157,7 +165,7 @@ class Session(Handle):
         except ValueError:
             kinds = ", ".join(sorted({type(part).__name__ for part in request} - _BUILT_IN)) or "an oversized value"
             raise errors.ArgumentError(f"expected a plain string or number, but got {kinds}") from None
-        callbacks = None
+        callbacks = watch = None
         try:
             status = functions[name](self.number, data, len(data))
             if 0 <= status <= BUFFER_BYTES:
@@ -166,6 +174,9 @@ class Session(Handle):
                 if status == CALLBACK and self._callbacks_for is not None:
                     callbacks = callbacks or self._callbacks_for(self)
                     callbacks.serve()
+                if self._watch_for is not None:
+                    watch = watch or self.watch or self._watch_for(self)
+                    watch.update()
                 status = functions["wait"](self.number, 50)
         except BaseException:
             functions["cancel"](self.number)
@@ -175,9 +186,15 @@ class Session(Handle):
         finally:
             if callbacks is not None:
                 callbacks.close()
+            if watch is not None and watch is not self.watch:
+                watch.close()
         if len(data) > MOST_REQUEST_BYTES:  # its size wrapped around, so the engine found it cut short
             raise errors.ArgumentError("the arguments of one call must be under 2 GiB; send them in parts")
         return self._outcome(status, callbacks)
+
+    def progress(self) -> tuple[str, int, int, str]:
+        """Returns the stage of the pending or last work, how much of what total is done, and the unit."""
+        return loads(self._view) if functions["progress"](self.number) > 0 else ("", 0, 0, "")
 
     def _outcome(self, status: int, callbacks: Callbacks | None) -> Any:
         if status > BUFFER_BYTES:

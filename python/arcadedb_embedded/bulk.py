@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ._arguments import Path, listed, path_text, text
 from .exceptions import warn
 from .importer import ImportResult, share_class_path
+from .progress import Setting, watching
 
 if TYPE_CHECKING:
     from .core import Database
@@ -30,6 +31,8 @@ class GraphImports:
         skip_bad_relationships: bool = False,
         skip_duplicate_nodes: bool = False,
         report_file: Path | None = None,
+        *,
+        progress: Setting = None,
     ) -> ImportResult:
         """Loads Neo4j's bulk format, all or nothing. An entry is spelled ``"Movie:Film=header.csv,part-.*.csv"``."""
         settings = [
@@ -41,7 +44,8 @@ class GraphImports:
             bool(skip_duplicate_nodes),
             "" if report_file is None else path_text("report_file", report_file),
         ]
-        return self._load_graph("neo4j", _files("nodes", nodes), _files("relationships", relationships), settings)
+        vertices, edges = _files("nodes", nodes), _files("relationships", relationships)
+        return self._load_graph("neo4j", vertices, edges, settings, progress)
 
     def read_graph_files(
         self,
@@ -49,18 +53,23 @@ class GraphImports:
         edge_file_paths: Files = None,
         graph_name: str | None = None,
         on_missing: str = "error",
+        *,
+        progress: Setting = None,
     ) -> ImportResult:
         """Loads files with PGX's headers, all or nothing. ``on_missing`` may also be ``"skip"`` or ``"create"``."""
         name = None if graph_name is None else text("graph_name", graph_name)
         vertices, edges = _files("vertex_file_paths", vertex_file_paths), _files("edge_file_paths", edge_file_paths)
-        report = self._load_graph("pgx", vertices, edges, [text("on_missing", on_missing)])
+        report = self._load_graph("pgx", vertices, edges, [text("on_missing", on_missing)], progress)
         report.statistics["graph_name"] = name
         return report
 
-    def _load_graph(self, headers: str, vertices: list[str], edges: list[str], settings: list[Any]) -> ImportResult:
+    def _load_graph(
+        self, headers: str, vertices: list[str], edges: list[str], settings: list[Any], progress: Setting
+    ) -> ImportResult:
         db = cast("Database", self)
         share_class_path(db)
-        report = db._session().call("import_graph", (headers, vertices, edges, settings))
+        with watching(db, progress):
+            report = db._session().call("import_graph", (headers, vertices, edges, settings))
         warn(report.get("warnings", ()))
         # An entry is no URL, and may hold one's password.
         return ImportResult("OK", "import graph", "", report)

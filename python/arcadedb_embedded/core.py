@@ -6,8 +6,8 @@ import atexit
 import os
 import threading
 import weakref
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
@@ -21,6 +21,7 @@ from .exporter import Exports
 from .graph_batch import GraphBatch
 from .importer import Imports, share_class_path
 from .inserts import Inserts
+from .progress import Setting, Watch, checked, watching
 from .records import Records
 from .results import ResultSet
 from .routines import Callbacks, Routine, Routines
@@ -41,9 +42,11 @@ def create_database(
     threads: int | None = None,
     allow_local_urls: bool = False,
     import_dir: Path | None = None,
+    progress: Setting = None,
 ) -> Database:
     """Creates a database in a folder, and opens it. It never overwrites one. The options are ``open_database``'s."""
-    return _open(path, "create", _limits(jvm_kwargs, memory_limit, threads), _access(allow_local_urls, import_dir))
+    limits, access = _limits(jvm_kwargs, memory_limit, threads), _access(allow_local_urls, import_dir)
+    return _open(path, "create", limits, access, checked(progress))
 
 
 def open_database(
@@ -55,6 +58,7 @@ def open_database(
     threads: int | None = None,
     allow_local_urls: bool = False,
     import_dir: Path | None = None,
+    progress: Setting = None,
 ) -> Database:
     """Opens a database, recovering it if it was not closed.
 
@@ -63,9 +67,10 @@ def open_database(
     ``threads`` bounds those of one statement or import; the default is one for each core.
     ``allow_local_urls`` lets imports download from loopback, link-local and private addresses.
     ``import_dir`` is a folder in which relative paths and ``file:///`` URLs are looked for first.
+    ``progress`` is False for no progress bars, True for bars at once and anywhere, or a function to call instead.
     """
     limits, access = _limits(jvm_kwargs, memory_limit, threads), _access(allow_local_urls, import_dir)
-    return _open(path, "read" if read_only else "write", limits, access)
+    return _open(path, "read" if read_only else "write", limits, access, checked(progress))
 
 
 def restore_database(
@@ -76,11 +81,13 @@ def restore_database(
     threads: int | None = None,
     allow_local_urls: bool = False,
     import_dir: Path | None = None,
+    progress: Setting = None,
 ) -> Database:
     """Makes a database from the file that ``BACKUP DATABASE`` wrote, and opens it. It never overwrites one."""
     limits, access = _limits(None, memory_limit, threads), _access(allow_local_urls, import_dir)
+    checked(progress)
     Session().call("restore", (path_text("file", file).removeprefix("file://"), path_text("path", path)))
-    return _open(path, "write", limits, access)
+    return _open(path, "write", limits, access, progress)
 
 
 def database_exists(path: Path) -> bool:
@@ -104,10 +111,10 @@ def _access(allow_local_urls: bool, import_dir: Path | None) -> tuple[bool, str]
     return flag("allow_local_urls", allow_local_urls), folder
 
 
-def _open(path: Path, mode: str, limits: tuple[int, int], access: tuple[bool, str]) -> Database:
+def _open(path: Path, mode: str, limits: tuple[int, int], access: tuple[bool, str], progress: Setting) -> Database:
     given = path_text("path", path)
     handle, absolute = Session().call("open", (given, mode, *limits, *access))
-    return Database(handle, absolute, given)
+    return Database(handle, absolute, given, progress)
 
 
 class DatabaseFactory:
@@ -138,8 +145,8 @@ def close_all() -> None:
 class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scripts, Vectors):
     """An open database. Threads may share it; each has its own transactions. It closes when it is forgotten."""
 
-    def __init__(self, handle: int, path: str, given_path: str) -> None:
-        self._handle = Handle(handle)
+    def __init__(self, handle: int, path: str, given_path: str, progress: Setting) -> None:
+        self._handle, self._progress = Handle(handle), progress
         self._path, self._given_path = path, given_path
         self._known_types, self._key_queries = set(), {}
         self._local = threading.local()
@@ -202,14 +209,27 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
 
     def _new_session(self) -> Session:
         # By a weak reference, or the database would not close when it is forgotten.
-        return Session(self._handle.number, partial(Callbacks, weakref.ref(self)))
+        weakly = weakref.ref(self)
+        return Session(self._handle.number, partial(Callbacks, weakly), partial(Watch, weakly))
+
+    @contextmanager
+    def _using(self, session: Session) -> Iterator[None]:
+        """Sends this thread's calls in a block through another session."""
+        before, self._local.session = self._session(), session
+        try:
+            yield
+        finally:
+            self._local.session = before
 
     # Statements
 
-    def query(self, language: str, command: str, *args: Any, timeout: float | None = None) -> ResultSet:
+    def query(
+        self, language: str, command: str, *args: Any, timeout: float | None = None, progress: Setting = None
+    ) -> ResultSet:
         """Runs a statement that only reads, in "sql", "sqlscript" or "opencypher".
 
         ``args`` fill each ``?`` in turn, or are one dict for ``:name`` and ``$name``. ``timeout`` is in seconds.
+        ``progress`` overrides ``open_database``'s.
         """
         for arg in args:  # which beats any built-in on a few items
             if type(arg) not in PLAIN:
@@ -217,9 +237,11 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
                 break
         if type(command) is str and "classpath:" in command:
             share_class_path(self)
-        return self._send(language, command, args, READ_ONLY, timeout)
+        return self._send(language, command, args, READ_ONLY, timeout, progress)
 
-    def command(self, language: str, command: str, *args: Any, timeout: float | None = None) -> ResultSet:
+    def command(
+        self, language: str, command: str, *args: Any, timeout: float | None = None, progress: Setting = None
+    ) -> ResultSet:
         """Runs any statement, as ``query`` does. Outside a transaction it commits by itself."""
         for arg in args:  # which beats any built-in on a few items
             if type(arg) not in PLAIN:
@@ -227,13 +249,26 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
                 break
         if type(command) is str and ("IMPORT" in command or "mport" in command or "classpath:" in command):
             share_class_path(self)  # a wrong guess costs only a call
-        results = self._send(language, command, args, 0, timeout)
+        results = self._send(language, command, args, 0, timeout, progress)
         rows = results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
             warn(rows[0]["warnings"])
         return results
 
-    def _send(self, language: str, source: str, args: tuple[Any, ...], flags: int, timeout: float | None) -> ResultSet:
+    def _send(
+        self,
+        language: str,
+        source: str,
+        args: tuple[Any, ...],
+        flags: int,
+        timeout: float | None,
+        progress: Setting = None,
+    ) -> ResultSet:
+        if progress is not None:
+            with watching(self, progress):
+                results = self._send(language, source, args, flags, timeout)
+            results._progress = progress
+            return results
         try:
             session = self._local.session
         except AttributeError:

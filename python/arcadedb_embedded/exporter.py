@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ._arguments import Path, listed, path_text, text, wrong
 from ._native import Session
 from ._values import encode_all, sent_back
+from .progress import Setting, watching
 from .results import Result, ResultSet
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ def export_database(
     include_types: Iterable[str] | None = None,
     exclude_types: Iterable[str] | None = None,
     verbose: int = 1,
+    *,
+    progress: Setting = None,
 ) -> dict[str, Any]:
     """Writes one snapshot as "jsonl", "graphml", "graphson" or a folder of "parquet" files, and returns the counts.
 
@@ -31,7 +34,8 @@ def export_database(
     path = os.path.abspath(os.path.join("exports", path_text("file_path", file_path)))
     types = [_names("include_types", include_types), _names("exclude_types", exclude_types)]
     details = [text("the export format", export_format), bool(overwrite), *types]
-    statistics: dict[str, Any] = db._session().call("export", ("database", path, details))
+    with watching(db, progress):
+        statistics: dict[str, Any] = db._session().call("export", ("database", path, details))
     return {**statistics, "path": path}
 
 
@@ -82,10 +86,19 @@ class Exports:
         include_types: Iterable[str] | None = None,
         exclude_types: Iterable[str] | None = None,
         verbose: int = 1,
+        *,
+        progress: Setting = None,
     ) -> dict[str, Any]:
         """Writes "jsonl", "graphml", "graphson" or "parquet". A relative path is taken to be under ``exports/``."""
         return export_database(
-            cast("Database", self), file_path, format, overwrite, include_types, exclude_types, verbose
+            cast("Database", self),
+            file_path,
+            format,
+            overwrite,
+            include_types,
+            exclude_types,
+            verbose,
+            progress=progress,
         )
 
     def export_to_csv(
@@ -95,6 +108,9 @@ class Exports:
         language: str = "sql",
         fieldnames: Iterable[str] | None = None,
         escape_formulas: bool = True,
+        *,
+        progress: Setting = None,
     ) -> int:
         """Runs a query and writes its rows, as the function of this name does."""
-        return export_to_csv(cast("Database", self).query(language, query), file_path, fieldnames, escape_formulas)
+        results = cast("Database", self).query(language, query, progress=progress)
+        return export_to_csv(results, file_path, fieldnames, escape_formulas)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 from ._arguments import Path, Sources, mapping, path_text, path_texts, text, whole_number, wrong
 from ._values import decode, encode_all
 from .exceptions import warn
+from .progress import watching
 
 if TYPE_CHECKING:
     from .core import Database
@@ -74,6 +75,7 @@ def send(
     db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
 ) -> dict[str, Any]:
     locations = [""] if source is None and kind == "database" else path_texts("source", source)
+    progress = options.pop("progress", None)
     settings = mapping("extra_settings", options.pop("extra_settings", None))
     settings.update((name.replace("_", ""), setting) for name, setting in options.items() if setting is not None)
     for name, setting in settings.items():
@@ -83,7 +85,8 @@ def send(
             settings[name] = {k: _DATA_TYPES.get(t, t) if isinstance(t, type) else t for k, t in setting.items()}
     share_class_path(db)
     request = (kind, locations, text("the name of a type", type_name), *encode_all([settings, details]))
-    return dict(decode(db._session().call("import", request), db))
+    with watching(db, progress):
+        return dict(decode(db._session().call("import", request), db))
 
 
 def share_class_path(db: Database) -> None:
@@ -144,7 +147,7 @@ class Imports:
         leads to: "error", "skip", "update" (which sets the file's columns) or "replace".
 
         The rest are the importer's settings in snake case, such as ``columns={"Title": "title"}``, which picks and
-        renames, ``types={"zip": str}``, ``delimiter`` and ``on_row_error``.
+        renames, ``types={"zip": str}``, ``delimiter`` and ``on_row_error``. ``progress`` overrides ``open_database``'s.
         """
         options.update(
             file_type=file_type,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from struct import Struct
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from ._native import Handle
 from ._values import decode_columns, json_native, to_json_value
 from .exceptions import ArgumentError, ClosedError, warn
 from .graph import Document, Edge, Vertex, wrap
+from .progress import Setting, watching
 from .rid import rid_text
 from .stats import Stats
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Notes = tuple[list[str], str]
 Page = tuple[list[dict[str, Any]], tuple[str, ...], Any, bytes | None, Notes | None, int]
+
+_Convert = Callable[[list[Row], tuple[str, ...], "Database"], None]
 
 _IDENTITY = Struct("<4q")
 _DROPPED = Handle(0)
@@ -127,11 +130,12 @@ class ResultSet:
     """A statement's rows, which can be read once. They arrive in pages, and do not show later writes."""
 
     # Database fills these in itself: a call of __init__ would be a tenth of a look-up's time.
-    __slots__ = ("_at", "_cursor", "_database", "_page", "_table")
+    __slots__ = ("_at", "_cursor", "_database", "_page", "_progress", "_table")
     _database: Database
     _page: Page
     _at: int
     _cursor: Handle | None  # None once the engine has no more rows
+    _progress: Setting  # only if the statement was given one
     _table: Table  # only once the rows have been streamed
 
     def _check_readable(self) -> None:
@@ -145,10 +149,17 @@ class ResultSet:
         assert cursor is not None
         self._check_readable()
         try:
-            return self._database._session().call("fetch", (cursor.number, count_only))
+            session = self._database._session()
+            if session.watch is not None:
+                session.watch.update()
+            return session.call("fetch", (cursor.number, count_only))
         except BaseException:
             cursor.release()
             raise
+
+    def _watched(self) -> AbstractContextManager[None]:
+        """Shows the progress of a block that reads to the end. A loop of the user's own would break into a bar."""
+        return nullcontext() if self._cursor is None else watching(self._database, getattr(self, "_progress", None))
 
     @contextmanager
     def _rest(self) -> Iterator[int]:
@@ -156,7 +167,8 @@ class ResultSet:
         self._check_readable()
         cursor = self._cursor
         try:
-            yield 0 if cursor is None else cursor.number
+            with self._watched():
+                yield 0 if cursor is None else cursor.number
         except BaseException:
             self._end(Handle(0))
             raise
@@ -226,7 +238,8 @@ class ResultSet:
     def count(self) -> int:
         """Returns the number of rows that are left, and uses them up."""
         count = len(self._page[0]) - self._at
-        unread, notes = (0, None) if self._cursor is None else self._fetch(True)
+        with self._watched():
+            unread, notes = (0, None) if self._cursor is None else self._fetch(True)
         self._end(None)
         if notes:
             warn(notes[0])
@@ -234,9 +247,15 @@ class ResultSet:
 
     def to_list(self, convert_types: bool = True) -> list[dict[str, Any]]:
         """Returns the rows that are left, as dicts."""
-        return self._take(sys.maxsize, decode_columns)
+        return self._take_all(decode_columns)
 
-    def _take(self, most: int, convert: Callable[[list[Row], tuple[str, ...], Database], None]) -> list[Row]:
+    def _take_all(self, convert: _Convert) -> list[Row]:
+        if self._cursor is None:  # which spares a look-up the cost of a with
+            return self._take(sys.maxsize, convert)
+        with self._watched():
+            return self._take(sys.maxsize, convert)
+
+    def _take(self, most: int, convert: _Convert) -> list[Row]:
         rows: list[Row] = []
         while len(rows) < most and (self._at < len(self._page[0]) or self._turn_page()):
             taken = self._page[0][self._at : self._at + most - len(rows)]
@@ -260,7 +279,7 @@ class ResultSet:
     def to_json_list(self, batch_size: int = 10000) -> list[Row]:
         """Is ``to_list`` with JSON's types only: dates are milliseconds since 1970, and records their properties."""
         whole_number("batch_size", batch_size, 1)
-        return self._take(sys.maxsize, _make_json_native)
+        return self._take_all(_make_json_native)
 
     def iter_json_batches(self, batch_size: int = 10000) -> Iterator[list[Row]]:
         """Yields the rows of ``to_json_list`` in lists of up to ``batch_size``."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -85,18 +85,9 @@ class Callbacks:
         self._db, self._outer = db, outer
         if outer.inner is None:
             outer.inner = db._new_session()
-        self._inner = outer.inner
+        self._inner = outer.inner  # which works inside the calling statement
         self._running: dict[int, Iterator[Any]] = {}
         self._failure: tuple[str, Exception] | None = None
-
-    @contextmanager
-    def _inside(self) -> Iterator[None]:
-        """Makes the database, on this thread, work inside the calling statement."""
-        before, self._db._local.session = self._db._session(), self._inner
-        try:
-            yield
-        finally:
-            self._db._local.session = before
 
     def serve(self) -> None:
         request = self._inner.call("take_callback", (self._outer.number,)) if self._inner.number else None
@@ -104,7 +95,7 @@ class Callbacks:
             return
         action, number, detail, args, tagged = request
         routine = self._db._routines[number]
-        with self._inside():
+        with self._db._using(self._inner):
             try:
                 args = decode(args, self._db) if tagged else args
                 result = _apply(routine, detail, args) if action == "apply" else self._pull(routine, args, *detail)
@@ -149,7 +140,7 @@ class Callbacks:
     def close(self) -> None:
         """Ends the generators that the statement did not read to their end."""
         if self._running:
-            with self._inside():
+            with self._db._using(self._inner):
                 self._drop(list(self._running))
 
 

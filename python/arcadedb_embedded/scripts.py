@@ -9,6 +9,7 @@ from ._arguments import Path, mapping, path_text, text
 from ._values import encode_all
 from .exceptions import warn
 from .importer import share_class_path
+from .progress import Setting, watching
 from .stats import Stats
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Scripts:
         parameters: Mapping[str, Any] | None = None,
         *,
         timeout: float | None = None,
+        progress: Setting = None,
     ) -> ScriptResult:
         """Runs statements that end in semicolons, from a file, a URL or a string, and commits each.
 
@@ -48,6 +50,8 @@ class Scripts:
         db = cast("Database", self)
         share_class_path(db)
         options = encode_all([mapping("parameters", parameters), timeout])
-        statements, counters, warnings = db._session().call("script", (language, source, is_path or None, *options))
+        request = (language, source, is_path or None, *options)
+        with watching(db, progress):
+            statements, counters, warnings = db._session().call("script", request)
         warn(warnings)
         return ScriptResult(statements, Stats(counters))

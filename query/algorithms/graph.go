@@ -199,7 +199,7 @@ func (g *Graph) eachEdge(fn func(sources, targets []int64)) {
 	for i := range g.edges {
 		rows := &g.edges[i]
 		from, to := rows.Span()
-		task.Each(g.threads, int((to-from)/sizes.GroupRows), func(worker, group int) {
+		task.Each(g.threads, int((to-from+sizes.GroupRows-1)/sizes.GroupRows), func(worker, group int) {
 			g.heed()
 			first, ends := from+int64(group)*sizes.GroupRows, ends(worker)
 			rows.Each(first, first+sizes.GroupRows, func(rids []int64) {
