@@ -36,6 +36,14 @@ _DROPPED = Handle(0)
 _BATCH_ROWS = 25_000
 
 
+class FailedCursor(Handle):
+    """Stands for a cursor that failed while its rows were only looked at, and keeps the error for their reader."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(0)
+        self.error = error
+
+
 class Result:
     """One row: a record's properties, or the columns that were selected."""
 
@@ -130,15 +138,34 @@ class ResultSet:
     """A statement's rows, which can be read once. They arrive in pages, and do not show later writes."""
 
     # Database fills these in itself: a call of __init__ would be a tenth of a look-up's time.
-    __slots__ = ("_at", "_cursor", "_database", "_page", "_progress", "_table")
+    __slots__ = ("_at", "_begun", "_cursor", "_database", "_page", "_progress", "_table")
     _database: Database
     _page: Page
     _at: int
+    _begun: bool  # only once a page that had rows is gone
     _cursor: Handle | None  # None once the engine has no more rows
     _progress: Setting  # only if the statement was given one
     _table: Table  # only once the rows have been streamed
 
+    def __repr__(self) -> str:
+        from .display.preview import result_text
+
+        return result_text(self)
+
+    def _repr_html_(self) -> str:
+        from .display.markup import result_html
+
+        return result_html(self)
+
+    def show(self, rows: int = 20, *, width: int | None = None) -> None:
+        """Shows the next rows as a table, in a notebook or on stdout, and leaves them unread."""
+        from .display.output import show
+
+        show(self, whole_number("rows", rows, 0), None if width is None else whole_number("width", width, 5))
+
     def _check_readable(self) -> None:
+        if isinstance(self._cursor, FailedCursor):
+            raise self._cursor.error
         if self._cursor is _DROPPED:
             raise ClosedError("the result was closed before all its rows were read")
         if self._cursor is not None and not self._cursor.number:
@@ -175,12 +202,14 @@ class ResultSet:
         self._end(None)
 
     def _end(self, cursor: Handle | None) -> None:
+        if self._page[0]:
+            self._begun = True
         self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, cursor
 
     def _turn_page(self) -> bool:
         """Loads the next page that has rows, and reports whether there was one."""
         while self._cursor is not None:
-            self._page, self._at = self._fetch(False), 0
+            self._page, self._at, self._begun = self._fetch(False), 0, True
             if not self._page[5]:
                 self._cursor = None
             if self._page[4]:

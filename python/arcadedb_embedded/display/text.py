@@ -21,7 +21,8 @@ def holds_numbers(name: str, rows: Sequence[Mapping[str, Any]]) -> bool:
 
 def column_texts(name: str, rows: Sequence[Mapping[str, Any]], width: int | None) -> list[str]:
     """Spells a column. A row that lacks it has a blank."""
-    return [cell_text(row[name], width) if name in row else "" for row in rows]
+    cells = [cell_text(row[name], width) if name in row else "" for row in rows]
+    return _on_the_point(cells) if holds_numbers(name, rows) else cells
 
 
 def text_table(columns: Sequence[str], rows: Sequence[Mapping[str, Any]], *, width: int | None) -> str:
@@ -33,10 +34,7 @@ def text_table(columns: Sequence[str], rows: Sequence[Mapping[str, Any]], *, wid
         return ""
     candidates = columns if width is None else columns[: max(width // (_PADDING + 1), 1)]
     numeric = [holds_numbers(name, rows) for name in candidates]
-    texts = []
-    for name, is_numeric in zip(candidates, numeric, strict=True):
-        cells = column_texts(name, rows, width)
-        texts.append([printable(name), *(_on_the_point(cells) if is_numeric else cells)])
+    texts = [[printable(name), *column_texts(name, rows, width)] for name in candidates]
     widths = [max(map(width_of, column)) for column in texts]
     if width is not None:
         widths = _fitted(widths, numeric, width)
