@@ -1,5 +1,6 @@
 # Needs Go, a C compiler and Python 3.10 or later. Everything else is set up under .build/.
 PYTHON ?= python3
+WHEEL_PYTHON ?= $(PYTHON)
 GOLANGCI_LINT_VERSION := v2.15.0
 
 VENV := .build/venv
@@ -8,7 +9,7 @@ LIBRARY := python/arcadedb_embedded/libarcadedb$(if $(filter Darwin,$(shell unam
 GO_SOURCE := go.mod go.sum capi/arcadedb.h capi/stream.c $(shell find capi core exporter importer query -name '*.s' -o -name '*.go' ! -name '*_test.go')
 GOLANGCI_LINT := .build/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
-.PHONY: build demo test test-go test-python test-long test-differential lint bench clean
+.PHONY: build demo test test-go test-python test-long test-differential test-wheel wheels lint bench clean
 
 build: $(LIBRARY)
 
@@ -40,6 +41,16 @@ test-long: build
 
 test-differential: build
 	$(BIN)/python tests/differential/compare.py $(ARGS)
+
+wheels: $(VENV)/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check auditwheel 'ziglang==0.*'
+	$(BIN)/python python/cross_build.py .build/wheels $(ARGS)
+
+# After make wheels, runs the Python tests on this machine's wheel: make test-wheel WHEEL_PYTHON=python3.13
+test-wheel:
+	$(WHEEL_PYTHON) -m venv --clear .build/wheel-venv
+	.build/wheel-venv/bin/pip install --quiet --disable-pip-version-check "$$(ls .build/wheels/*linux*$$(uname -m).whl)[dev]"
+	.build/wheel-venv/bin/python -m pytest tests --ignore tests/test_packaging.py
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath .build/bin) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
