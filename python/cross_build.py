@@ -5,6 +5,7 @@ macOS is absent because linking for it needs Apple's frameworks; .github/workflo
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -32,7 +33,8 @@ def audit(wheel: Path, platform: str) -> None:
         raise SystemExit(f"{wheel} has {wheel.stat().st_size:,} bytes, and must stay under {MOST_BYTES:,}")
     if platform.startswith("manylinux"):
         shown = subprocess.check_output([sys.executable, "-m", "auditwheel", "show", wheel], text=True)
-        if f'following platform tag: "{platform}"' not in " ".join(shown.split()):
+        needed = re.search(r'following platform tag: "manylinux_2_(\d+)_', " ".join(shown.split()))
+        if not needed or int(needed[1]) > int(platform.split("_")[2]):
             raise SystemExit(shown)
 
 

@@ -12,7 +12,7 @@ import (
 func TestTheExamplesOfScriptsRun(t *testing.T) {
 	page, err := os.ReadFile("../docs/sql-scripts.md")
 	must(t, err)
-	f, examples := newFixture(t, core.Options{}), regexp.MustCompile("(?s)```sql\n(.*?)\n-- (.*?)\n```").FindAllStringSubmatch(string(page), -1)
+	f, examples := newFixture(t, core.Options{}), regexp.MustCompile("(?s)```sql\n(.*?)\n-- gives (.*?)\n```").FindAllStringSubmatch(string(page), -1)
 	if len(examples) == 0 {
 		t.Fatal("the page has no examples")
 	}

@@ -11,6 +11,7 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
+import arcadedb_embedded as arcadedb
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -212,3 +213,21 @@ def test_recommendations_by_meaning_and_by_ratings(tmp_path: Path) -> None:
         pytest.skip(f"the model cannot be downloaded: {error}")
     output = run(tmp_path, "06_vector_search_recommendations.py", *SYNTHETIC, "--ratings", RATINGS, "--movies", 2)
     assert output.count("More like this") == output.count("Its fans also liked") == 2
+
+
+@pytest.mark.parametrize("language", ["c", "go"])
+def test_programs_without_python(tmp_path, language):
+    if language == "c":
+        [library] = Path(arcadedb.__file__).parent.glob("libarcadedb.*")
+        flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-Icapi", f"-Wl,-rpath,{library.parent}"]
+        build = ["cc", *flags, "examples/c/main.c", library, "-o", tmp_path / "friends"]
+    else:
+        build = ["go", "build", "-o", tmp_path / "friends", "./examples/go"]
+    subprocess.run(build, cwd=ROOT, check=True)
+    first, second = (
+        subprocess.run([tmp_path / "friends", tmp_path / "db"], capture_output=True, text=True) for _ in "12"
+    )
+    assert (first.returncode, first.stdout) == (0, "Ida knows Noor\nIda knows Wen\n")
+    assert second.returncode == 1 and "already" in second.stderr
+    with arcadedb.open_database(tmp_path / "db") as db:
+        assert db.count_type("KNOWS") == 2

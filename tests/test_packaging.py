@@ -15,6 +15,10 @@ import importlib.metadata, pathlib, sys, arcadedb_embedded as arcadedb
 package = pathlib.Path(arcadedb.__file__).parent
 assert package.is_relative_to(sys.prefix) and (package / "py.typed").exists()
 assert importlib.metadata.version("arcadedb-embedded-go") == arcadedb.__version__
+files = importlib.metadata.files("arcadedb-embedded-go")
+licences = {file.name: file.read_text("utf-8") for file in files if "licenses" in file.parts}
+assert "Apache License" in licences["LICENSE"]
+assert all(name in licences["THIRD_PARTY_NOTICES"] for name in ("badger", "Apache Arrow", "The Go Authors"))
 with arcadedb.create_database("db") as db:
     print(db.command("opencypher", "CREATE (n:N {a: 41}) RETURN n.a + 1 AS a").one().get("a"))
 """
@@ -45,3 +49,13 @@ def test_install(tmp_path, way):
     install = [sys.executable, "-m", "pip", "--python", python, "install", "--disable-pip-version-check", source]
     run(tmp_path, *install, env=without_go if way == "wheel" else usual)
     assert run(tmp_path, python, "-c", USE, env=without_go) == "42\n"
+    assert "42" in run(
+        tmp_path, python.with_name("arcadedb"), "query", "db", "SELECT a + 1 AS a FROM N", env=without_go
+    )
+    assert way != "wheel" or source.stat().st_size < 20_000_000
+
+
+def test_importing_the_package_leaves_slow_modules_alone(python):
+    slow = {"numpy", "pandas", "polars", "pyarrow", "networkx", "tqdm", "prompt_toolkit", "IPython"}
+    slow |= {"inspect", "json", "logging", "dataclasses", "zoneinfo", "argparse", "random"}
+    assert not slow & set(python("print(*sys.modules)").stdout.split())
