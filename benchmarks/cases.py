@@ -13,6 +13,7 @@ from typing import Any
 
 from algorithms import algorithms
 from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS, interpreter
+from frames import frames
 from lsqb import ABSENT, data_sets
 from merging import ONE, SEVERAL, WAYS, right_sums
 from movielens import answers
@@ -311,6 +312,6 @@ CASES = {
     case.__name__: case
     for case in (
         *(example, graph, documents, queries, calls, memory, growth, bulk, merge, hub, lsqb, dropin),
-        *(algorithms, text, vectors),
+        *(algorithms, text, vectors, frames),
     )
 }

@@ -9,7 +9,15 @@ OURS, JVM, KUZU, LADYBUG, DUCKDB = "ours", "ArcadeDB JVM", "Kuzu", "Ladybug", "D
 IGRAPH, HNSWLIB = "igraph", "hnswlib"
 REQUIREMENTS = {
     "jvm": ["arcadedb-embedded==26.10.2", "numpy", "pandas", "pyarrow"],
-    "native": ["kuzu==0.11.3", "ladybug==0.22.0", "duckdb==2.0.1", "igraph==1.0.0", "hnswlib==0.8.0", "pyarrow"],
+    "native": [
+        "kuzu==0.11.3",
+        "ladybug==0.22.0",
+        "duckdb==2.0.1",
+        "igraph==1.0.0",
+        "hnswlib==0.8.0",
+        "pandas",
+        "pyarrow",
+    ],
 }
 
 

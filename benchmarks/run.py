@@ -3,7 +3,7 @@
 Cases: example (example 05, SQL, with export), graph and documents (CSV loads), queries (the ten of example 05), calls
 (one INSERT, one lookup), memory (under a limit), growth (ten times the work), bulk (import_graph), merge (LOAD CSV
 with MERGE), hub (edges merged onto one vertex), lsqb (LDBC's nine queries), text (full text, beside FTS5), vectors
-(an HNSW index) and dropin (each kind of SQL statement and each API route).
+(an HNSW index), frames (to and from Arrow and pandas) and dropin (each kind of SQL statement and each API route).
 
 The table goes to standard output and progress to standard error. A wrong answer ends the run
 with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
@@ -32,6 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rows", type=positive, default=1_000_000, help="size of the merge case's file (default: %(default)s)")
     add("--records", type=positive, nargs="+", default=[10_000, 1_000_000], help="sizes of the dropin case")
     add("--texts", type=positive, default=300_000, help="documents of the text case (default: %(default)s)")
+    add("--frame-rows", type=positive, default=1_000_000, help="rows of the frames case (default: %(default)s)")
     add("--vectors", type=positive, default=100_000, help="size of the vectors case (default: %(default)s)")
     add("--seed", type=int, default=DEFAULT_SEED, help="seed of the generated data (default: %(default)s)")
     add("--data-dir", type=Path, help="GroupLens's small set, for the example case (default: generated, equally big)")

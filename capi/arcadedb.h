@@ -4,7 +4,7 @@
  *     go build -buildmode=c-shared -o libarcadedb.so ./capi
  *
  * Handles
- *   Databases, sessions, results and tables are opaque numbers, never 0. A stale handle gives ARCADE_CLOSED, never a crash.
+ *   Databases, sessions, results, tables and frames are opaque numbers, never 0. A stale handle gives ARCADE_CLOSED, never a crash.
  *   A session belongs to one thread at a time, and holds that thread's transactions. arcade_release may be called
  *   from any thread. The library cannot be used in the child of a fork.
  *
@@ -47,6 +47,7 @@
  *     (18, seconds, nanoseconds, offset, zone)                   one that 13 cannot; zone is an IANA name or ""
  *     (19, nanoseconds, "")  (20, nanoseconds, offset, "")       a time of day, as its clock shows it
  *     (21, months, days, seconds, nanoseconds, "")               a duration
+ *     (100, bytes)                                               only in a request: arcade_frame_rows' handle, as an int32
  *
  *   where kind is "d", "v" or "e", and source and target are the RIDs of an edge's ends, or 0. Nanoseconds that follow
  *   seconds are from 0 to 999,999,999.
@@ -105,8 +106,8 @@ enum arcade_error {
  * database is closed. */
 arcade_handle arcade_session(arcade_handle database, char *buffer, int32_t capacity);
 
-/* Frees a result, a table, a session, which rolls back its transactions, or a database, which closes it as arcade_close does
- * but reports nothing. A stale handle is ignored. */
+/* Frees a result, a table, a frame or its rows, a session, which rolls back its transactions, or a database, which closes it
+ * as arcade_close does but reports nothing. A stale handle is ignored. */
 void arcade_release(arcade_handle handle);
 
 /* Waits up to the given time for pending work, and returns as a call does. */
@@ -174,6 +175,16 @@ typedef void *(*arcade_unwrap)(void *capsule, const char *name);
 typedef void (*arcade_destructor)(void *capsule);
 arcade_destructor arcade_capsule_destructor(arcade_unwrap unwrap);
 
+/* Takes over a struct ArrowArrayStream if schema is NULL, and otherwise a struct ArrowArray with its struct ArrowSchema. The
+ * rows are structs. Returns a frame, which one call may read and the caller then releases; a fault is reported by that call.
+ * A request names it as [frame, whether the rules of insert_arrow apply, the rows before it, for messages]. The stream's
+ * get_next runs on the caller's thread, inside that call or arcade_wait. A batch may be released on any thread.
+ * In a large binary column of the extension type "arcadedb.value", each cell is an encoded value. */
+arcade_handle arcade_frame(void *rows, void *schema);
+
+/* (a frame, as above) -> a handle on its rows as a list of maps, for later requests. It needs no database. */
+int32_t arcade_frame_rows(arcade_handle session, arcade_bytes *request, int32_t size);
+
 /* (action) -> the number of transactions open in the session afterwards. The actions are "begin", "commit",
  * "rollback", "depth", "sync" (wait for the disk), and "sync on" and "sync off" (whether commits do). */
 int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t size);
@@ -187,7 +198,7 @@ int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size
 int32_t arcade_append_columns(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (kind, [locations], type, settings, details) -> the report, as a map, with the first location under "source", less
- * any credentials. The kinds, and their details:
+ * any credentials. {"frame": a frame} may stand for the locations of a table. The kinds, and their details:
  *   "document", "vertex"  []
  *   "edge"                [[type, column, property] of the source, the same of the target, on missing]
  *   "database"            [], for IMPORT DATABASE of one location, which may be ""

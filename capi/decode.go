@@ -151,6 +151,8 @@ func (d *decoder) tagged(depth int) value.Value {
 		return ofParts(kind, parts[1:n-1], textOf(parts[n-1]))
 	case n == 2 && kind == value.Float32 && parts[1].Kind() == value.Bytes && len(parts[1].Text())%4 == 0:
 		return value.OfFloatBytes([]byte(parts[1].Text()))
+	case n == 2 && kind == rowsTag:
+		return rowsOf(parts[1].Text())
 	case n == 2 && kind == value.Decimal:
 		v, ok := value.ParseDecimal(textOf(parts[1]))
 		if !ok {

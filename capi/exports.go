@@ -161,3 +161,13 @@ func arcade_stream(handle C.arcade_handle) unsafe.Pointer {
 	cdata.ExportRecordReader(reader, stream)
 	return unsafe.Pointer(stream)
 }
+
+//export arcade_frame
+func arcade_frame(rows, schema unsafe.Pointer) C.arcade_handle {
+	return C.arcade_handle(register(newFrame(rows, schema)))
+}
+
+//export arcade_frame_rows
+func arcade_frame_rows(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, frameRows)
+}

@@ -7,24 +7,30 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/importer"
+	"arcadedb/importer/format"
 	"arcadedb/importer/source"
 )
 
 func importFile(s *session, request *decoder) work {
 	request.tuple(5)
-	queries, kind, locations, typeName := s.open(), request.text(), texts(request.value()), request.text()
+	queries, kind, given, typeName := s.open(), request.text(), request.value(), request.text()
+	locations := texts(given)
 	settings, details := request.value().Map(), request.value()
 	if kind == "class path" {
 		s.database.grant(locations)
 		s.reply.value(value.Nil)
 		return nil
 	}
+	var frame format.Stream
+	if given.Kind() == value.Map {
+		frame, locations = s.openFrame(given.Get("frame")), []string{""}
+	}
 	if len(locations) == 0 {
 		fault.Raise(fault.Argument, "source must name at least one file")
 	}
 	return func(ctx context.Context) {
 		var reply []value.Entry
-		first, more, options := locations[0], locations[1:], importer.ParseOptions(settings)
+		first, more, options := locations[0], locations[1:], importer.ParseOptions(settings).From(frame)
 		fault.Check(queries.Do(ctx, func(tx *core.Tx) {
 			switch kind {
 			case "document":

@@ -43,6 +43,7 @@ type session struct {
 	pending chan error // not nil while work runs in the background
 	stop    context.CancelFunc
 	meter   *progress.Meter // of the last call, if it ran in the background
+	errands chan func()     // what the pending work wants done on the caller's thread
 
 	// Of the callbacks that the pending work makes.
 	callbacks  chan *callback
@@ -55,7 +56,7 @@ type session struct {
 }
 
 func newSession(databaseHandle int32, buffer []byte) int32 {
-	s := &session{buffer: buffer, database: find[database](databaseHandle), callbacks: make(chan *callback)}
+	s := &session{buffer: buffer, database: find[database](databaseHandle), callbacks: make(chan *callback), errands: make(chan func())}
 	if len(buffer) < leastBuffer || databaseHandle != 0 && s.database == nil {
 		return 0
 	} else if s.database != nil {
@@ -121,6 +122,11 @@ func (s *session) await(limit time.Duration) int32 {
 	case c := <-s.callbacks:
 		s.offered.Store(c)
 		return statusCallback
+	case errand := <-s.errands:
+		s.mu.Unlock() // the caller's code runs, and may close the database
+		defer s.mu.Lock()
+		errand()
+		return statusPending
 	case <-timer.C:
 		return statusPending
 	}
@@ -216,6 +222,10 @@ func release(handle int32) {
 			r.close()
 		} else if t := unregister[heldTable](handle); t != nil {
 			t.table.Close()
+		} else if f := unregister[frame](handle); f != nil {
+			f.close()
+		} else if unregister[heldRows](handle) != nil {
+			return
 		} else if s := unregister[session](handle); s != nil {
 			s.close()
 		} else if d := find[database](handle); d != nil {

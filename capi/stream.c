@@ -1,13 +1,7 @@
 #include <stdlib.h>
 
 #include "arcadedb.h"
-
-/* As Arrow's C stream interface defines it, less the types of the members that are not used here. */
-struct ArrowArrayStream {
-	void *get_schema, *get_next, *get_last_error;
-	void (*release)(struct ArrowArrayStream *);
-	void *private_data;
-};
+#include "arrow.h"
 
 static arcade_unwrap unwrap_capsule;
 

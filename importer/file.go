@@ -64,6 +64,9 @@ type file struct {
 
 // find returns the files at some locations, which may be patterns. With probeOnly it opens them, and returns none.
 func (j *job) find(r role, locations ...string) (files []file) {
+	if j.frame != nil {
+		return j.frameAsFile(r)
+	}
 	for _, given := range locations {
 		for _, location := range source.Expand(given) {
 			in := input{File: j.scope.Locate(location), options: j.Options, role: r}

@@ -13,12 +13,16 @@ import (
 	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/importer/format"
 	"arcadedb/importer/format/csv"
 	"arcadedb/importer/load"
 )
 
 // Options are the settings of an import. The zero Options are the defaults.
-type Options struct{ values map[string]value.Value }
+type Options struct {
+	values map[string]value.Value
+	frame  format.Stream
+}
 
 // role is what a file's rows become. Its words start the names of the settings for that file alone.
 type role struct{ singular, plural string }
@@ -124,7 +128,7 @@ func (o Options) with(name string, v value.Value) Options {
 	changed := map[string]value.Value{}
 	maps.Copy(changed, o.values)
 	changed[name] = v
-	return Options{changed}
+	return Options{changed, o.frame}
 }
 
 func (o Options) existing() load.Existing {

@@ -99,7 +99,7 @@ def test_numpy(db):
     ]:
         assert repr(echo(db, given)) == repr(expected)
     assert db.query("sql", "SELECT ? AS v", np.int64(3), timeout=np.float64(9)).one().get("v") == 3
-    for refused in (np.uint64(2**63), np.timedelta64(1, "ns"), np.complex128(1)):
+    for refused in (np.uint64(2**63), np.complex128(1)):
         with pytest.raises(arcadedb.ArgumentError):
             echo(db, refused)
 

@@ -22,6 +22,15 @@ type Table interface {
 	Read(job *Job, columns []Column) bool
 }
 
+// Stream is a table that can be read only once. It knows its columns' types beforehand, so Read never returns false.
+type Stream interface {
+	Table
+	ReadsOnce()
+}
+
+// FramePath stands for the path of a table that is in memory.
+const FramePath = "the frame"
+
 // Column says what the loader wants of one column of a table.
 type Column struct {
 	Name value.Name
@@ -119,9 +128,17 @@ func (b *Batch) Slice(lo, hi int) *Batch {
 	return part
 }
 
+// Line names a line of a file, or a row of a frame.
+func Line(path string, line int64) string {
+	if path == FramePath {
+		return fmt.Sprint("row ", line)
+	}
+	return fmt.Sprint("line ", line)
+}
+
 // Locate returns an error with its place in a file. The column may be "".
 func Locate(path string, line int64, column string, cause *fault.Error) *fault.Error {
-	place := fmt.Sprintf("%s line %d", path, line)
+	place := path + " " + Line(path, line)
 	if column != "" {
 		place += fmt.Sprintf(", column %q", column)
 	}

@@ -88,7 +88,7 @@ func (m *lineMap) blame(cause *fault.Error) *fault.Error {
 	case line == 0: // the engine blames the later of two records, but it is the earlier one that a row updated
 		path, line, holder = otherPath, otherLine, fmt.Sprint("record ", culprit)
 	case otherPath == path:
-		holder = fmt.Sprint("line ", otherLine)
+		holder = format.Line(path, otherLine)
 	case otherLine != 0:
 		holder = fmt.Sprint(otherPath, " line ", otherLine)
 	}

@@ -72,7 +72,7 @@ func (l *Loader) commitMidway() {
 // read hands a table's rows to sinks, up to the limit. It calls finish before each commit, and at the end.
 func (l *Loader) read(table format.Table, columns []format.Column, newSink func() format.Sink, finish func()) bool {
 	l.requireDistinct(table.Header(), columns)
-	if l.settings.CommitEvery > 0 && !l.survey(table, columns) {
+	if _, once := table.(format.Stream); l.settings.CommitEvery > 0 && !once && !l.survey(table, columns) {
 		return false
 	}
 	if !l.readPaced(table, columns, newSink, l.settings.CommitEvery, finish) {

@@ -5,12 +5,22 @@ from __future__ import annotations
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from .exceptions import ArgumentError
 
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+class ArrowArray(Protocol):
+    def __arrow_c_array__(self, requested_schema: Any = None) -> tuple[object, object]: ...
+
+
 Path = str | os.PathLike[str]
 Sources = Path | Iterable[Path]
+Frame = ArrowStream | ArrowArray
 _T = TypeVar("_T")
 
 
@@ -65,6 +75,13 @@ def path_texts(name: str, paths: Any) -> list[str]:
     """Takes one path or several."""
     several = isinstance(paths, Iterable) and not isinstance(paths, (str, bytes, os.PathLike, Mapping))
     return [path_text(name, path) for path in (paths if several else [paths])]
+
+
+def is_frame(value: object) -> bool:
+    """Tells what speaks Arrow, or can be made to. It asks the class, since a frame's columns pass for attributes."""
+    kind = type(value)
+    speaks = hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__")
+    return speaks or (kind.__name__ in ("DataFrame", "LazyFrame") and kind.__module__.startswith(("pandas", "polars")))
 
 
 def flag(name: str, value: object) -> bool:

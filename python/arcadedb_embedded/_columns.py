@@ -15,7 +15,7 @@ from .rid import LINK
 if TYPE_CHECKING:
     from .results import ResultSet
 
-_EXTRAS = {"pyarrow": "arrow", "pandas": "pandas", "polars": "polars", "numpy": "numpy"}
+_EXTRAS = {"pyarrow": "arrow", "pandas": "pandas", "polars": "polars", "numpy": "numpy", "networkx": "networkx"}
 
 
 def optional(package: str) -> Any:

@@ -67,6 +67,8 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "column": _CALL,
     "stream": (ctypes.c_void_p, (_INT,)),
     "capsule_destructor": (ctypes.c_void_p, (ctypes.c_void_p,)),
+    "frame": (_INT, (ctypes.c_void_p, ctypes.c_void_p)),
+    "frame_rows": _CALL,
     "transaction": _CALL,
     "append": _CALL,
     "append_columns": _CALL,
@@ -222,3 +224,22 @@ def arrow_capsule(table: Handle) -> object:
     new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, pointer, _BYTES, pointer)(("PyCapsule_New", ctypes.pythonapi))
     destructor = functions["capsule_destructor"](ctypes.cast(ctypes.pythonapi.PyCapsule_GetPointer, pointer))
     return new_capsule(functions["stream"](table.number), _CAPSULE_NAME, destructor)
+
+
+def arrow_frame(source: Any) -> Handle:
+    """Takes over the rows of an object of Arrow's PyCapsule interface."""
+    if not functions:
+        _load()
+    unwrap = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, _BYTES)(("PyCapsule_GetPointer", ctypes.pythonapi))
+    if hasattr(source, "__arrow_c_stream__"):
+        capsules = [(source.__arrow_c_stream__(), _CAPSULE_NAME)]
+    else:
+        schema, array = source.__arrow_c_array__()
+        capsules = [(array, b"arrow_array"), (schema, b"arrow_schema")]
+    try:
+        pointers = [unwrap(*named) for named in capsules]
+    except ValueError:
+        raise errors.ArgumentTypeError(
+            f"a {type(source).__name__} did not give the capsule that Arrow asks for"
+        ) from None
+    return Handle(functions["frame"](*[*pointers, None][:2]))

@@ -9,18 +9,19 @@ from decimal import Decimal
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
-from ._arguments import text
+from ._arguments import is_frame, text
 from .exceptions import ArgumentError
 from .graph import Document, Path, wrap
 from .nanoseconds import as_duration, nanosecond_of, with_nanoseconds
 from .rid import LINK, RID
-from .temporal import Duration
+from .temporal import Duration, split
 
 if TYPE_CHECKING:
     from .core import Database
 
 FLOATS, DATE, DATETIME, RECORD, DECIMAL, ZONED, SET = 5, 6, 7, 9, 12, 13, 14
 PATH, FINE_DATETIME, FINE_ZONED, LOCAL_TIME, ZONED_TIME, DURATION = range(16, 22)
+ROWS = 100
 
 # Exactly these types go as they are. marshal would take a NumPy number for bytes, so the test is not left to it.
 PLAIN = frozenset({type(None), bool, int, float, str, bytes})
@@ -46,10 +47,10 @@ def encode_list(values: list[Any]) -> list[Any]:
 
 
 def encode_arguments(args: tuple[Any, ...]) -> tuple[Any, ...]:
-    """A lone list holds a statement's arguments, but a lone set or array is one of them."""
+    """A lone list holds a statement's arguments, but a lone set, array or frame is one of them."""
     encoded = encode_all(args)
     lone = len(args) == 1 and not isinstance(args[0], (list, tuple))
-    lone = lone and (type(first := encoded[0]) is list or (type(first) is tuple and first[0] == FLOATS))
+    lone = lone and (type(first := encoded[0]) is list or (type(first) is tuple and first[0] in (FLOATS, ROWS)))
     return (encoded,) if lone else tuple(encoded)
 
 
@@ -108,17 +109,54 @@ def _encode_scalar(value: Any) -> Any:
         return float(value)
     if isinstance(value, int):
         return operator.index(value) + 0
+    return _encode_foreign(value)
+
+
+def _encode_foreign(value: Any) -> Any:
+    """Serves NumPy, pandas, Polars, pyarrow and array.array, without importing any."""
+    cls = type(value)
+    if is_frame(value):
+        for method in ("to_list", "tolist", "to_pylist"):
+            if hasattr(cls, method) and not hasattr(cls, "columns") and not hasattr(cls, "schema"):
+                return _encode(getattr(value, method)())  # one column, or a result
+        from ._frames import encode_frame
+
+        return encode_frame(value)
+    if cls.__name__ == "NAType":
+        return None
+    if hasattr(cls, "as_py"):
+        return _encode(value.as_py())
     dtype = getattr(value, "dtype", None)
-    kind = getattr(dtype, "kind", "")
-    is_vector = kind == "f" and type(value).__name__ == "ndarray" and dtype == "<f4" and value.ndim == 1
+    kind = "" if hasattr(cls, "isna") else getattr(dtype, "kind", "")  # pandas' own tolist loses nothing
+    is_vector = kind == "f" and cls.__name__ == "ndarray" and dtype == "<f4" and value.ndim == 1
     if is_vector or getattr(value, "typecode", "") == "f":
         return (FLOATS, value.tobytes())
-    # NumPy's scalars and arrays, and array.array. A timedelta64 would come out as a number without its unit.
-    if hasattr(value, "tolist") and kind not in ("m", "c"):
-        if kind == "M" and dtype != "datetime64[D]":  # so would nanoseconds
-            value = value.astype("datetime64[us]")
+    if kind in ("m", "M") and not hasattr(cls, "mask"):
+        return [_encode_foreign(item) for item in value] if value.ndim else _encode_numpy_time(value, kind)
+    if kind in ("m", "M"):  # a masked array, whose masked items are of another type
+        return _encode_foreign(value.filled(value.dtype.type("NaT")))
+    if hasattr(value, "tolist") and kind != "c":
         return _encode((value.astype(float) if kind == "f" else value).tolist())
-    raise ArgumentError(f"a value of type {type(value).__name__} cannot be stored or passed as a parameter")
+    raise ArgumentError(f"a value of type {cls.__name__} cannot be stored or passed as a parameter")
+
+
+def _encode_numpy_time(value: Any, kind: str) -> Any:
+    """NumPy's own ``item`` gives a bare number for what Python's types cannot hold."""
+    if value != value:
+        return None
+    unit, count = value.dtype.name.partition("[")[2].strip("0123456789]"), int(value.astype("int64"))
+    if kind == "M" and unit == "D":
+        return (DATE, int(value.astype("datetime64[D]").astype("int64")))
+    if kind == "m" and unit in ("Y", "M"):
+        return _encode_scalar(Duration(months=int(value.astype("timedelta64[M]").astype("int64"))))
+    if kind == "m" and not unit:
+        raise ArgumentError(f"the timedelta64 of {count} has no unit")
+    is_fine = unit in ("ns", "ps", "fs", "as")
+    nanos = int(value.astype(f"{kind}8[{'ns' if is_fine else 'us'}]").astype("int64")) * (1 if is_fine else 1000)
+    if kind == "m":
+        days, nanos = split(nanos, 86_400 * 10**9)
+        return _encode_scalar(Duration(days=days, nanoseconds=nanos))
+    return (FINE_DATETIME, *divmod(nanos, 10**9), "") if nanos % 1000 else (DATETIME, nanos // 1000)
 
 
 def _encode_datetime(value: datetime) -> tuple[Any, ...]:

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, cast
 
-from ._arguments import Path, Sources, mapping, path_text, path_texts, text, whole_number, wrong
+from ._arguments import Frame, Path, Sources, is_frame, mapping, path_text, path_texts, text, whole_number, wrong
 from ._values import decode, encode_all
 from .exceptions import warn
 from .progress import watching
@@ -62,19 +62,18 @@ class ImportResult:
 
 
 def import_file(
-    db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
+    db: Database, kind: str, source: Sources | Frame | None, type_name: str, details: list[Any], options: dict[str, Any]
 ) -> ImportResult:
     report = send(db, kind, source, type_name, details, options)
     warn(report.get("warnings", ()))
     path = report.pop("source")
     operation = "import " + {"vertex": "vertices", "database": "database"}.get(kind, kind + "s")
-    return ImportResult("OK", operation, path and normalize_import_source(path), report)
+    return ImportResult("OK", operation, None if is_frame(source) else path and normalize_import_source(path), report)
 
 
 def send(
-    db: Database, kind: str, source: Sources | None, type_name: str, details: list[Any], options: dict[str, Any]
+    db: Database, kind: str, source: Sources | Frame | None, type_name: str, details: list[Any], options: dict[str, Any]
 ) -> dict[str, Any]:
-    locations = [""] if source is None and kind == "database" else path_texts("source", source)
     progress = options.pop("progress", None)
     settings = mapping("extra_settings", options.pop("extra_settings", None))
     settings.update((name.replace("_", ""), setting) for name, setting in options.items() if setting is not None)
@@ -83,10 +82,16 @@ def send(
             settings[name] = path_text(name, setting)
         elif name == "types" and isinstance(setting, Mapping):
             settings[name] = {k: _DATA_TYPES.get(t, t) if isinstance(t, type) else t for k, t in setting.items()}
+    rest = (text("the name of a type", type_name), *encode_all([settings, details]))
+    if is_frame(source):
+        from ._frames import opened, session_apart
+
+        with watching(db, progress), session_apart(db) as session, opened(source) as frame:
+            return dict(decode(session.call("import", (kind, {"frame": [frame, False, 0]}, *rest)), db))
+    locations = [""] if source is None and kind == "database" else path_texts("source", source)
     share_class_path(db)
-    request = (kind, locations, text("the name of a type", type_name), *encode_all([settings, details]))
     with watching(db, progress):
-        return dict(decode(db._session().call("import", request), db))
+        return dict(decode(db._session().call("import", (kind, locations, *rest)), db))
 
 
 def share_class_path(db: Database) -> None:
@@ -113,11 +118,11 @@ def import_documents(java_database: Database, source: Sources, *, document_type:
 
 
 class Imports:
-    """The methods of Database that read tables from files."""
+    """The methods of Database that read tables from files and frames."""
 
     def import_documents(
         self,
-        source: Sources,
+        source: Sources | Frame,
         document_type: str = "Document",
         *,
         file_type: str | None = None,
@@ -141,6 +146,7 @@ class Imports:
         """Loads a table as documents: in parallel, and all or nothing.
 
         ``source`` is a path, a URL, a pattern such as ``"part-*.csv"``, or a list of those, in any tabular format.
+        It may also be a pandas or Polars DataFrame, or anything else that gives an Arrow stream.
         Cells convert to the type's declared properties, and the other columns' types are inferred.
 
         ``key`` names the column, or columns, to give a unique index. ``on_existing`` says what a row whose key is taken
@@ -171,7 +177,7 @@ class Imports:
 
     def import_vertices(
         self,
-        source: Sources,
+        source: Sources | Frame,
         vertex_type: str,
         key: str | Sequence[str] | None = None,
         *,
@@ -185,7 +191,7 @@ class Imports:
 
     def import_edges(
         self,
-        source: Sources,
+        source: Sources | Frame,
         edge_type: str,
         from_: tuple[str, ...],
         to: tuple[str, ...],
@@ -208,13 +214,34 @@ class Imports:
             cast("Database", self), "edge", source, edge_type, details, options | _keyed(key, on_existing)
         )
 
+    def import_networkx(
+        self,
+        graph: Any,
+        vertex_type: str = "Node",
+        edge_type: str = "Relationship",
+        *,
+        key: str | None = "id",
+        edge_key: str | None = "key",
+        vertex_type_attribute: str = "@type",
+        edge_type_attribute: str = "@type",
+    ) -> ImportResult:
+        """Loads a NetworkX graph: a new vertex for each node, and an edge for each edge, with their attributes.
+
+        ``key`` is the property that gets the node itself, and ``edge_key`` the one for a multigraph's edge keys.
+        A record's type is the value of its type attribute, or else ``vertex_type`` or ``edge_type``.
+        """
+        from ._networkx import import_networkx
+
+        settings = (vertex_type, edge_type), (vertex_type_attribute, edge_type_attribute), (key, edge_key)
+        return ImportResult("OK", "import networkx", None, import_networkx(cast("Database", self), graph, *settings))
+
     def import_database(self, url: Path | None = None, **settings: Any) -> ImportResult:
         """Runs ``IMPORT DATABASE``, on a file in any format. The settings may be in snake case."""
         return import_file(
             cast("Database", self), "database", None if url is None else path_text("url", url), "", [], settings
         )
 
-    def preview_import(self, url: Sources, *, rows: int = 10, **settings: Any) -> dict[str, Any]:
+    def preview_import(self, url: Sources | Frame, *, rows: int = 10, **settings: Any) -> dict[str, Any]:
         """Returns how a file would be read, and stores nothing.
 
         The keys are "format", "dialect", "columns" (each with its data type), "rows" (the first), "source" and, if

@@ -8,10 +8,10 @@ from itertools import islice
 from marshal import dumps
 from typing import TYPE_CHECKING, Any, cast
 
-from ._arguments import listed, text, whole_number, wrong
+from ._arguments import Frame, listed, text, whole_number, wrong
 from ._native import MARSHAL_VERSION
 from ._values import are_plain_dicts, encode_all, encode_list
-from .exceptions import ArcadeDBError, ArgumentError, ArgumentTypeError
+from .exceptions import ArcadeDBError, ArgumentError, ArgumentTypeError, QueryTypeError, SchemaError
 
 if TYPE_CHECKING:
     from .core import Database
@@ -81,12 +81,51 @@ class Inserts:
                 load.store(send, start, min(count, start + step))
         return count
 
+    def insert_dataframe(self, type_name: str, df: Frame, *, batch_size: int = 10000, parallel: bool = False) -> int:
+        """Is ``insert_arrow`` for a pandas or Polars DataFrame. pandas' NaN is null, and its index is left out."""
+        return _insert_frame(cast("Database", self), type_name, "df", df, batch_size, parallel)
+
+    def insert_arrow(self, type_name: str, table: Frame, *, batch_size: int = 10000, parallel: bool = False) -> int:
+        """Stores a document or vertex of an existing type for each row of an Arrow table, and returns how many.
+
+        A null is no property, and a zoned time is stored in UTC. After a failure, each whole batch of ``batch_size``
+        rows before it stays. Inside a transaction, the rows are part of it.
+        """
+        return _insert_frame(cast("Database", self), type_name, "table", table, batch_size, parallel)
+
+
+def _insert_frame(db: Database, type_name: str, argument: str, frame: Frame, batch_size: int, parallel: bool) -> int:
+    from ._frames import as_table, opened
+
+    name, batch_size = text("the name of a type", type_name), whole_number("batch_size", batch_size, 1)
+    table = as_table(argument, frame)
+    found = db.query("sql", "SELECT type FROM schema:types WHERE name = ?", name).first()
+    kind = "document" if found is None else found.get("type")
+    if kind == "edge":
+        raise SchemaError(f'the type "{name}" holds edges, which need their ends; use import_edges')
+    if kind == "vertex" and parallel:
+        raise ArgumentError(f'parallel is for document types, and "{name}" holds vertices')
+    load = _Load(db, name, batch_size, kind)
+
+    def send(start: int, stop: int) -> None:
+        with opened(table.slice(start, stop - start)) as number:
+            db._session().call("import", (kind, {"frame": [number, True, start]}, name, {}, []))
+
+    try:
+        load.store(send, 0, table.num_rows)
+    except ArcadeDBError as error:
+        if not isinstance(error, QueryTypeError):
+            fate = "written in your transaction, not committed" if db.is_transaction_active() else "committed"
+            error.args = (f"{error}; {load.stored} rows before its batch were {fate}",)
+        raise
+    return load.stored
+
 
 class _Load:
     """Commits many batches together, which is quicker, and after a failure finds those that came before it."""
 
-    def __init__(self, db: Database, type_name: str, commit_every: int) -> None:
-        db._require_type(type_name, "document")
+    def __init__(self, db: Database, type_name: str, commit_every: int, kind: str = "document") -> None:
+        db._require_type(type_name, kind)
         self._db, self._atomic = db, whole_number("commit_every", commit_every, 0) == 0
         self.batch = int(commit_every) or 10000
         self.stored = 0

@@ -335,6 +335,12 @@ class ResultSet:
         """Returns the rows that are left as a Polars DataFrame."""
         return optional("polars").DataFrame(Table(self, _BATCH_ROWS, columns, attributes=True))
 
+    def to_networkx(self) -> Any:
+        """Returns the vertices and edges that are anywhere in the rows left, as a MultiDiGraph keyed by RID."""
+        from ._networkx import to_networkx
+
+        return to_networkx(self)
+
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         """Hands the rows that are left to any reader of Arrow. They are kept until close(), since some ask twice."""
         if not hasattr(self, "_table"):

@@ -43,11 +43,11 @@ func (r *reading) openGroup(number int) *group {
 	}
 	rowBytes := 1.0
 	for _, w := range r.wanted {
-		valueBytes := 8.0
-		if w.field.shape != scalar {
+		field, valueBytes := r.fields[w.At], 8.0
+		if field.shape != scalar {
 			valueBytes = levelBytes / 2
 		}
-		w.field.eachLeaf(func(n *node) {
+		field.eachLeaf(func(n *node) {
 			chunk, described := must(rows.MetaData().ColumnChunk(n.first)), r.metadata.Schema.Column(n.first)
 			rowBytes += max(float64(chunk.TotalUncompressedSize())+valueBytes*float64(chunk.NumValues()), 0) / float64(g.left)
 			g.memory.Reserve(bufferBytes, readingWork)

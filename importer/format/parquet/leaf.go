@@ -14,6 +14,7 @@ import (
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/importer/format"
+	"arcadedb/importer/format/typed"
 )
 
 // leaf is the stream of one column of one row group.
@@ -134,7 +135,7 @@ func (l *leaf) appendTexts(dst *column.Vector, texts []string) {
 			copy(dst.Texts[dst.Len()-len(texts):], texts)
 			return
 		}
-		convert = validText
+		convert = func(_ *leaf, text string) value.Value { return typed.Text(text) }
 	}
 	for _, text := range texts {
 		dst.Append(convert(l, text))

@@ -4,6 +4,7 @@ import (
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/importer/format/typed"
 )
 
 // assembler puts lists, maps and structures together from the levels of their leaves.
@@ -91,21 +92,7 @@ func (a *assembler) build(n *node) value.Value {
 		items = append(items, a.build(n.children[0]))
 	}
 	if n.shape == mapping {
-		return mapOf(items)
+		return typed.Map(len(items), func(i int) (key, item value.Value) { return items[i].Map()[0].Value, items[i].Map()[1].Value })
 	}
 	return value.OfList(items)
-}
-
-// mapOf turns keys into text. Of two equal keys the last holds, as Parquet has it.
-func mapOf(pairs []value.Value) value.Value {
-	entries, places := make([]value.Entry, 0, len(pairs)), make(map[string]int, len(pairs))
-	for _, pair := range pairs {
-		key, v := pair.Map()[0].Value.String(), pair.Map()[1].Value
-		if at, known := places[key]; known {
-			entries[at].Value = v
-		} else {
-			places[key], entries = len(entries), append(entries, value.Entry{Key: key, Value: v})
-		}
-	}
-	return value.OfMap(entries)
 }

@@ -12,13 +12,14 @@ package parquet
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/metadata"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/value"
 	"arcadedb/importer/format"
+	"arcadedb/importer/format/typed"
 	"arcadedb/importer/pipeline"
 	"arcadedb/importer/source"
 )
@@ -51,14 +52,7 @@ func Open(f source.File) *Table {
 			panic(fmt.Errorf("it claims %d rows, and its row groups have %d", t.metadata.NumRows, rows))
 		}
 	})
-	for i, name := range t.names {
-		if name == "" {
-			t.names[i] = fmt.Sprint("column", i+1)
-		}
-		if slices.Contains(t.names[:i], t.names[i]) {
-			fault.Raise(fault.Import, "%s: two columns are named %q", f.Path, t.names[i])
-		}
-	}
+	t.names = typed.Header(f.Path, t.names)
 	return t
 }
 
@@ -72,8 +66,8 @@ func (t *Table) Rows() int64 { return t.metadata.NumRows }
 func (t *Table) Read(job *format.Job, columns []format.Column) bool {
 	data := t.file.Random()
 	defer data.Close()
-	r := &reading{Table: t, job: job, data: data.SectionReader, wanted: t.choose(columns),
-		line: 1, open: map[*group]bool{}}
+	wanted := typed.Choose(t.names, columns, func(at int) bool { return t.fields[at].scalar.kind == value.Int })
+	r := &reading{Table: t, job: job, data: data.SectionReader, wanted: wanted, line: 1, open: map[*group]bool{}}
 	defer r.release()
 	pipeline.Run(job.Context, job.Threads, func() pipeline.Worker { return r.newWorker() })
 	if r.cutNanos.Load() {

@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"math/big"
 	"time"
-	"unicode/utf8"
 
-	"github.com/apache/arrow-go/v18/arrow/float16"
 	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 	"github.com/shopspring/decimal"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/importer/format/typed"
 )
 
 // scalarType says how a column's physical values become the engine's. Without a function they are taken as they are.
@@ -25,18 +24,7 @@ type scalarType struct {
 	flaw      *fault.Error
 }
 
-const (
-	microsPerDay = 86_400_000_000
-	// The years 1 to 9999 are those that Python has dates for.
-	firstDay, lastDay = -719_162, 2_932_896
-)
-
-var (
-	errYear = fault.New(fault.Import, "the date is not within the years 1 to 9999")
-	errText = fault.New(fault.Import, "the text is not valid UTF-8")
-
-	nanosPerUnit = map[schema.TimeUnitType]int64{schema.TimeUnitMillis: 1e6, schema.TimeUnitMicros: 1e3, schema.TimeUnitNanos: 1}
-)
+var nanosPerUnit = map[schema.TimeUnitType]int64{schema.TimeUnitMillis: 1e6, schema.TimeUnitMicros: 1e3, schema.TimeUnitNanos: 1}
 
 func scalarOf(n *schema.PrimitiveNode) scalarType {
 	switch n.PhysicalType() {
@@ -49,7 +37,7 @@ func scalarOf(n *schema.PrimitiveNode) scalarType {
 	case pq.Types.Int32, pq.Types.Int64:
 		return integerOf(n)
 	case pq.Types.Int96:
-		return scalarType{kind: value.DateTime, flaw: errYear, fromBytes: julianTime}
+		return scalarType{kind: value.DateTime, flaw: typed.ErrYear, fromBytes: julianTime}
 	}
 	return binaryOf(n)
 }
@@ -62,14 +50,14 @@ func integerOf(n *schema.PrimitiveNode) scalarType {
 		} else if n.PhysicalType() == pq.Types.Int32 {
 			return scalarType{kind: value.Int, fromWord: func(_ *leaf, word int64) value.Value { return value.OfInt(int64(uint32(word))) }}
 		}
-		return scalarType{kind: value.Int, fromWord: unsigned}
+		return scalarType{kind: value.Int, fromWord: func(_ *leaf, word int64) value.Value { return typed.Unsigned(uint64(word)) }}
 	case schema.DecimalLogicalType:
 		exponent := exponentOf(logical)
 		return scalarType{kind: value.Decimal, fromWord: func(_ *leaf, word int64) value.Value {
 			return value.OfDecimal(decimal.New(word, exponent))
 		}}
 	case schema.DateLogicalType:
-		return scalarType{kind: value.Date, flaw: errYear, fromWord: date}
+		return scalarType{kind: value.Date, flaw: typed.ErrYear, fromWord: func(_ *leaf, days int64) value.Value { return typed.Date(days) }}
 	case schema.TimeLogicalType:
 		unit := nanosPerUnit[logical.TimeUnit()]
 		return scalarType{kind: value.String, fromWord: func(_ *leaf, word int64) value.Value {
@@ -81,32 +69,15 @@ func integerOf(n *schema.PrimitiveNode) scalarType {
 	return scalarType{kind: value.Int}
 }
 
-// unsigned keeps a number of more than 63 bits exact, as a decimal.
-func unsigned(_ *leaf, word int64) value.Value {
-	if word < 0 {
-		return value.OfDecimal(decimal.NewFromUint64(uint64(word)))
-	}
-	return value.OfInt(word)
-}
-
-func date(_ *leaf, days int64) value.Value {
-	if days < firstDay || days > lastDay {
-		return value.Value{}
-	}
-	return value.OfWord(value.Date, days)
-}
-
-// exponentOf refuses an absurd scale, since arithmetic writes every digit out.
 func exponentOf(logical schema.DecimalLogicalType) int32 {
-	const mostDigits = 1000
-	if scale := logical.Scale(); scale < -mostDigits || scale > mostDigits {
+	if scale := logical.Scale(); scale < -typed.MostScale || scale > typed.MostScale {
 		panic(fmt.Errorf("a decimal has the scale %d", scale))
 	}
 	return -logical.Scale()
 }
 
 func timestampOf(unit int64, zoned bool) scalarType {
-	return scalarType{kind: value.DateTime, flaw: errYear, fromWord: func(l *leaf, word int64) value.Value {
+	return scalarType{kind: value.DateTime, flaw: typed.ErrYear, fromWord: func(l *leaf, word int64) value.Value {
 		const bound = 1 << 52 // milliseconds that are far out of range, and do not yet overflow
 		switch unit {
 		case 1:
@@ -115,7 +86,7 @@ func timestampOf(unit int64, zoned bool) scalarType {
 			word = min(max(word, -bound), bound) * 1000
 		}
 		switch {
-		case word < firstDay*microsPerDay || word >= (lastDay+1)*microsPerDay:
+		case !typed.InYears(word):
 			return value.Value{}
 		case zoned:
 			return value.OfZoned(word, 0)
@@ -136,7 +107,7 @@ func (l *leaf) micros(nanos int64) int64 {
 // julianTime reads the timestamps of Spark, Hive and Impala: the nanoseconds of the day, then the Julian day.
 func julianTime(l *leaf, data string) value.Value {
 	const epoch = 2_440_588
-	day := date(l, int64(binary.LittleEndian.Uint32([]byte(data[8:])))-epoch)
+	day := typed.Date(int64(binary.LittleEndian.Uint32([]byte(data[8:]))) - epoch)
 	if day.IsNull() {
 		return day
 	}
@@ -146,19 +117,17 @@ func julianTime(l *leaf, data string) value.Value {
 func binaryOf(n *schema.PrimitiveNode) scalarType {
 	switch logical := n.LogicalType().(type) {
 	case schema.StringLogicalType, schema.EnumLogicalType, schema.JSONLogicalType:
-		return scalarType{kind: value.String, flaw: errText}
+		return scalarType{kind: value.String, flaw: typed.ErrText}
 	case schema.DecimalLogicalType:
 		exponent := exponentOf(logical)
 		return scalarType{kind: value.Decimal, fromBytes: func(_ *leaf, data string) value.Value {
 			return value.OfDecimal(decimal.NewFromBigInt(twosComplement(data), exponent))
 		}}
 	case schema.UUIDLogicalType:
-		return scalarType{kind: value.String, fromBytes: func(_ *leaf, id string) value.Value {
-			return value.OfString(fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:]))
-		}}
+		return scalarType{kind: value.String, fromBytes: func(_ *leaf, id string) value.Value { return typed.UUID(id) }}
 	case schema.Float16LogicalType:
 		return scalarType{kind: value.Float32, fromBytes: func(_ *leaf, data string) value.Value {
-			return value.OfFloat32(float16.FromLEBytes([]byte(data)).Float32())
+			return value.OfFloat32(typed.Half(binary.LittleEndian.Uint16([]byte(data))))
 		}}
 	case schema.IntervalLogicalType:
 		return scalarType{kind: value.Map, fromBytes: interval}
@@ -180,11 +149,4 @@ func interval(_ *leaf, data string) value.Value {
 		parts[i].Value = value.OfInt(int64(binary.LittleEndian.Uint32([]byte(data[4*i:]))))
 	}
 	return value.OfMap(parts)
-}
-
-func validText(_ *leaf, text string) value.Value {
-	if !utf8.ValidString(text) {
-		return value.Value{}
-	}
-	return value.OfString(text)
 }
