@@ -150,7 +150,10 @@ int32_t arcade_execute(arcade_handle session, arcade_bytes *request, int32_t siz
  * Runs statements in turn and drops their rows. One that fails is listed, and the others go on. */
 int32_t arcade_execute_all(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (result, count only) -> the next page, or (the number of rows that were left, notes), which ends the result.
+/* (result, count only[, moments apart]) -> the next page, or (the number of rows that were left, notes), which ends the
+ * result. With moments apart, the reply is (page, [(key, 6 or 7, present, packed), ...]), and the page has null for the dates
+ * and datetimes in that list. present has a byte for each row, up to some row, that is 1 if it has one. Each is packed
+ * as Python pickles it: year (2 bytes), month, day, and for a datetime hour, minute, second, microsecond (3), big-endian.
  * Any session of the result's database may be used. An error ends the result too. */
 int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
 
@@ -166,8 +169,9 @@ int32_t arcade_gather(arcade_handle session, arcade_bytes *request, int32_t size
 int32_t arcade_column(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* Returns a struct ArrowArrayStream over a table, which it outlives, or NULL for a stale handle. The caller releases the
- * stream, and frees the struct with free. */
-void *arcade_stream(arcade_handle table);
+ * stream, and frees the struct with free. only_plain keeps to the columns that need no converting: those of floats, texts
+ * or naive datetimes alone, and those of integers with no null. */
+void *arcade_stream(arcade_handle table, int32_t only_plain);
 
 /* Given PyCapsule_GetPointer, returns a destructor that frees the stream in a capsule. One written in Python could not
  * run while an exception is being raised. */
@@ -177,9 +181,10 @@ arcade_destructor arcade_capsule_destructor(arcade_unwrap unwrap);
 
 /* Takes over a struct ArrowArrayStream if schema is NULL, and otherwise a struct ArrowArray with its struct ArrowSchema. The
  * rows are structs. Returns a frame, which one call may read and the caller then releases; a fault is reported by that call.
- * A request names it as [frame, whether the rules of insert_arrow apply, the rows before it, for messages]. The stream's
- * get_next runs on the caller's thread, inside that call or arcade_wait. A batch may be released on any thread.
- * In a large binary column of the extension type "arcadedb.value", each cell is an encoded value. */
+ * A request names it as [frame, whether the rules of insert_arrow apply, the rows before it, its rows or 0], where the
+ * last two serve messages and progress. The stream's get_next runs on the caller's thread, inside that call or arcade_wait.
+ * A batch may be released on any thread. In a large binary column of the extension type "arcadedb.value", each cell is
+ * an encoded value. */
 arcade_handle arcade_frame(void *rows, void *schema);
 
 /* (a frame, as above) -> a handle on its rows as a list of maps, for later requests. It needs no database. */

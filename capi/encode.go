@@ -34,6 +34,8 @@ type encoder struct {
 	places     []int // in keys, of the columns being written
 	identities []byte
 	types      []*catalog.Type
+	apart      bool // whether moments are set apart from the rows
+	moments    []moments
 }
 
 func (e *encoder) reset() {
@@ -41,7 +43,7 @@ func (e *encoder) reset() {
 	if cap(e.data) > keep {
 		e.data = nil
 	}
-	e.data, e.refs, e.view = e.data[:0], 0, nil
+	e.data, e.refs, e.view, e.apart, e.moments = e.data[:0], 0, nil, false, nil
 }
 
 func (e *encoder) head(tag byte, n int) {

@@ -199,8 +199,9 @@ func (s *session) writePage(ctx context.Context, result *query.Result, wanted in
 }
 
 func fetch(s *session, request *decoder) work {
-	request.tuple(2)
+	given := request.tuple(-1)
 	handle, countOnly := int32(request.int()), request.value().IsTrue()
+	s.reply.apart = given > 2 && request.value().IsTrue()
 	c, inCallback := s.cursor(handle), s.taken != nil
 	return func(ctx context.Context) {
 		c.lock(ctx, inCallback)
@@ -216,13 +217,18 @@ func fetch(s *session, request *decoder) work {
 			s.reply.notes(c.result)
 			return
 		}
+		if s.reply.apart {
+			s.reply.tuple(2)
+		}
 		more, err := s.writePage(ctx, c.result, laterPageRows)
 		if c.timeLeft = timeLeft(ctx); !more {
 			unregister[cursor](handle)
 			handle = 0
 		}
 		fault.Check(err)
-		s.reply.int(int64(handle))
+		if s.reply.int(int64(handle)); s.reply.apart {
+			s.reply.writeMoments()
+		}
 	}
 }
 

@@ -10,9 +10,6 @@ import (
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow/cdata"
-	"github.com/apache/arrow-go/v18/arrow/memory/mallocator"
-
-	"arcadedb/exporter"
 )
 
 func main() {}
@@ -148,15 +145,14 @@ func arcade_column(handle C.arcade_handle, request *C.arcade_bytes, size C.int32
 }
 
 //export arcade_stream
-func arcade_stream(handle C.arcade_handle) unsafe.Pointer {
+func arcade_stream(handle C.arcade_handle, onlyPlain C.int32_t) unsafe.Pointer {
 	held := find[heldTable](int32(handle))
 	if held == nil {
 		return nil
 	}
 	stream := (*cdata.CArrowArrayStream)(C.malloc(C.size_t(unsafe.Sizeof(cdata.CArrowArrayStream{}))))
 	*stream = cdata.CArrowArrayStream{}
-	// The batches are the caller's, so they are kept out of Go's heap and its limit.
-	reader := exporter.Arrow(held.columns, mallocator.NewMallocator())
+	reader := held.reader(onlyPlain != 0)
 	defer reader.Release()
 	cdata.ExportRecordReader(reader, stream)
 	return unsafe.Pointer(stream)

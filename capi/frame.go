@@ -86,15 +86,15 @@ func (p pulledFrame) Next(ctx context.Context) arrow.RecordBatch {
 	}
 }
 
-// openFrame reads [frame, whether it is inserted, the rows before it].
+// openFrame reads [frame, whether it is inserted, the rows before it, its rows].
 func (s *session) openFrame(given value.Value) *frames.Table {
-	parts := items(given, 3)
+	parts := items(given, 4)
 	f := find[frame](int32(intOf(parts[0])))
 	if f == nil {
 		malformed()
 	}
 	fault.Check(f.use(func() {}))
-	return frames.Open(pulledFrame{f, s}, frames.Settings{Insert: parts[1].IsTrue(), RowsBefore: intOf(parts[2]),
+	return frames.Open(pulledFrame{f, s}, frames.Settings{Insert: parts[1].IsTrue(), RowsBefore: intOf(parts[2]), RowCount: intOf(parts[3]),
 		Decode: func(cell []byte) value.Value { return (&decoder{cell}).value() }})
 }
 

@@ -38,9 +38,16 @@ func (e *encoder) addRows(page *query.Page) {
 		}
 		e.places = append(e.places, at)
 	}
+	columns := page.Columns
+	if e.apart {
+		columns = slices.Clone(columns)
+		for i, v := range columns {
+			columns[i] = e.setApart(page.Names[i], v)
+		}
+	}
 	for row := range page.Rows {
 		e.data = append(e.data, '{')
-		for i, v := range page.Columns {
+		for i, v := range columns {
 			if len(v.States) == 0 || v.States[row] != column.IsAbsent {
 				e.cell(&e.keys[e.places[i]], v, row)
 			}

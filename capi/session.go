@@ -221,7 +221,7 @@ func release(handle int32) {
 		if r := unregister[cursor](handle); r != nil {
 			r.close()
 		} else if t := unregister[heldTable](handle); t != nil {
-			t.table.Close()
+			t.close()
 		} else if f := unregister[frame](handle); f != nil {
 			f.close()
 		} else if unregister[heldRows](handle) != nil {

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory/mallocator"
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
@@ -19,15 +22,32 @@ import (
 
 // heldTable is a result's rows as columns. It outlives its database.
 type heldTable struct {
+	mu      sync.RWMutex // keeps its memory from being freed while it is read
 	table   *exporter.Table
 	columns []exporter.Column
+}
+
+func (h *heldTable) close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.columns = nil
+	h.table.Close()
+}
+
+// reader returns batches of all the columns, or only of the plain ones.
+func (h *heldTable) reader(onlyPlain bool) array.RecordReader {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	columns := slices.DeleteFunc(slices.Clone(h.columns), func(c exporter.Column) bool { return onlyPlain && !c.IsPlain() })
+	return exporter.Arrow(columns, mallocator.NewMallocator())
 }
 
 func gather(s *session, request *decoder) work {
 	request.tuple(6)
 	given, rest, selected := request.value().List(), s.rest(int32(request.int())), texts(request.value())
 	options := exporter.TableOptions{Columns: texts(request.value()), BatchRows: int(request.int()), Attributes: request.value().IsTrue()}
-	if options.BatchRows < 1 || s.database == nil {
+	// The batches become the caller's, so they are kept out of Go's heap and its limit.
+	if options.Allocator = mallocator.NewMallocator(); options.BatchRows < 1 || s.database == nil {
 		malformed()
 	}
 	return func(ctx context.Context) {
@@ -63,10 +83,17 @@ func gather(s *session, request *decoder) work {
 func readColumn(s *session, request *decoder) work {
 	request.tuple(2)
 	held, at := find[heldTable](int32(request.int())), request.int()
-	if held == nil || at < 0 || at >= int64(len(held.columns)) {
+	if held == nil {
 		malformed()
 	}
-	return func(context.Context) { s.reply.column(&held.columns[at]) }
+	return func(context.Context) {
+		held.mu.RLock()
+		defer held.mu.RUnlock()
+		if at < 0 || at >= int64(len(held.columns)) {
+			malformed()
+		}
+		s.reply.column(&held.columns[at])
+	}
 }
 
 // column writes (form, cells, nulls, zone), as arcadedb.h describes.
@@ -99,7 +126,8 @@ func (e *encoder) column(c *exporter.Column) {
 	} else {
 		tuples := e.tuples
 		e.list(rows)
-		for _, cells := range c.Parts {
+		for _, part := range c.Parts {
+			cells := part.Vector()
 			for row := range cells.Len() {
 				e.value(cells.At(row))
 			}
@@ -109,12 +137,13 @@ func (e *encoder) column(c *exporter.Column) {
 	e.text(zone)
 }
 
-func (e *encoder) packed(parts []*column.Vector, rows int, word func(value.Value) int64) {
+func (e *encoder) packed(parts []exporter.Cells, rows int, word func(value.Value) int64) {
 	var nulls []byte
 	e.head('s', 8*rows)
 	e.data = slices.Grow(e.data, 9*rows)
 	at := 0
-	for _, cells := range parts {
+	for _, part := range parts {
+		cells := part.Vector()
 		for row := range cells.Len() {
 			n := int64(0)
 			if v := cells.At(row); !v.IsNull() {

@@ -1,6 +1,8 @@
 package exporter
 
 import (
+	"slices"
+
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
@@ -11,7 +13,7 @@ import (
 	"arcadedb/core/value"
 )
 
-// arrowReader makes each batch when it is asked for.
+// arrowReader makes each batch when it is asked for. It has its own hold on the frozen cells.
 type arrowReader struct {
 	columns   []Column
 	schema    *arrow.Schema
@@ -24,9 +26,15 @@ type arrowReader struct {
 
 // Arrow returns a table's columns as Arrow batches. The reader is for one goroutine at a time.
 func Arrow(columns []Column, allocator memory.Allocator) array.RecordReader {
-	fields := make([]arrow.Field, len(columns))
+	columns, fields := slices.Clone(columns), make([]arrow.Field, len(columns))
 	for i, c := range columns {
 		fields[i] = arrow.Field{Name: c.Name, Type: c.Type, Nullable: true}
+		columns[i].Parts = slices.Clone(c.Parts)
+		for _, cells := range c.Parts {
+			if cells.frozen != nil {
+				cells.frozen.Retain()
+			}
+		}
 	}
 	return &arrowReader{columns: columns, schema: arrow.NewSchema(fields, nil), allocator: allocator, holders: 1}
 }
@@ -40,6 +48,11 @@ func (r *arrowReader) Retain()                        { r.holders++ }
 func (r *arrowReader) Release() {
 	if r.holders--; r.holders == 0 {
 		r.dropBatch()
+		for _, c := range r.columns {
+			for i := range c.Parts {
+				c.Parts[i].release()
+			}
+		}
 	}
 }
 
@@ -55,38 +68,29 @@ func (r *arrowReader) Next() bool {
 		return false
 	}
 	r.err = fault.Try(func() {
-		builder := array.NewRecordBuilder(r.allocator, r.schema)
-		defer builder.Release()
+		arrays := make([]arrow.Array, len(r.columns))
 		for i, c := range r.columns {
-			c.appendAll(builder.Field(i), c.Parts[r.next])
+			cells := &c.Parts[r.next]
+			if cells.frozen == nil {
+				cells.frozen = c.build(r.allocator, cells.vector)
+			}
+			defer cells.release()
+			arrays[i] = cells.frozen
 		}
-		r.batch = builder.NewRecordBatch()
+		r.batch = array.NewRecordBatch(r.schema, arrays, int64(arrays[0].Len()))
 	})
 	r.next++
 	return r.err == nil
 }
 
-func (l *Layout) appendAll(to array.Builder, cells *column.Vector) {
-	var valid []bool
-	if len(cells.States) > 0 {
-		valid = make([]bool, cells.Len())
-		for row := range valid {
-			valid[row] = !cells.IsNull(row)
-		}
+func (l *Layout) build(allocator memory.Allocator, cells *column.Vector) arrow.Array {
+	to := array.NewBuilder(allocator, l.Type)
+	defer to.Release()
+	to.Reserve(cells.Len())
+	for row := range cells.Len() {
+		l.append(to, cells.At(row))
 	}
-	if b, ok := to.(*array.Int64Builder); ok && cells.Kind == value.Int {
-		b.AppendValues(cells.Words, valid)
-	} else if b, ok := to.(*array.Float64Builder); ok && cells.Kind.IsFloat() {
-		b.AppendValues(cells.Floats(), valid)
-	} else if b, ok := to.(*array.StringBuilder); ok && cells.Kind == value.String && valid == nil {
-		b.ReserveData(cells.Size(0, cells.Len()))
-		b.AppendValues(cells.Texts, nil)
-	} else {
-		to.Reserve(cells.Len())
-		for row := range cells.Len() {
-			l.append(to, cells.At(row))
-		}
-	}
+	return to.NewArray()
 }
 
 func (l *Layout) append(to array.Builder, v value.Value) {

@@ -3,11 +3,15 @@ package exporter
 import (
 	"slices"
 
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
+
 	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
+	"arcadedb/core/fault"
 	"arcadedb/core/memory"
 	"arcadedb/core/sizes"
+	"arcadedb/core/task"
 	"arcadedb/core/value"
 )
 
@@ -21,6 +25,10 @@ type Table struct {
 	budget    *memory.Budget
 	reserved  int64
 	attribute [len(attributeNames)]column.Vector
+
+	// A full part is frozen beside the filling of the next, and its vectors then serve the one after that.
+	freezer  freezer
+	freezing *task.Group
 }
 
 // TableOptions are the settings of a Table.
@@ -31,19 +39,23 @@ type TableOptions struct {
 	BatchRows int
 	// Attributes adds @rid, @type, @out and @in to the rows that are vertices or edges.
 	Attributes bool
+	// Allocator has the memory of Arrow's buffers.
+	Allocator arrowmemory.Allocator
 }
 
 // part is the rows of one batch. It lacks the last columns if they came later, and a vector may lack its last rows.
 type part struct {
 	rows, bytes int
-	columns     []*column.Vector
+	columns     []Cells
+	spare       []*column.Vector // by column: empty ones to fill, and later those that freezing has freed
 }
 
 var attributeNames = [...]value.Name{value.NameOf("@rid"), value.NameOf("@type"), value.NameOf("@out"), value.NameOf("@in")}
 
 // NewTable returns an empty table, which must be closed.
 func NewTable(budget *memory.Budget, o TableOptions) *Table {
-	t := &Table{options: o, budget: budget}
+	t := &Table{options: o, budget: budget, freezing: task.NewGroup(1)}
+	t.freezer.words.allocator, t.freezer.texts.allocator = o.Allocator, o.Allocator
 	for _, name := range o.Columns {
 		t.add(value.NameOf(name))
 	}
@@ -52,8 +64,16 @@ func NewTable(budget *memory.Budget, o TableOptions) *Table {
 
 // Close gives the table's memory back to the budget. Readers that it has may go on.
 func (t *Table) Close() {
+	_ = t.freezing.Wait() // Finish has raised it, unless something else failed first
+	for _, p := range t.parts {
+		for at := range p.columns {
+			p.columns[at].release()
+		}
+	}
+	t.freezer.words.release()
+	t.freezer.texts.release()
 	t.budget.Release(t.reserved)
-	t.reserved = 0
+	t.reserved, t.parts = 0, nil
 }
 
 func (t *Table) add(name value.Name) int {
@@ -111,45 +131,94 @@ func (t *Table) reserve(bytes int) {
 }
 
 func (t *Table) openPart() *part {
-	if n := len(t.parts); n == 0 || t.parts[n-1].rows == t.options.BatchRows || t.parts[n-1].bytes > 4*sizes.SegmentBytes {
-		t.parts = append(t.parts, &part{})
+	n := len(t.parts)
+	if n > 0 && t.parts[n-1].rows < t.options.BatchRows && t.parts[n-1].bytes <= 4*sizes.SegmentBytes {
+		return t.parts[n-1]
 	}
-	return t.parts[len(t.parts)-1]
+	p := &part{}
+	if n > 0 {
+		full := t.parts[n-1]
+		t.freezing.Go(func() { full.freeze(&t.freezer) })
+	}
+	if n > 1 {
+		p.spare, t.parts[n-2].spare = t.parts[n-2].spare, nil
+	}
+	t.parts = append(t.parts, p)
+	return p
 }
 
-// column returns a vector that has all the part's rows.
-func (p *part) column(at int) *column.Vector {
-	for len(p.columns) <= at {
-		p.columns = append(p.columns, &column.Vector{})
+func (p *part) freeze(f *freezer) {
+	p.spare = make([]*column.Vector, len(p.columns))
+	for at := range p.columns {
+		v := p.column(at)
+		if frozen := f.freeze(v); frozen != nil {
+			p.columns[at], p.spare[at] = Cells{frozen: frozen, kind: v.Kind}, v
+			v.Clear()
+		}
 	}
-	v := p.columns[at]
-	v.AppendMissing(column.IsAbsent, p.rows-v.Len())
+}
+
+// column returns a vector that has all the part's rows, or nil if the column is frozen.
+func (p *part) column(at int) *column.Vector {
+	for i := len(p.columns); i <= at; i++ {
+		if p.columns = append(p.columns, Cells{vector: &column.Vector{}}); i < len(p.spare) && p.spare[i] != nil {
+			p.columns[i].vector = p.spare[i]
+		}
+	}
+	v := p.columns[at].vector
+	if v != nil {
+		v.AppendMissing(column.IsAbsent, p.rows-v.Len())
+	}
 	return v
 }
 
-// Column is a column of a finished table.
+// Column is a column of a finished table. It is valid until that is closed.
 type Column struct {
 	Name  string
-	Parts []*column.Vector
+	Parts []Cells
 	*Layout
 }
 
 // Finish returns the columns, and ends the adding of rows.
 func (t *Table) Finish() []Column {
+	if fault.Check(t.freezing.Wait()); len(t.parts) > 0 {
+		t.parts[len(t.parts)-1].freeze(&t.freezer)
+	}
 	columns, cells := make([]Column, len(t.names)), 0
 	for _, p := range t.parts {
-		cells += p.rows * len(t.names)
+		cells, p.spare = cells+p.rows*len(t.names), nil
 	}
 	t.reserve(max(0, 8*cells-int(t.reserved)))
 	for at, name := range t.names {
-		c := Column{Name: name.String()}
+		c := Column{Name: name.String(), Layout: t.settle(at)}
 		for _, p := range t.parts {
-			c.Parts = append(c.Parts, p.column(at))
+			c.Parts = append(c.Parts, p.columns[at])
 		}
-		c.Layout = layoutOf(c.Parts, 0)
 		columns[at] = c
 	}
 	return columns
+}
+
+// settle returns a column's layout. Its parts stay frozen only if all that have values are, and are of one kind.
+func (t *Table) settle(at int) *Layout {
+	kind, alike := value.Absent, true
+	for _, p := range t.parts {
+		if v := p.column(at); v != nil {
+			alike = alike && count(v, column.IsNull)+count(v, column.IsAbsent) == v.Len()
+		} else {
+			kind, alike = p.columns[at].kind, alike && (kind == value.Absent || kind == p.columns[at].kind)
+		}
+	}
+	if alike && kind != value.Absent {
+		return frozenLayout(kind)
+	}
+	vectors := make([]*column.Vector, len(t.parts))
+	for i, p := range t.parts {
+		vectors[i] = p.columns[at].Vector()
+		p.columns[at].release()
+		p.columns[at].vector = vectors[i]
+	}
+	return layoutOf(vectors, 0)
 }
 
 func (t *Table) readAttributes(elements *column.Vector, view *core.View) {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +53,14 @@ def _fetched(results: ResultSet, attributes: bool) -> list[dict[str, Any]]:
     return rows
 
 
+class _PlainColumns:
+    def __init__(self, table: Handle) -> None:
+        self._table = table
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return arrow_capsule(self._table, only_plain=True)
+
+
 class Table:
     """The rows that were left of a result, which the engine holds as columns."""
 
@@ -71,11 +79,25 @@ class Table:
         if names := ", ".join(map(repr, self._spelled)):
             self._spelled = []
             warn([f"no one Arrow type holds all the values in {names}, so they are given as text"])
-        return arrow_capsule(self._handle)
+        return arrow_capsule(self._handle, only_plain=False)
 
-    def columns(self, for_pandas: bool) -> dict[str, Any]:
+    def dataframe(self) -> Any:
+        """pyarrow, if it is there, converts the columns to which it gives the same dtypes, since it is far quicker."""
+        try:
+            plain = optional("pyarrow").table(_PlainColumns(self._handle)).to_pandas()
+        except MissingPackageError:
+            plain = {}
+        if list(plain) == self._names and self._names:
+            return plain
+        columns = self.columns(for_pandas=True, but=set(plain))
+        ordered = {name: columns[name] if name in columns else plain[name] for name in self._names}
+        return optional("pandas").DataFrame(ordered, copy=False)
+
+    def columns(self, for_pandas: bool, but: Container[str] = ()) -> dict[str, Any]:
         session, numpy, columns = self._database._session(), optional("numpy"), {}
         for at, name in enumerate(self._names):
+            if name in but:
+                continue
             form, cells, nulls, zone = session.call("column", (self._handle.number, at))
             if type(cells) is list:
                 cells = decode(cells, self._database) if nulls else cells

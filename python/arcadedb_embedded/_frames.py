@@ -107,11 +107,13 @@ def _untyped(name: str, cells: Any) -> Any:
 
 
 @contextmanager
-def opened(frame: Any) -> Iterator[int]:
-    """Gives the engine's handle on a frame, for one call."""
-    handle = arrow_frame(as_arrow(frame))
+def opened(frame: Any, inserted: bool = False, rows_before: int = 0) -> Iterator[list[Any]]:
+    """Gives what stands for a frame in one request."""
+    frame = as_arrow(frame)
+    counts = [getattr(frame, name) for name in ("num_rows", "height") if hasattr(type(frame), name)]
+    handle = arrow_frame(frame)
     try:
-        yield handle.number
+        yield [handle.number, inserted, rows_before, next((count for count in counts if type(count) is int), 0)]
     except DataImportError as error:
         if str(error).partition(";")[0].endswith(": KeyboardInterrupt"):  # which came while the producer ran
             raise KeyboardInterrupt from None
@@ -123,12 +125,11 @@ def opened(frame: Any) -> Iterator[int]:
 @contextmanager
 def session_apart(db: Database) -> Iterator[Session]:
     """Gives the thread's session, and has another serve the thread meanwhile: a frame's producer may run queries."""
-    own = db._session()
-    db._local.session = other = db._new_session()
+    own, other = db._session(), db._new_session()
     try:
-        yield own
+        with db._using(other):
+            yield own
     finally:
-        db._local.session = own
         other.release()
 
 
@@ -140,8 +141,8 @@ class _HeldRows(bytes):
 
 def encode_frame(frame: Any) -> tuple[int, bytes]:
     """Has the engine make a list of maps of a frame, and returns what stands for that in a request."""
-    with opened(frame) as number:
-        handle = Handle(Session().call("frame_rows", ([number, False, 0],)))
+    with opened(frame) as described:
+        handle = Handle(Session().call("frame_rows", (described,)))
     held = _HeldRows(handle.number.to_bytes(4, "little"))
     held.handle = handle
     return (ROWS, held)

@@ -65,7 +65,7 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "fetch": _CALL,
     "gather": _CALL,
     "column": _CALL,
-    "stream": (ctypes.c_void_p, (_INT,)),
+    "stream": (ctypes.c_void_p, (_INT, _INT)),
     "capsule_destructor": (ctypes.c_void_p, (ctypes.c_void_p,)),
     "frame": (_INT, (ctypes.c_void_p, ctypes.c_void_p)),
     "frame_rows": _CALL,
@@ -218,12 +218,12 @@ def error_of(kind: int, message: str, code: str) -> errors.ArcadeDBError:
     return error
 
 
-def arrow_capsule(table: Handle) -> object:
+def arrow_capsule(table: Handle, only_plain: bool) -> object:
     """Returns a new stream over a table, as Arrow's PyCapsule interface passes it."""
     pointer = ctypes.c_void_p
     new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, pointer, _BYTES, pointer)(("PyCapsule_New", ctypes.pythonapi))
     destructor = functions["capsule_destructor"](ctypes.cast(ctypes.pythonapi.PyCapsule_GetPointer, pointer))
-    return new_capsule(functions["stream"](table.number), _CAPSULE_NAME, destructor)
+    return new_capsule(functions["stream"](table.number, only_plain), _CAPSULE_NAME, destructor)
 
 
 def arrow_frame(source: Any) -> Handle:

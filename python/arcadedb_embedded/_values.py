@@ -6,7 +6,8 @@ import operator
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
-from itertools import chain, repeat
+from itertools import chain, compress, repeat, starmap
+from struct import iter_unpack
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import is_frame, text
@@ -292,6 +293,15 @@ def decode_columns(rows: list[dict[str, Any]], keys: tuple[str, ...], database: 
                 row[key] = RID(value[1])
             elif value is not None:
                 row[key] = decode(value, database)
+
+
+def put_moments(rows: list[dict[str, Any]], moments: list[tuple[str, int, bytes, bytes]]) -> None:
+    """Puts back the dates and datetimes that a page has apart. No step runs Python for each row."""
+    for key, tag, present, packed in moments:
+        made = (
+            starmap(date, iter_unpack("4s", packed)) if tag == DATE else starmap(datetime, iter_unpack("10s", packed))
+        )
+        any(map(operator.setitem, compress(rows, present), repeat(key), made))
 
 
 def sent_back(value: Any, as_record: Callable[[Any, Any], Any] | None = None) -> Any:

@@ -87,7 +87,7 @@ def send(
         from ._frames import opened, session_apart
 
         with watching(db, progress), session_apart(db) as session, opened(source) as frame:
-            return dict(decode(session.call("import", (kind, {"frame": [frame, False, 0]}, *rest)), db))
+            return dict(decode(session.call("import", (kind, {"frame": frame}, *rest)), db))
     locations = [""] if source is None and kind == "database" else path_texts("source", source)
     share_class_path(db)
     with watching(db, progress):

@@ -108,8 +108,8 @@ def _insert_frame(db: Database, type_name: str, argument: str, frame: Frame, bat
     load = _Load(db, name, batch_size, kind)
 
     def send(start: int, stop: int) -> None:
-        with opened(table.slice(start, stop - start)) as number:
-            db._session().call("import", (kind, {"frame": [number, True, start]}, name, {}, []))
+        with opened(table.slice(start, stop - start), inserted=True, rows_before=start) as part:
+            db._session().call("import", (kind, {"frame": part}, name, {}, []))
 
     try:
         load.store(send, 0, table.num_rows)

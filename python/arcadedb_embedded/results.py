@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ._arguments import whole_number
 from ._columns import Table, optional
 from ._native import Handle
-from ._values import decode_columns, json_native, to_json_value
+from ._values import decode_columns, json_native, put_moments, to_json_value
 from .exceptions import ArgumentError, ClosedError, warn
 from .graph import Document, Edge, Vertex, wrap
 from .progress import Setting, watching
@@ -171,7 +171,7 @@ class ResultSet:
         if self._cursor is not None and not self._cursor.number:
             raise ClosedError("the result ended in an error, so its remaining rows cannot be read")
 
-    def _fetch(self, count_only: bool) -> Any:
+    def _fetch(self, count_only: bool, moments_apart: bool = False) -> Any:
         cursor = self._cursor  # which a function of the statement may close meanwhile
         assert cursor is not None
         self._check_readable()
@@ -179,7 +179,7 @@ class ResultSet:
             session = self._database._session()
             if session.watch is not None:
                 session.watch.update()
-            return session.call("fetch", (cursor.number, count_only))
+            return session.call("fetch", (cursor.number, count_only, moments_apart))
         except BaseException:
             cursor.release()
             raise
@@ -206,10 +206,17 @@ class ResultSet:
             self._begun = True
         self._page, self._at, self._cursor = ([], (), None, self._page[3], self._page[4], 0), 0, cursor
 
-    def _turn_page(self) -> bool:
-        """Loads the next page that has rows, and reports whether there was one."""
+    def _turn_page(self, for_list: bool = False) -> bool:
+        """Loads the next page that has rows, and reports whether there was one.
+
+        One ``for_list`` has its dates decoded already, which is far quicker, and so must be taken whole and at once.
+        """
         while self._cursor is not None:
-            self._page, self._at, self._begun = self._fetch(False), 0, True
+            page = self._fetch(False, for_list)
+            if for_list:
+                page, moments = page
+                put_moments(page[0], moments)
+            self._page, self._at, self._begun = page, 0, True
             if not self._page[5]:
                 self._cursor = None
             if self._page[4]:
@@ -281,12 +288,18 @@ class ResultSet:
     def _take_all(self, convert: _Convert) -> list[Row]:
         if self._cursor is None:  # which spares a look-up the cost of a with
             return self._take(sys.maxsize, convert)
-        with self._watched():
-            return self._take(sys.maxsize, convert)
+        try:
+            with self._watched():
+                return self._take(sys.maxsize, convert)
+        except BaseException:
+            if self._at < len(self._page[0]):  # rows are lost, and those in hand may be half decoded
+                self._end(Handle(0))
+            raise
 
     def _take(self, most: int, convert: _Convert) -> list[Row]:
         rows: list[Row] = []
-        while len(rows) < most and (self._at < len(self._page[0]) or self._turn_page()):
+        for_list = most == sys.maxsize and convert is decode_columns
+        while len(rows) < most and (self._at < len(self._page[0]) or self._turn_page(for_list)):
             taken = self._page[0][self._at : self._at + most - len(rows)]
             self._at += len(taken)
             convert(taken, self._page[1], self._database)
@@ -324,8 +337,8 @@ class ResultSet:
 
     def to_dataframe(self, convert_types: bool = True) -> Any:
         """Returns the rows that are left as a pandas DataFrame."""
-        frame = optional("pandas").DataFrame
-        return frame(Table(self, _BATCH_ROWS, None, attributes=True).columns(for_pandas=True), copy=False)
+        optional("pandas")
+        return Table(self, _BATCH_ROWS, None, attributes=True).dataframe()
 
     def to_arrow(self, batch_size: int = _BATCH_ROWS, columns: Sequence[str] | None = None) -> Any:
         """Returns the rows that are left as a pyarrow Table, in batches of ``batch_size``."""

@@ -5,12 +5,14 @@
 package arrow
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/progress"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/importer/format"
@@ -34,6 +36,8 @@ type Settings struct {
 	Insert bool
 	// RowsBefore is the number of rows of the frame that precede the stream's.
 	RowsBefore int64
+	// RowCount is the number of the stream's own rows, or 0 if that is not known.
+	RowCount int64
 }
 
 // Table is a stream as the loader reads it. Its "lines" are its rows, counted from 1.
@@ -70,6 +74,8 @@ func (t *Table) Read(job *format.Job, columns []format.Column) bool {
 			requireFit(t.fields[c.At], c.Rule)
 		}
 	}
+	r.stage = progress.Begin(job.Context, "importing", "rows", cmp.Or(t.RowCount, progress.Unknown))
+	defer r.stage.End()
 	defer r.drop()
 	pipeline.Run(job.Context, job.Threads, r.newWorker)
 	return true
@@ -80,6 +86,7 @@ type reading struct {
 	*Table
 	job    *format.Job
 	wanted []typed.Wanted
+	stage  *progress.Stage
 	// These are for Take alone.
 	current arrow.RecordBatch
 	taken   int // of its rows
@@ -157,6 +164,7 @@ func (w *worker) Work() {
 func (w *worker) Deliver() {
 	w.batch.FirstLine = w.firstLine
 	w.sink.Store(&w.batch.Batch)
+	w.stage.Advance(int64(w.hi - w.lo))
 }
 
 // guard blames the frame for an offset or an index that leads outside its arrays.
