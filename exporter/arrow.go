@@ -121,6 +121,14 @@ func (l *Layout) append(to array.Builder, v value.Value) {
 		b.Append(arrow.Duration(l.Word(v)))
 	case *array.ListBuilder:
 		b.Append(true)
+		if doubles, is := b.ValueBuilder().(*array.Float64Builder); is && v.IsPacked() {
+			floats, _ := v.Floats()
+			doubles.Reserve(len(floats))
+			for _, f := range floats {
+				doubles.UnsafeAppend(float64(f))
+			}
+			return
+		}
 		for _, item := range v.List() {
 			l.children[0].append(b.ValueBuilder(), item)
 		}

@@ -114,7 +114,10 @@ func (f *freezer) freeze(v *column.Vector) arrow.Array {
 	return array.MakeFromData(data)
 }
 
-// appendTexts adds the offsets and the bytes, or nothing if those are too many for 32 bits.
+// appendTexts adds the offsets and the bytes, or nothing if those are too many for 32 bits. A run may span
+// neighbouring allocations, all of which the vector keeps alive.
+//
+//go:nocheckptr
 func (f *freezer) appendTexts(buffers []*arrowmemory.Buffer, v *column.Vector) []*arrowmemory.Buffer {
 	for row, state := range v.States {
 		if state != column.HasValue {
@@ -129,14 +132,24 @@ func (f *freezer) appendTexts(buffers []*arrowmemory.Buffer, v *column.Vector) [
 		return buffers
 	}
 	offsets, bytes := f.texts.take(4*(v.Len()+1)), f.texts.take(size)
-	ends, data, end := arrow.GetData[int32](offsets.Bytes()), bytes.Bytes(), 0
+	ends, data := arrow.GetData[int32](offsets.Bytes()), bytes.Bytes()
 	ends[0] = 0
+	// The texts of a scan follow each other in their chunk, so a run of them is copied at once.
+	var run *byte
+	start, end := 0, 0
 	for row, text := range v.Texts {
-		end += copy(data[end:], text)
+		if at := unsafe.StringData(text); text != "" && address(at) != address(run)+uintptr(end-start) {
+			copy(data[start:], unsafe.Slice(run, end-start))
+			run, start = at, end
+		}
+		end += len(text)
 		ends[row+1] = int32(end)
 	}
+	copy(data[start:], unsafe.Slice(run, end-start))
 	return append(buffers, offsets, bytes)
 }
+
+func address(at *byte) uintptr { return uintptr(unsafe.Pointer(at)) }
 
 // slabs cuts buffers from large blocks, which can have huge pages: a fault for each small one costs more than filling it.
 // A block is freed with the last of its buffers.

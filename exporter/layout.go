@@ -96,6 +96,10 @@ func layoutOf(parts []*column.Vector, depth int) (l *Layout) {
 	case found.only(value.List) && depth < mostDepth:
 		items := &column.Vector{}
 		for v := range values {
+			if v.IsPacked() && v.Word() > 0 { // one float stands for all of an embedding
+				items.Append(value.OfFloat32(0))
+				continue
+			}
 			for _, item := range v.List() {
 				items.Append(item)
 			}

@@ -275,6 +275,9 @@ func detach(v value.Value, view *core.View) value.Value {
 	case value.Path:
 		return detach(value.OfList(v.Elements()), view)
 	case value.List, value.Map:
+		if v.IsPacked() {
+			return v
+		}
 		return value.Rewrite(v, func(part value.Value) value.Value { return detach(part, view) })
 	}
 	return v

@@ -3,11 +3,14 @@
 import gc
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import arcadedb_embedded as arcadedb
 import duckdb
 import numpy as np
+import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 
@@ -122,3 +125,59 @@ def test_errors_and_the_memory_limit(tmp_path):
             db.query("cypher", text, {"n": 10_000}).to_arrow()
         for _ in range(10):
             assert db.query("cypher", text, {"n": 300}).to_arrow().num_rows == 300_000
+
+
+@pytest.mark.parametrize("batch_size", [1, 7, 100])
+def test_columns_whose_batches_differ(db, batch_size):
+    rows = [
+        {"n": n, "text": f"é{n}" * (n % 3), "turns": n if n < 20 else n + 0.5, "gap": None if 5 < n < 30 else WHEN}
+        | ({"late": "x"} if n > 35 else {})
+        for n in range(40)
+    ]
+    db.command("sql", "CREATE DOCUMENT TYPE T")
+    db.insert_many("T", rows)
+    table = db.query("sql", "SELECT FROM T").to_arrow(batch_size)
+    table.validate(full=True)
+    assert table.to_pylist() == [{"late": None} | row for row in rows]
+    columns = db.query("sql", "SELECT FROM T").to_columns(batch_size)
+    assert {name: list(np.asarray(cells).tolist()) for name, cells in columns.items()} == table.to_pydict()
+
+
+def test_pandas_gets_the_same_with_and_without_pyarrow(db, monkeypatch):
+    query = """UNWIND range(1, 30000) AS n WITH n, CASE WHEN n % 3 = 0 THEN n END AS some RETURN n, some, some / 2.0 AS x,
+        [n] AS list, toString(some) AS text, n > 2 AS flag, CASE WHEN some > 0 THEN $when END AS when"""
+    frame = db.query("cypher", query, {"when": WHEN}).to_dataframe()
+    monkeypatch.setattr("arcadedb_embedded._columns.import_module", without_pyarrow)
+    pd.testing.assert_frame_equal(frame, db.query("cypher", query, {"when": WHEN}).to_dataframe())
+    frame.loc[0, ["n", "x", "text", "when"]] = [7, 0.5, "a", WHEN]
+    assert frame.loc[0, ["n", "x", "text", "when"]].tolist() == [7, 0.5, "a", WHEN]
+
+
+def without_pyarrow(package):
+    if package == "pyarrow":
+        raise ImportError(package)
+    return import_module(package)
+
+
+def test_a_long_list_has_its_dates(db):
+    rows = [{"a": WHEN + timedelta(n * 37.3), "b": date.max - timedelta(n * 100)} for n in range(9000)]
+    rows += [{"a": None}, {"b": datetime.min}, {"a": date.min}] * 1000 + [{"a": datetime.max, "b": None}, {}] * 3000
+    db.command("sql", "CREATE DOCUMENT TYPE T")
+    db.insert_many("T", rows)
+    assert db.query("sql", "SELECT FROM T").to_list() == rows
+    far = "UNWIND range(1, 12000) AS year RETURN date({year: year}) AS d"
+    assert db.query("cypher", far).to_list() == list(db.query("cypher", far).iter_dicts())
+
+
+def test_every_reader_gets_records_in_columns(db):
+    db.command("cypher", "CREATE (:P {n: 1})-[:K {w: 2}]->(:Q)")
+
+    def query():
+        return db.query("cypher", "MATCH (a)-[r]->(b) RETURN a, r, b")
+
+    [wanted] = query().to_arrow().to_pylist()
+    a, b = wanted["a"]["@rid"], wanted["b"]["@rid"]
+    edge = {"w": 2, "@rid": db.query("sql", "SELECT FROM K").one().get_rid(), "@type": "K", "@out": a, "@in": b}
+    assert wanted == {"a": {"n": 1, "@rid": a, "@type": "P"}, "r": edge, "b": {"@rid": b, "@type": "Q"}}
+    assert query().to_dataframe().to_dict("records") == pl.DataFrame(query()).to_dicts() == [wanted]
+    assert duckdb.from_arrow(query()).fetchall() == [tuple(wanted.values())]

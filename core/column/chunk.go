@@ -147,6 +147,8 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 		c.decodeWords(out.Words[from:], s)
 	case c.Kind.IsWord():
 		c.Items.pick(out.Words[from:], s)
+	case c.texts == nil && s.ids == nil && s.n > 16:
+		c.sliceTexts(out.Texts[from:], int(s.origin))
 	default:
 		texts := out.Texts[from:]
 		for i := range texts {
@@ -155,6 +157,22 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 	}
 	if c.flags&hasStates != 0 {
 		c.readStates(out.EditStates()[from:], s)
+	}
+}
+
+// sliceTexts reads consecutive rows, whose offsets can be unpacked together.
+func (c *Chunk) sliceTexts(texts []string, from int) {
+	var ends [256]int64
+	all, start := wire.Text(c.bytes), int64(0)
+	if from > 0 {
+		start = c.Items.At(from - 1)
+	}
+	for at := 0; at < len(texts); at += len(ends) {
+		some := texts[at:min(at+len(ends), len(texts))]
+		c.Items.Unpack(ends[:len(some)], from+at, 0)
+		for i := range some {
+			some[i], start = all[start:ends[i]], ends[i]
+		}
 	}
 }
 

@@ -29,12 +29,17 @@ func (l *Loader) newPlan(header []string) *plan {
 		p.names[p.require(heading, findName(header, heading))] = p.settings.Rename[heading]
 	}
 	for i, name := range p.names {
-		p.columns[i] = format.Column{Name: value.NameOf(name), Omit: p.settings.Include != nil}
+		p.columns[i] = format.Column{Name: value.NameOf(name), Omit: p.settings.Include != nil || p.isAttribute(name)}
 	}
 	for _, heading := range p.settings.Include {
 		p.columns[p.require(heading, findName(header, heading))].Omit = false
 	}
 	return p
+}
+
+// isAttribute tells the columns that a result's frame has for what its records were. A new record has its own.
+func (p *plan) isAttribute(name string) bool {
+	return p.settings.Path == format.FramePath && slices.Contains([]string{"@rid", "@type", "@out", "@in"}, name)
 }
 
 // bind gives the columns the rules of a type. A declared property may differ from its column in case.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._arguments import listed, text, whole_number
 from ._native import Handle, arrow_capsule
-from ._values import RECORD, decode, sent_back
+from ._values import PATH, RECORD, SET, decode, sent_back
 from .exceptions import MissingPackageError, warn
 from .rid import LINK
 
@@ -39,17 +39,19 @@ def _as_map(identity: tuple[Any, ...], properties: dict[str, Any]) -> dict[str, 
 
 def _fetched(results: ResultSet, attributes: bool) -> list[dict[str, Any]]:
     """Returns the unread rows of the page that has arrived, as the engine would have held them."""
-    page, rows = results._page, []
-    if not page[1] and not (attributes and page[2]):
-        return page[0][results._at :]
-    while results._at < len(page[0]) and (result := results.first()):
+    page = results._page
+    rows = page[0][results._at :]
+    while attributes and page[2] and results._at < len(page[0]) and (result := results.first()):
         row = result._row
         first = next(iter(row.values()), None)
         projected = "@rid" in row or (type(first) is tuple and first[0] == RECORD)
-        row.update({key: sent_back(row[key], _as_map) for key in page[1] if key in row})
-        if attributes and not projected and (identity := result._identity) and identity[2] != "d":
+        if not projected and (identity := result._identity) and identity[2] != "d":
             row.update(_attributes(identity))
-        rows.append(row)
+    for key in page[1]:
+        for row in rows:
+            value = row.get(key)
+            if type(value) in (list, dict) or (type(value) is tuple and value[0] in (RECORD, PATH, SET)):
+                row[key] = sent_back(value, _as_map)
     return rows
 
 
@@ -101,7 +103,7 @@ class Table:
             form, cells, nulls, zone = session.call("column", (self._handle.number, at))
             if type(cells) is list:
                 cells = decode(cells, self._database) if nulls else cells
-                if for_pandas and name in self._spelled:  # or pandas would make one type of them
+                if for_pandas and (name in self._spelled or not cells):  # or pandas would choose a type for them
                     cells = optional("pandas").Series(cells, dtype=object)
                 columns[name] = numpy.array(cells, object) if form == "decimal" else cells
                 continue

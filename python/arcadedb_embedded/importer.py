@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Frame, Path, Sources, is_frame, mapping, path_text, path_texts, text, whole_number, wrong
 from ._values import decode, encode_all
-from .exceptions import warn
+from .exceptions import ArgumentError, warn
 from .progress import watching
 
 if TYPE_CHECKING:
@@ -88,7 +88,10 @@ def send(
 
         with watching(db, progress), session_apart(db) as session, opened(source) as frame:
             return dict(decode(session.call("import", (kind, {"frame": frame}, *rest)), db))
-    locations = [""] if source is None and kind == "database" else path_texts("source", source)
+    try:
+        locations = [""] if source is None and kind == "database" else path_texts("source", source)
+    except ArgumentError:
+        raise wrong("source", "a path, a list of paths or a DataFrame", source) from None
     share_class_path(db)
     with watching(db, progress):
         return dict(decode(db._session().call("import", (kind, locations, *rest)), db))

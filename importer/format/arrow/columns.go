@@ -19,6 +19,8 @@ import (
 type converter struct {
 	settings       Settings
 	arena          format.Arena
+	joined         []byte
+	offsets        []int64      // in joined
 	flaw           *fault.Error // of the last value that could not be stored
 	flawed         bool         // whether the current row has one
 	memory         *pipeline.Memory
@@ -71,6 +73,8 @@ func (c *converter) fillAtOnce(dst *column.Vector, a arrow.Array, lo, hi int) bo
 		return fillTexts(c, dst, a.ValueBytes(), a.ValueOffsets(), lo, hi)
 	case *array.LargeString:
 		return fillTexts(c, dst, a.ValueBytes(), a.ValueOffsets(), lo, hi)
+	case *array.StringView:
+		return c.fillViews(dst, a, lo, hi)
 	default:
 		return false
 	}
@@ -127,4 +131,16 @@ func fillTexts[T int32 | int64](c *converter, dst *column.Vector, data []byte, o
 		}
 	}
 	return true
+}
+
+// fillViews joins the rows' bytes, which is how Polars' texts come to be checked in one piece too.
+func (c *converter) fillViews(dst *column.Vector, a *array.StringView, lo, hi int) bool {
+	c.joined, c.offsets = c.joined[:0], append(c.offsets[:0], 0)
+	for row := lo; row < hi; row++ {
+		if a.IsValid(row) {
+			c.joined = append(c.joined, a.Value(row)...)
+		}
+		c.offsets = append(c.offsets, int64(len(c.joined)))
+	}
+	return fillTexts(c, dst, c.joined, c.offsets, 0, hi-lo)
 }
