@@ -57,8 +57,9 @@
  *   under which any row has a tuple or bytes, at any depth; with no rows, it lists the columns that were selected.
  *   identities is null, or (bytes, ((type name, kind), ...)), where the bytes have
  *   four int64 for each row: the RID of the record that it stands for or 0, the number of its type in that list, its
- *   source and its target. result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the
- *   caller must release unless it reads to the end.
+ *   source and its target. With no rows, it may name the one type that they would have had, with "" for its kind.
+ *   result is 0 if there are no more rows, and otherwise a handle for arcade_fetch, which the caller must release
+ *   unless it reads to the end.
  *
  *   counters is null if the statement wrote nothing, or else bytes with an int64 for each of: nodes created and deleted,
  *   relationships created and deleted, properties set, and labels, indexes and constraints added and removed.
@@ -158,7 +159,7 @@ int32_t arcade_execute_all(arcade_handle session, arcade_bytes *request, int32_t
 int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* ([rows, as maps], result or 0, [columns that exist even if no row has them], [the only columns, or none for all],
- * the most rows of a batch, whether vertices and edges get @rid, @type, @out and @in)
+ * the most rows of a batch, whether vertices and edges get @rid, @type, @out and @in, a type whose columns exist too or "")
  * -> (table, [its columns], [those that Arrow gets as text, in part or whole, since no one type holds them]).
  * Holds as columns the given rows and those left in the result. The caller releases both the result and the table. */
 int32_t arcade_gather(arcade_handle session, arcade_bytes *request, int32_t size);

@@ -126,7 +126,16 @@ func (e *encoder) endPage(result *query.Result) {
 		for _, name := range result.Columns() {
 			e.text(name.String())
 		}
-		e.value(value.Nil)
+		if result.Type() == "" {
+			e.value(value.Nil)
+			return
+		}
+		e.tuple(2)
+		e.value(value.OfText(value.Bytes, ""))
+		e.tuple(1)
+		e.tuple(2)
+		e.text(result.Type())
+		e.text("")
 		return
 	}
 	e.keys = slices.DeleteFunc(e.keys, func(key pageKey) bool { return !key.tagged })

@@ -43,9 +43,10 @@ func (h *heldTable) reader(onlyPlain bool) array.RecordReader {
 }
 
 func gather(s *session, request *decoder) work {
-	request.tuple(6)
+	request.tuple(7)
 	given, rest, selected := request.value().List(), s.rest(int32(request.int())), texts(request.value())
 	options := exporter.TableOptions{Columns: texts(request.value()), BatchRows: int(request.int()), Attributes: request.value().IsTrue()}
+	typeName, queries := request.text(), s.queries
 	// The batches become the caller's, so they are kept out of Go's heap and its limit.
 	if options.Allocator = mallocator.NewMallocator(); options.BatchRows < 1 || s.database == nil {
 		malformed()
@@ -57,6 +58,9 @@ func gather(s *session, request *decoder) work {
 				held.table.Close()
 			}
 		}()
+		if typeName != "" && queries != nil {
+			held.table.DeclareType(queries.Describe(ctx, typeName))
+		}
 		held.table.Declare(selected)
 		held.table.Add(query.BatchOf(given), nil, nil)
 		rest(ctx, func(next func() *query.Page) {

@@ -93,6 +93,16 @@ func (t *Table) Declare(names []string) {
 	}
 }
 
+// DeclareType adds the columns that the records of a type would have.
+func (t *Table) DeclareType(kind catalog.Kind, properties []string) {
+	t.Declare(properties)
+	for _, name := range attributeNames[:map[catalog.Kind]int{catalog.Vertex: 2, catalog.Edge: len(attributeNames)}[kind]] {
+		if t.options.Attributes {
+			t.Declare([]string{name.String()})
+		}
+	}
+}
+
 // Add adds rows. elements, unless nil, has the record that each row is. view is where records are read.
 func (t *Table) Add(b *column.Batch, elements *column.Vector, view *core.View) {
 	names, columns := slices.Clone(b.Names), slices.Clone(b.Columns)

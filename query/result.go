@@ -20,6 +20,7 @@ type Result struct {
 	tx        *core.Tx
 	run       *execution // nil at the end
 	columns   []value.Name
+	of        string
 	lease     *lease // only in a nested session
 	counters  core.Counters
 	warnings  []string
@@ -74,7 +75,7 @@ func (r *Result) start(s *step, inputs *exec.Inputs) {
 	if r.run = s.idle.Swap(nil); r.run == nil {
 		r.run = newExecution(s)
 	}
-	r.tx, r.columns = inputs.Tx, r.run.names
+	r.tx, r.columns, r.of = inputs.Tx, r.run.names, s.Output.Type
 	r.tx.Retain()
 	r.run.program.Start(*inputs)
 }
@@ -112,6 +113,9 @@ func (r *Result) assigned() value.Value {
 
 // Columns returns the names of the columns that the statement selects. The slice must not be changed.
 func (r *Result) Columns() []value.Name { return r.columns }
+
+// Type returns the name of the type whose records the rows are, or "" if they are not known to be of one.
+func (r *Result) Type() string { return r.of }
 
 func (r *Result) count(tx *core.Tx, before core.Counters) {
 	for i, n := range tx.Counters().Since(before) {

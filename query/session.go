@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"arcadedb/core"
+	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/exec"
@@ -120,6 +121,26 @@ func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
 		defer tx.Rollback()
 	}
 	return s.engine.prepare(l, text, tx.Live()), nil
+}
+
+// Describe returns the kind of a type, and the properties that it declares or that its records have. An unknown type has none.
+func (s *Session) Describe(ctx context.Context, typeName string) (kind catalog.Kind, properties []string) {
+	tx, own := s.transaction(ctx, planning)
+	if own {
+		defer tx.Rollback()
+	}
+	view := tx.Live()
+	t := view.Catalog().Find(typeName)
+	if t == nil {
+		return "", nil
+	}
+	properties = slices.Clone(t.PropertyNames())
+	view.EachKind(t.Buckets, func(name value.Name, _ value.Kind) {
+		if !name.IsHidden() && !slices.Contains(properties, name.String()) {
+			properties = append(properties, name.String())
+		}
+	})
+	return t.Kind, properties
 }
 
 // IsLong reports whether a text may take long enough to prepare that PrepareLong should be used.

@@ -84,6 +84,12 @@ def test_nulls_among_integers(db):
 def test_an_empty_result_keeps_its_columns(db):
     assert column(db, []).to_arrow().column_names == list(column(db, []).to_dataframe()) == ["v"]
     assert (column(db, []).to_columns(), column(db, []).to_polars().shape) == ({"v": []}, (0, 1))
+    db.command("cypher", "CREATE (:P {n: 1, s: 'a'})-[:K {w: 2}]->(:Q)")
+    for query in ("SELECT FROM P", "SELECT * FROM K", "SELECT n FROM P", "SELECT expand(out()) FROM P"):
+        full, empty = db.query("sql", query).to_dataframe(), db.query("sql", f"{query} WHERE 1 = 2").to_dataframe()
+        assert list(empty) == ([] if "expand" in query else list(full))
+    assert db.query("sql", "SELECT FROM P WHERE n = 2 ORDER BY s LIMIT 3").to_columns() == {"n": [], "s": []}
+    assert duckdb.from_arrow(db.query("sql", "SELECT FROM Q LIMIT 0")).columns == ["@rid", "@type"]
 
 
 @pytest.mark.parametrize("count", [3, 5000])
@@ -181,3 +187,9 @@ def test_every_reader_gets_records_in_columns(db):
     assert wanted == {"a": {"n": 1, "@rid": a, "@type": "P"}, "r": edge, "b": {"@rid": b, "@type": "Q"}}
     assert query().to_dataframe().to_dict("records") == pl.DataFrame(query()).to_dicts() == [wanted]
     assert duckdb.from_arrow(query()).fetchall() == [tuple(wanted.values())]
+
+
+def test_embeddings(db):
+    vectors = [np.array([0.5, 1.5], "float32"), np.array([], "float32"), [1, None], None] * 1500
+    wanted = [[0.5, 1.5], [], [1.0, None], None] * 1500
+    assert column(db, vectors).to_arrow()["v"].to_pylist() == wanted

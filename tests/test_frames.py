@@ -348,3 +348,19 @@ def test_scalars_and_columns_as_parameters(db):
     ]:
         assert unwound(db, given) == wanted
     assert db.query("sql", "SELECT ? AS a, ? AS b", pd.NA, np.int8(1)).one().to_dict() == {"a": None, "b": 1}
+
+
+def test_a_frame_of_records_makes_new_ones(db):
+    db.command("cypher", "CREATE (:P {n: 1})-[:K {w: 2}]->(:P {n: 2})")
+    people, knows = (db.query("sql", f"SELECT FROM {name}").to_dataframe() for name in "PK")
+    assert stored(db, people) == [{"n": 1}, {"n": 2}]
+    db.import_vertices(people, "Q", key="old", columns={"@rid": "old", "n": "n"})
+    db.import_edges(knows, "L", ("Q", "@out", "old"), ("Q", "@in", "old"))
+    found = db.query("cypher", "MATCH (a)-[l:L]->(b) RETURN a.n AS a, properties(l) AS l, b.n AS b").to_list()
+    assert found == [{"a": 1, "l": {"w": 2}, "b": 2}]
+
+
+def test_progress_counts_rows(db):
+    told = []
+    db.import_documents(pd.DataFrame({"n": range(5)}), "T", progress=told.append)
+    assert (told[-1].done, told[-1].total, told[-1].unit) == (5, 5, "rows")

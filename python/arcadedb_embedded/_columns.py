@@ -71,9 +71,10 @@ class Table:
         only = [] if columns is None else [text("each of columns", name) for name in listed("columns", columns)]
         attributes = attributes or bool(only)
         self._database = results._database
-        selected = [] if results._page[0] else list(results._page[1])
+        rows, keys, identities = results._page[:3]
+        selected, type_name = ([], "") if rows else (list(keys), identities[1][0][0] if identities else "")
         with results._rest() as cursor:
-            request = (_fetched(results, attributes), cursor, selected, only, batch_size, attributes)
+            request = (_fetched(results, attributes), cursor, selected, only, batch_size, attributes, type_name)
             number, self._names, self._spelled = self._database._session().call("gather", request)
             self._handle = Handle(number)
 

@@ -77,6 +77,8 @@ type Mention struct {
 type Output struct {
 	// Element holds a record or a map. Any other value there is shown as the column "value".
 	Element Slot
+	// Type, unless it is "", is that of all the records in Element.
+	Type string
 	// Hidden are properties of Element that are left out.
 	Hidden  []string
 	Columns []OutputColumn

@@ -88,7 +88,7 @@ func (b *binder) target(rows plan.Node, t *target) plan.Node {
 
 func (b *binder) scan(scan *plan.Scan) (plan.Node, plan.Output) {
 	scan.Slot, b.read = b.Slot(scan.Type+scan.Bucket), append(b.read, scan.Type)
-	return scan, plan.Output{Element: scan.Slot}
+	return scan, plan.Output{Element: scan.Slot, Type: scan.Type}
 }
 
 func (b *binder) prefixedTarget(t *prefixed) (plan.Node, plan.Output) {
@@ -279,7 +279,9 @@ func (b *binder) finishProjection(rows plan.Node, p *bind.Projection, hidden []s
 	row := plan.Output{Hidden: hidden}
 	for _, c := range columns {
 		if c.Name == elementColumn {
-			row.Element = c.Slot
+			if row.Element = c.Slot; c.Slot == b.scope.row.Element && hidden == nil {
+				row.Type = b.scope.row.Type
+			}
 		} else {
 			row.Columns = append(row.Columns, c)
 		}
