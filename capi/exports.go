@@ -159,7 +159,7 @@ func arcade_stream(handle C.arcade_handle, onlyPlain C.int32_t) unsafe.Pointer {
 }
 
 //export arcade_frame
-func arcade_frame(rows, schema unsafe.Pointer) C.arcade_handle {
+func arcade_frame(rows unsafe.Pointer, schema unsafe.Pointer) C.arcade_handle {
 	return C.arcade_handle(register(newFrame(rows, schema)))
 }
 

@@ -150,7 +150,8 @@ def test_columns_whose_batches_differ(db, batch_size):
 
 
 def test_pandas_gets_the_same_with_and_without_pyarrow(db, monkeypatch):
-    query = """UNWIND range(1, 30000) AS n WITH n, CASE WHEN n % 3 = 0 THEN n END AS some RETURN n, some, some / 2.0 AS x,
+    query = """UNWIND range(1, 30000) AS n WITH n, CASE WHEN n % 3 = 0 THEN n END AS some
+        RETURN n, some, some / 2.0 AS x,
         [n] AS list, toString(some) AS text, n > 2 AS flag, CASE WHEN some > 0 THEN $when END AS when"""
     frame = db.query("cypher", query, {"when": WHEN}).to_dataframe()
     monkeypatch.setattr("arcadedb_embedded._columns.import_module", without_pyarrow)

@@ -106,7 +106,7 @@ func fillTimes(dst *column.Vector, a *array.Timestamp, lo, hi int) bool {
 		if t.Unit == arrow.Nanosecond {
 			micros, exact = micros/1000, micros%1000 == 0
 		}
-		if words[i] = micros; !(exact && typed.InYears(micros)) && a.IsValid(lo+i) {
+		if words[i] = micros; (!exact || !typed.InYears(micros)) && a.IsValid(lo+i) {
 			return false
 		}
 	}
