@@ -219,12 +219,25 @@ int32_t arcade_import_graph(arcade_handle session, arcade_bytes *request, int32_
 
 /* ("database", path, [format, overwrite, [types to include], [types to exclude]]) -> statistics, as a map.
  * ("rows", path, [[rows, as maps], result or 0, [columns], escape formulas]) -> the number of rows. Writes CSV: the
- * given rows, then those left in the result, which the caller still releases. Without a result it needs no database. */
+ * given rows, then those left in the result, which the caller still releases. Without a result it needs no database.
+ * ("text", path or "", [result, "csv", "json" or "jsonl", [columns to pick], escape formulas]) -> (bytes, whether there
+ * are more, rows so far, cells escaped so far). Writes the rows to the file or, without a path, returns their next part. */
 int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (language, text, whether that is a location or null to guess, {parameters}, timeout in seconds or null)
  * -> (the number of statements, counters, [warnings]). Runs a script, committing each statement. */
 int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size);
+
+/* (action, language, text, details) serves a console. The first two need no database, and places count characters.
+ *   "first"      whether the text has ended -> (language, start, end) of its first statement. The language "" is told
+ *                from the statement, and the end is 0 while more text is needed.
+ *   "tokens"     null -> [blanks and comments, token, ..., blanks and comments, what cannot be scanned]
+ *   "functions"  null -> [the names of the language's functions and procedures]
+ *   "set"        a value -> null. Gives the parameter that the text names to each later "run" of the session.
+ *   "writes"     null -> whether the statement needs a database that is open to write
+ *   "run"        [file, line or 0, column, timeout, sync later] -> null for a command such as BEGIN or :param, or else
+ *                (whether it may write, a page of no rows). Variables and parameters last for the session. */
+int32_t arcade_shell(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (kind, name, number, description, signature) -> null. Registers a routine that the caller runs and knows by its
  * number. For the kind "function" the signature is [least, most or -1] arguments. For a procedure, "read" or "write",

@@ -11,6 +11,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
+	"arcadedb/exporter"
 	"arcadedb/query"
 )
 
@@ -124,7 +125,8 @@ type cursor struct {
 	database *database
 	mu       sync.Mutex
 	result   *query.Result
-	timeLeft time.Duration // 0 for no limit; the time that the caller takes between pages does not count
+	writer   *exporter.RowWriter // once its rows are asked for as text
+	timeLeft time.Duration       // 0 for no limit; the time that the caller takes between pages does not count
 }
 
 // limit gives a context a timeout, unless that is 0.

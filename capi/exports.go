@@ -119,6 +119,11 @@ func arcade_answer_callback(handle C.arcade_handle, request *C.arcade_bytes, siz
 	return dispatch(handle, request, size, answerCallback)
 }
 
+//export arcade_shell
+func arcade_shell(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
+	return dispatch(handle, request, size, shell)
+}
+
 //export arcade_script
 func arcade_script(handle C.arcade_handle, request *C.arcade_bytes, size C.int32_t) C.int32_t {
 	return dispatch(handle, request, size, runScript)

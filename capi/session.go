@@ -35,6 +35,7 @@ type session struct {
 	buffer   []byte // the caller's
 	database *database
 	queries  *query.Session
+	shell    *query.Shell // once it is used
 	request  decoder
 	reply    encoder
 	args     []value.Value

@@ -10,78 +10,65 @@ import (
 	"arcadedb/core/value"
 )
 
-// CSVOptions are the settings of CSV.
-type CSVOptions struct {
-	// Columns is the header. If it is nil, the first batch gives it.
-	Columns []string
-	// EscapeFormulas puts an apostrophe before text that a spreadsheet would run.
-	EscapeFormulas bool
+func (w *RowWriter) appendCSV(dst []byte, b *column.Batch) []byte {
+	if w.Columns == nil && !w.started {
+		for i, name := range b.Names {
+			if hasCells(b.Columns[i]) {
+				w.Columns = append(w.Columns, name.String())
+			}
+		}
+	}
+	if !w.started {
+		dst = w.appendHeader(dst)
+	}
+	columns := w.arrange(b)
+	for row := range b.Rows {
+		dst = w.appendLine(dst, func(i int) value.Value { return columns[i].At(row) })
+	}
+	return dst
 }
 
-// CSV writes the batches that next returns, up to a nil, and counts their rows. It replaces any file at the path.
-func CSV(path string, next func() *column.Batch, o CSVOptions) (rows int64) {
-	writeFile(path, true, namesGzip(path), func(out *output) {
-		b := next()
-		if o.Columns == nil && b != nil {
-			for i, name := range b.Names {
-				if hasCells(b.Columns[i]) {
-					o.Columns = append(o.Columns, name.String())
-				}
-			}
-		}
-		var text []byte
-		if len(o.Columns) > 0 {
-			text = o.appendLine(text, func(i int) value.Value { return value.OfString(o.Columns[i]) })
-		}
-		for ; b != nil; b = next() {
-			columns := o.arrange(b)
-			for row := range b.Rows {
-				if text = o.appendLine(text, func(i int) value.Value { return columns[i].At(row) }); len(text) >= pieceBytes/8 {
-					out.add(text)
-					text = text[:0]
-				}
-			}
-			rows += int64(b.Rows)
-		}
-		out.add(text)
-	})
-	return rows
+func (w *RowWriter) appendHeader(dst []byte) []byte {
+	if w.started = true; len(w.Columns) == 0 {
+		return dst
+	}
+	return w.appendLine(dst, func(i int) value.Value { return value.OfString(w.Columns[i]) })
 }
 
 // arrange returns a batch's columns in the order of the header.
-func (o *CSVOptions) arrange(b *column.Batch) []*column.Vector {
+func (w *RowWriter) arrange(b *column.Batch) []*column.Vector {
 	var absent column.Vector
 	absent.AppendMissing(column.IsAbsent, b.Rows)
-	columns := slices.Repeat([]*column.Vector{&absent}, len(o.Columns))
+	columns := slices.Repeat([]*column.Vector{&absent}, len(w.Columns))
 	for i, name := range b.Names {
-		if at := slices.Index(o.Columns, name.String()); at >= 0 {
+		if at := slices.Index(w.Columns, name.String()); at >= 0 {
 			columns[at] = b.Columns[i]
-		} else if hasCells(b.Columns[i]) {
+		} else if !w.Pick && hasCells(b.Columns[i]) {
 			fault.Raise(fault.Argument, "a row has the column %q, which the header %s lacks; name every column in fieldnames",
-				name, value.OfStrings(o.Columns).Quoted())
+				name, value.OfStrings(w.Columns).Quoted())
 		}
 	}
 	return columns
 }
 
-func (o *CSVOptions) appendLine(dst []byte, cell func(int) value.Value) []byte {
+func (w *RowWriter) appendLine(dst []byte, cell func(int) value.Value) []byte {
 	start := len(dst)
-	for i := range o.Columns {
+	for i := range w.Columns {
 		if i > 0 {
 			dst = append(dst, ',')
 		}
-		dst = o.appendCell(dst, cell(i))
+		dst = w.appendCell(dst, cell(i))
 	}
 	if len(dst) == start { // readers pass over an empty line
 		dst = append(dst, `""`...)
 	}
-	return append(dst, "\r\n"...)
+	return append(dst, w.LineEnd...)
 }
 
 // attributes start as a formula may, and are the names of columns in many results.
 var attributes = []string{"@rid", "@type", "@cat", "@in", "@out"}
 
-func (o *CSVOptions) appendCell(dst []byte, v value.Value) []byte {
+func (w *RowWriter) appendCell(dst []byte, v value.Value) []byte {
 	switch kind := v.Kind(); {
 	case v.IsNull():
 		return dst
@@ -95,8 +82,8 @@ func (o *CSVOptions) appendCell(dst []byte, v value.Value) []byte {
 		return append(dst, "False"...)
 	}
 	text := plainText(v)
-	if o.EscapeFormulas && v.Kind() == value.String && isFormula(text) {
-		text = "'" + text
+	if w.EscapeFormulas && v.Kind() == value.String && isFormula(text) {
+		text, w.Escaped = "'"+text, w.Escaped+1
 	}
 	// Some spreadsheets split at a semicolon or a tab, and some readers trim spaces.
 	if text != "" && !strings.ContainsAny(text, ",\"\r\n;\t") && text[0] != ' ' && text[len(text)-1] != ' ' {

@@ -126,20 +126,30 @@ func (r *scriptRun) locate(p piece, err *fault.Error) *fault.Error {
 	return &located
 }
 
-func (r *scriptRun) runPiece(ctx context.Context, p piece) {
+// start runs a piece, and returns its result unless it is a command.
+func (r *scriptRun) start(ctx context.Context, p piece) *Result {
 	if fault.Check(ctx.Err()); p.command {
 		r.runCommand(ctx, p.text)
-		return
+		return nil
 	}
 	statement := r.prepare(ctx, p.text)
 	if r.Statements++; len(statement.steps) == 1 && statement.steps[0].Control.EndsOrBegins() {
 		fault.Check(r.session.control(statement.steps[0].Control, &r.tally))
-		return
+		return nil
 	}
 	inputs := exec.Inputs{Named: r.parameters}
 	result, err := r.session.run(ctx, statement, &inputs)
 	fault.Check(err)
-	_, err = result.Count(ctx)
+	r.parameters = inputs.Named
+	return result
+}
+
+func (r *scriptRun) runPiece(ctx context.Context, p piece) {
+	result := r.start(ctx, p)
+	if result == nil {
+		return
+	}
+	_, err := result.Count(ctx)
 	fault.Check(err)
 	for i, n := range result.counters {
 		r.Counters[i] += n
@@ -150,7 +160,7 @@ func (r *scriptRun) runPiece(ctx context.Context, p piece) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%sline %d: %s", r.name, p.line, warning))
 		}
 	}
-	r.parameters, r.stopped = inputs.Named, result.returned
+	r.stopped = result.returned
 }
 
 func (r *scriptRun) prepare(ctx context.Context, text string) (statement *Statement) {

@@ -75,7 +75,7 @@ func (s *splitter) cut() {
 		} else if s.shell && len(tokens) > 2 && tokens[0].Value == ":" && strings.EqualFold(tokens[1].Value, "auto") {
 			tokens = tokens[2:]
 		}
-		command := s.shell && slices.Contains([]string{":", "BEGIN", "COMMIT", "ROLLBACK", "SCHEMA"}, strings.ToUpper(tokens[0].Value))
+		command := s.shell && isShellCommand(tokens[0])
 		n := pieceLength(text, tokens, command)
 		if n == len(tokens) && (!s.ended || err != nil) {
 			stop = tokens[0]
@@ -91,6 +91,10 @@ func (s *splitter) cut() {
 		add(stop.Pos.Offset, len(text), false)
 	}
 	s.pending = text[done:]
+}
+
+func isShellCommand(first lexer.Token) bool {
+	return slices.Contains([]string{":", "BEGIN", "COMMIT", "ROLLBACK", "SCHEMA"}, strings.ToUpper(first.Value))
 }
 
 func endOf(token lexer.Token) int { return token.Pos.Offset + len(token.Value) }

@@ -76,6 +76,7 @@ SIGNATURES: dict[str, tuple[Any, tuple[Any, ...]]] = {
     "import_graph": _CALL,
     "export": _CALL,
     "script": _CALL,
+    "shell": _CALL,
     "register": _CALL,
     "take_callback": _CALL,
     "answer_callback": _CALL,

@@ -90,6 +90,13 @@ func (d *Dialect) Scan(text string) (*Source, error) {
 	})
 }
 
+// Blanks measures the spaces and the closed comments that a text starts with.
+func (d *Dialect) Blanks(text string) int {
+	s := &scanner{Source: Source{Text: text}, dialect: d}
+	_ = fault.Try(s.skipBlanks) // which stops before a comment that is never closed
+	return s.at
+}
+
 func (s *scanner) emit(kind lexer.TokenType, length, number int) {
 	position := lexer.Position{Line: len(s.Tokens) + 1, Offset: s.at, Column: number}
 	s.Tokens = append(s.Tokens, lexer.Token{Type: kind, Value: s.Text[s.at : s.at+length], Pos: position})

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -78,12 +79,29 @@ func (s *Source) Locate(err *fault.Error) *fault.Error {
 	}
 	const context = 40
 	offset := s.Tokens[err.At-1].Pos.Offset
-	before := []rune(s.Text[strings.LastIndexByte(s.Text[:offset], '\n')+1 : offset])
-	after, _, _ := strings.Cut(s.Text[offset:min(offset+context, len(s.Text))], "\n")
+	text, lineStart := withoutCredentials(s.Text), strings.LastIndexByte(s.Text[:offset], '\n')+1
+	before := []rune(text[lineStart:offset])
+	after, _, _ := strings.Cut(text[offset:min(offset+context, len(text))], "\n")
 	shown := strings.ReplaceAll(string(before[max(0, len(before)-context):]), "\t", " ")
 	located := *err
 	located.At, located.Message = 0, fmt.Sprintf("line %d, column %d: %s\n  %s%s\n  %s^",
-		strings.Count(s.Text[:offset], "\n")+1, len(before)+1, err.Message,
+		strings.Count(s.Text[:offset], "\n")+1, utf8.RuneCountInString(s.Text[lineStart:offset])+1, err.Message,
 		shown, strings.ToValidUTF8(after, ""), strings.Repeat(" ", utf8.RuneCountInString(shown)))
 	return &located
+}
+
+// withoutCredentials puts stars, byte for byte, in place of the users, passwords and queries of web addresses.
+func withoutCredentials(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	masked := []byte(text)
+	for _, found := range regexp.MustCompile(`(?i)https?://(?:([^\s'"/]*)@)?[^\s'"?]*(?:\?([^\s'"]*))?`).FindAllStringSubmatchIndex(text, -1) {
+		for _, part := range [][]int{found[2:4], found[4:6]} {
+			for i := part[0]; i < part[1]; i++ {
+				masked[i] = '*'
+			}
+		}
+	}
+	return string(masked)
 }
