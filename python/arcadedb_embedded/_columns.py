@@ -15,7 +15,14 @@ from .rid import LINK
 if TYPE_CHECKING:
     from .results import ResultSet
 
-_EXTRAS = {"pyarrow": "arrow", "pandas": "pandas", "polars": "polars", "numpy": "numpy", "networkx": "networkx"}
+_EXTRAS = {
+    "pyarrow": "arrow",
+    "pandas": "pandas",
+    "polars": "polars",
+    "numpy": "numpy",
+    "networkx": "networkx",
+    "prompt_toolkit": "console",
+}
 
 
 def optional(package: str) -> Any:
