@@ -142,7 +142,7 @@ func namesCypherIndex(words []string) bool {
 		return false
 	}
 	at := slices.IndexFunc(words, func(word string) bool { return word == "(" || word == ":" })
-	return at > 0 && (words[at] == "(" && words[at-1] == "FOR" || words[at] == ":" && words[at-1] == "ON")
+	return at > 1 && (words[at] == "(" && words[at-1] == "FOR" && words[at-2] != "ON" || words[at] == ":" && words[at-1] == "ON")
 }
 
 // FirstStatement finds where the first statement of a text starts and ends, and its language if none is given. The end

@@ -52,7 +52,12 @@ class Parser(argparse.ArgumentParser):
 
     def add_statements(self) -> None:
         add = self.add_argument
-        languages: dict[str, Any] = {"type": str.lower, "choices": LANGUAGES, "default": "auto", "metavar": "sql|cypher"}
+        languages: dict[str, Any] = {
+            "type": str.lower,
+            "choices": LANGUAGES,
+            "default": "auto",
+            "metavar": "sql|cypher",
+        }
         add("-l", "--language", help="by default told from each statement", **languages)
         parameters: dict[str, Any] = {"type": _parameter, "action": "append", "default": [], "metavar": "NAME=VALUE"}
         add("-p", "--param", help="for :NAME or $NAME; 0 is the first ?. The value is JSON, or else text", **parameters)

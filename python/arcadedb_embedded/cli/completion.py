@@ -13,7 +13,8 @@ from ..display.characters import printable
 from ..exceptions import ArcadeDBError
 from .arguments import FORMATS
 from .highlighting import KEYWORDS, scan
-from .shell import Reader, Shell
+from .reader import Reader
+from .shell import Shell
 from .shell_commands import quoted, sampled_properties
 
 _COMMANDS = ("BEGIN", "CLOSE", "COMMIT", "CONNECT", "EXIT", "HELP", "INFO", "LIST DATABASES", "LOAD", "ROLLBACK", "SET")

@@ -21,7 +21,8 @@ from ..display.characters import printable, width_of
 from .completion import Completions
 from .highlighting import STYLES, Highlighter
 from .messages import FAILURES, report, tell, without_credentials
-from .shell import Reader, Shell
+from .reader import Reader
+from .shell import Shell
 from .shell_commands import Leave
 
 

@@ -9,7 +9,6 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import perf_counter
-from typing import NamedTuple
 
 from .._native import Handle, Session
 from .._values import encode_all
@@ -22,61 +21,12 @@ from .arguments import LANGUAGES
 from .databases import opened
 from .messages import printable_lines, report, tell
 from .output import Output
+from .reader import Reader, Statement
 from .reports import duration
-from .shell_commands import Leave, command_at, run_command
+from .shell_commands import Leave, run_command
 
 _SETS = re.compile(r"(?i)let\s+\$|set\s")  # a variable, and so has no rows
 _PACKED = (".gz", ".zip", ".zst")
-
-
-class Statement(NamedTuple):
-    """A statement, or with no language a command of the console, and where it starts."""
-
-    language: str
-    text: str
-    line: int
-    column: int
-
-
-class Reader:
-    """Cuts text, as it arrives, into statements. The engine says where each ends."""
-
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self.pending = ""
-        self._line = self._column = 1
-
-    def read(self, lines: Iterable[str]) -> Iterator[Statement]:
-        """Yields each statement as soon as it is whole. The last needs no semicolon."""
-        waiting: list[str] = []
-        for line in lines:
-            waiting.append(line)
-            if ";" in line or not self.pending:
-                yield from self.feed("".join(waiting))
-                waiting.clear()
-        yield from self.feed("".join(waiting), ended=True)
-
-    def feed(self, text: str, ended: bool = False) -> Iterator[Statement]:
-        text.encode()  # the engine would count the characters of broken text otherwise
-        self.pending += text
-        while self.pending and not self.pending.isspace():
-            language, start, end = self._shell.scanner.call(
-                "shell", ("first", self._shell.language, self.pending, ended)
-            )
-            self._take(start)
-            if command := command_at(self.pending):
-                language, end = "", start + len(command)
-            if not end:
-                return
-            line, column = self._line, self._column
-            yield Statement(language, self._take(end - start), line, column)
-        self._take(len(self.pending))
-
-    def _take(self, length: int) -> str:
-        taken, self.pending = self.pending[:length], self.pending[length:]
-        self._line += taken.count("\n")
-        self._column = length - taken.rindex("\n") if "\n" in taken else self._column + length
-        return taken
 
 
 class Shell:
@@ -178,7 +128,9 @@ class Shell:
         reply = self.db._session().call("shell", ("run", statement.language, statement.text, details))
         self.statements += 1
         self.changes += reply is None or reply[0]
-        notes = [] if reply is None else self._show(statement, reply[0], reply[1], show and not _SETS.match(statement.text))
+        notes = (
+            [] if reply is None else self._show(statement, reply[0], reply[1], show and not _SETS.match(statement.text))
+        )
         if self.timer:
             notes.append(duration(perf_counter() - start))
         if summary := " · ".join(filter(None, notes)):

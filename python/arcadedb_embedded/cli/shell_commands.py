@@ -206,9 +206,9 @@ _COMMAND = re.compile(
 )
 
 
-def command_at(text: str) -> str | None:
-    """Returns the command that a text starts with, if it does."""
-    found = _COMMAND.match(text)
+def command_at(text: str, start: int = 0) -> str | None:
+    """Returns the command that starts at a place in a text, if one does."""
+    found = _COMMAND.match(text, start)
     return found[0] if found else None
 
 

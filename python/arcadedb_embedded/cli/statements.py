@@ -15,8 +15,9 @@ from ..display.cells import counted
 from ..exceptions import ArgumentError, TransactionError
 from .databases import SCRATCH
 from .messages import tell
+from .reader import Reader
 from .reports import duration
-from .shell import Reader, Shell, input_lines
+from .shell import Shell, input_lines
 from .shell_commands import Leave, command_at
 
 
