@@ -235,8 +235,8 @@ int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size
  *   "functions"  null -> [the names of the language's functions and procedures]
  *   "set"        a value -> null. Gives the parameter that the text names to each later "run" of the session.
  *   "writes"     null -> whether the statement needs a database that is open to write
- *   "run"        [file, line or 0, column, timeout, sync later] -> null for a command such as BEGIN or :param, or else
- *                (whether it may write, a page of no rows). Variables and parameters last for the session. */
+ *   "run"        [file, line or 0, column, timeout, sync later, drop the rows of a write] -> null for a command such as
+ *                BEGIN or :param, or else (whether it may write, a page of no rows). Variables last for the session. */
 int32_t arcade_shell(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (kind, name, number, description, signature) -> null. Registers a routine that the caller runs and knows by its

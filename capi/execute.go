@@ -69,25 +69,39 @@ func execute(s *session, request *decoder) work {
 	}
 	statement, err := s.queries.Prepare(language, text)
 	fault.Check(err)
-	if timeout.IsNull() && statement.Quick.Load() {
-		s.deadline.Context = s.background()
-		s.deadline.started.Store(0)
-		err := s.run(&s.deadline, statement, flags, 0)
-		if s.deadline.exceeds(quick) {
-			statement.Quick.Store(false)
-		}
-		if !errors.Is(err, fault.Interrupted) {
-			fault.Check(err)
-			return nil
-		}
-		s.reply.reset()
+	if timeout.IsNull() && s.ranQuickly(statement, func(ctx context.Context) error { return s.run(ctx, statement, flags, 0) }) {
+		return nil
 	}
 	return func(ctx context.Context) {
-		started := time.Now()
-		s.calledBack.Store(false)
-		fault.Check(s.run(ctx, statement, flags, durationOf(timeout)))
-		statement.Quick.Store(time.Since(started) < quick && statement.Restartable() && !s.calledBack.Load())
+		s.runTimed(statement, func() error { return s.run(ctx, statement, flags, durationOf(timeout)) })
 	}
+}
+
+// ranQuickly runs a statement on the calling thread if it was quick last time, and reports whether that finished it.
+func (s *session) ranQuickly(statement *query.Statement, run func(context.Context) error) bool {
+	if !statement.Quick.Load() {
+		return false
+	}
+	s.deadline.Context = s.background()
+	s.deadline.started.Store(0)
+	err := run(&s.deadline)
+	if s.deadline.exceeds(quick) {
+		statement.Quick.Store(false)
+	}
+	if errors.Is(err, fault.Interrupted) {
+		s.reply.reset()
+		return false
+	}
+	fault.Check(err)
+	return true
+}
+
+// runTimed notes, for the next time, whether a statement is quick.
+func (s *session) runTimed(statement *query.Statement, run func() error) {
+	started := time.Now()
+	s.calledBack.Store(false)
+	fault.Check(run())
+	statement.Quick.Store(time.Since(started) < quick && statement.Restartable() && !s.calledBack.Load())
 }
 
 func durationOf(seconds value.Value) time.Duration {

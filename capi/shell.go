@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 	"unicode/utf8"
 
 	"arcadedb/core/fault"
@@ -33,9 +34,9 @@ func shell(s *session, request *decoder) work {
 			s.reply.value(value.OfBool(own.Writes(ctx, query.Typed{Language: language, Text: text})))
 		}
 	case "run":
-		d := items(details, 5)
+		d := items(details, 6)
 		typed := query.Typed{Language: language, Text: text, File: textOf(d[0]), Line: int(intOf(d[1])), Column: int(intOf(d[2]))}
-		return s.runTyped(typed, d[3], d[4].IsTrue())
+		return s.runTyped(typed, durationOf(d[3]), d[4].IsTrue(), d[5].IsTrue())
 	default:
 		fault.Raise(fault.Argument, "%q is not an action of a shell", action)
 	}
@@ -61,22 +62,34 @@ func partsOf(language, text string) (parts []string) {
 }
 
 // runTyped replies with a page of no rows, so that all of them can be written as text without passing through the caller.
-func (s *session) runTyped(typed query.Typed, seconds value.Value, syncLater bool) work {
-	own, timeout := s.ownShell(), durationOf(seconds)
-	return func(ctx context.Context) {
+func (s *session) runTyped(typed query.Typed, timeout time.Duration, syncLater, dropAnswer bool) work {
+	own := s.ownShell()
+	run := func(ctx context.Context) (err error) {
+		defer fault.Catch(&err)
 		ctx, done := limit(ctx, timeout)
 		defer done()
 		s.queries.SyncLater = syncLater
 		result, err := own.Run(ctx, typed)
-		s.queries.SyncLater = false
-		if fault.Check(err); result == nil {
+		if s.queries.SyncLater = false; result == nil {
 			s.reply.value(value.Nil)
-			return
+			return err
 		}
 		s.reply.tuple(2)
 		s.reply.value(value.OfBool(result.Writes()))
 		_, err = s.writePage(ctx, result, 0)
-		fault.Check(err)
-		s.reply.int(int64(register(&cursor{database: s.database, result: result, timeLeft: timeLeft(ctx)})))
+		if fault.Check(err); result.Writes() && (dropAnswer || typed.Language == "opencypher" && len(result.Columns()) == 0) {
+			result.Close() // its writes are done
+			s.reply.int(0)
+		} else {
+			s.reply.int(int64(register(&cursor{database: s.database, result: result, timeLeft: timeLeft(ctx)})))
+		}
+		return nil
 	}
+	statement := own.PlainWrite(typed)
+	if statement == nil {
+		return func(ctx context.Context) { fault.Check(run(ctx)) }
+	} else if timeout == 0 && s.ranQuickly(statement, run) {
+		return nil
+	}
+	return func(ctx context.Context) { s.runTimed(statement, func() error { return run(ctx) }) }
 }

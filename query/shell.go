@@ -11,6 +11,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
+	"arcadedb/query/plan"
 )
 
 // Shell runs statements as a person types them: one at a time, in either language, and for their rows. As in a script,
@@ -44,8 +45,12 @@ func (s *Shell) pieceOf(t Typed) piece {
 	if t.File != "" {
 		s.run.name = t.File + " "
 	}
-	first := firstTokens(t.Text)
-	return piece{t.Text, t.Line, t.Column, isCypher && len(first) > 0 && isShellCommand(first[0])}
+	p := piece{text: t.Text, line: t.Line, column: t.Column}
+	if isCypher {
+		first := firstTokens(t.Text)
+		p.command = len(first) > 0 && isShellCommand(first[0])
+	}
+	return p
 }
 
 // Writes reports whether a statement needs a database that is open to write. One that is wrong needs none.
@@ -54,6 +59,18 @@ func (s *Shell) Writes(ctx context.Context, t Typed) (writes bool) {
 		_ = fault.Try(func() { writes = s.run.prepare(ctx, p.text).writes }) // running it meets the error again
 	}
 	return writes
+}
+
+// PlainWrite returns a short statement that writes and sets no variable, so that an interrupted run can be repeated, or nil.
+func (s *Shell) PlainWrite(t Typed) *Statement {
+	if p := s.pieceOf(t); p.command || IsLong(p.text) {
+		return nil
+	}
+	statement, err := s.run.session.Prepare(s.run.language, t.Text)
+	if err != nil || !statement.writes || len(statement.steps) != 1 || statement.steps[0].Control != plan.Run {
+		return nil
+	}
+	return statement
 }
 
 // Run runs a statement. The result is nil for a command such as BEGIN or :param, and must otherwise be closed.

@@ -71,10 +71,10 @@ def test_formats(cli, rows, movies):
     escaped = cli("query", "db", text, "--csv")
     assert escaped.out == "title,none\nAmélie,\n'=Heat,\n"
     assert "1 cell" in escaped.err
-    assert cli("query", "db", text, "--csv", "--no-escape-formulas", "--columns", "title")[1:] == (
-        "title\nAmélie\n=Heat\n",
-        "",
+    assert (
+        cli("query", "db", text, "--csv", "--no-escape-formulas", "--columns", "title").out == "title\nAmélie\n=Heat\n"
     )
+    assert "warning: no Movie node has the property none" in escaped.err
     table = cli("query", "db", text, "--max-rows", "1").out
     assert "│ Amélie │ null │" in table
     assert table.endswith("2 rows, of which the first 1 are shown\n")
@@ -159,13 +159,17 @@ def test_arcadedbs_importer_line(cli, rows):
     line += " -edges e.csv -edgeFromField From -edgeToField To -edgeType Link -forceDatabaseCreate true"
     assert "warning: " in cli("import", *line.split()).err
     assert rows("MATCH (a)-[:Link]->(b) RETURN a.Id AS a, b.Id AS b") == [{"a": 1, "b": 2}]
+    settings = "vertices = 'v.csv', typeIdProperty = Id, edges = 'e.csv', edgeFromField = 'From', edgeToField = 'To'"
+    done = cli(":memory:", f"IMPORT DATABASE WITH {settings}")
+    assert "created edges: 1" in done.out
+    assert "warning: " in done.err
 
 
 @pytest.mark.parametrize(
     "line",
     [
         "database import full --nodes=A:B=n.csv --relationships R=r.csv --skip-bad-relationships=true --verbose db",
-        "import --into db --nodes:A:B n.csv --relationships:R r.csv --ignore-missing-nodes true --multiline-fields=true",
+        "import --into db --nodes:A:B n.csv --relationships:R r.csv --ignore-missing-nodes true --multiline-fields",
         "import db @arguments.txt --max-off-heap-memory=1G --skip-duplicate-nodes=false",
     ],
 )
@@ -179,15 +183,16 @@ def test_neo4js_lines(cli, rows, line):
 
 def test_run(cli, rows):
     write(
-        one_sql="CREATE VERTEX TYPE V; -- a;\nIF (true) { INSERT INTO V SET n = :n; };\nCREATE (:V {n: 2});\nLOAD two.cypher\n"
+        one_sql="CREATE VERTEX TYPE V; -- a;\nIF (true) { INSERT INTO V SET n = :n; };\n"
+        "CREATE (:V {n: 2});\nLOAD two.cypher\n"
     )
     write(two_cypher=":param m => 3\n:begin\nCREATE (:V {n: $m});\n:commit\nMATCH (v:V) RETURN sum(v.n) AS sum")
     assert cli("run", "db", "one.sql", "-p", "n=1", "--csv").out == "sum\n6\n"
     write(
-        bad_sql="INSERT INTO V SET n = 4;\n\n  SELECT 'é'; SELECT FORM V;\nINSERT INTO V SET n = 5",
+        bad_sql="INSERT INTO V SET n = 4;\n\n  SELECT 'é'; SELECT 1 2;\nINSERT INTO V SET n = 5",
         loop_sql="LOAD loop.sql",
     )
-    assert "bad.sql line 3, column 27" in cli("run", "db", "bad.sql", status=1).err
+    assert "bad.sql line 3, column 24" in cli("run", "db", "bad.sql", status=1).err
     cli("run", "db", "bad.sql", "--keep-going", status=1)
     Path("more.sql.gz").write_bytes(gzip.compress(b"INSERT INTO V SET n = 6;"))
     cli("run", "db", "more.sql.gz")

@@ -15,7 +15,7 @@ from ..exceptions import ArcadeDBError, ArgumentError
 from ..importer import ImportResult
 from .databases import SCRATCH, opened
 from .messages import tell
-from .reports import print_report
+from .reports import import_counters, print_report
 
 
 def load(options: Namespace) -> None:
@@ -34,11 +34,8 @@ def load(options: Namespace) -> None:
             if is_new and not db.query("sql", "SELECT FROM schema:types WHERE records > 0").count():
                 db.drop()
             raise
-    report.statistics.pop("warnings", None)  # which have been given as such
-    if not options.json:
-        report.statistics["skippedRowsAndHeaders"] = report.statistics.pop("skippedRecords", 0)
-        report.statistics.pop("parsedRecords", None)
-    print_report("Imported", report.statistics, perf_counter() - start, options.json)
+    shown = report.statistics if options.json else import_counters(report.statistics)
+    print_report("Imported", shown, perf_counter() - start, options.json)
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from .shell_commands import command_at
 if TYPE_CHECKING:
     from .shell import Shell
 
-_WINDOW, _HUGE = 4096, 1 << 18  # in characters
+_WINDOW = 1024  # the characters in which a statement is first looked for
+_MOST_TRIES = 32
 
 
 class Statement(NamedTuple):
@@ -37,13 +38,14 @@ class Reader:
 
     def read(self, lines: Iterable[str]) -> Iterator[Statement]:
         """Yields each statement as soon as it is whole. The last needs no semicolon."""
-        waiting, size, unfinished = [], 0, 0
+        waiting, size, unfinished, tries = [], 0, 0, 0
         for line in lines:
             waiting.append(line)
             size += len(line)
-            # A huge statement with many semicolons inside is looked at again only once it has doubled.
-            if not unfinished or (";" in line and (unfinished < _HUGE or size >= unfinished)):
+            # A statement with many semicolons inside is looked at again only once it has doubled.
+            if not unfinished or (";" in line and (tries < _MOST_TRIES or size >= unfinished)):
                 yield from self.feed("".join(waiting))
+                tries = 0 if self._at else tries + 1
                 waiting, size, unfinished = [], 0, len(self.pending)
         yield from self.feed("".join(waiting), ended=True)
 

@@ -14,7 +14,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
-def _counts(report: Mapping[str, Any]) -> str:
+def counts(report: Mapping[str, Any]) -> str:
     """Lists the counters that are not 0, with their names as words."""
     return ", ".join(
         f"{re.sub('(?=[A-Z])|_', ' ', name).lower()}: {count:,}"
@@ -23,10 +23,16 @@ def _counts(report: Mapping[str, Any]) -> str:
     )
 
 
+def import_counters(report: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns those that are worth a person's look, and says that a header counts as skipped."""
+    renamed = {"skippedRecords": "skippedRowsAndHeaders"}
+    return {renamed.get(name, name): count for name, count in report.items() if name != "parsedRecords"}
+
+
 def print_report(done: str, report: Mapping[str, Any], seconds: float, as_json: bool) -> None:
     if as_json:
         import json
 
         print(json.dumps(report, default=to_json_value))
     else:
-        print(printable(f"{done} in {duration(seconds)}") + (f" ({listed})" if (listed := _counts(report)) else ""))
+        print(printable(f"{done} in {duration(seconds)}") + (f" ({listed})" if (listed := counts(report)) else ""))

@@ -17,12 +17,13 @@ from ..display.preview import what_changed
 from ..exceptions import ArcadeDBError, ArgumentError, ClosedError, TransactionError, warn
 from ..importer import share_class_path
 from ..results import Page, ResultSet
+from ..stats import Stats
 from .arguments import LANGUAGES
 from .databases import opened
 from .messages import printable_lines, report, tell
 from .output import Output
 from .reader import Reader, Statement
-from .reports import duration
+from .reports import counts, duration, import_counters
 from .shell_commands import Leave, run_command
 
 _SETS = re.compile(r"(?i)let\s+\$|set\s")  # a variable, and so has no rows
@@ -124,39 +125,45 @@ class Shell:
             sys.stdout.flush()
             return
         place = ["", 0, 0] if file is None else [file, statement.line, statement.column]
-        details, start = [*place, self.options.timeout, bool(self._scripts)], perf_counter()
+        # SQL answers every write with a row, which a script does not show. An import's has its warnings.
+        drop_answer = statement.language == "sql" and not _imports(statement) and (bool(self._scripts) or not show)
+        details, start = [*place, self.options.timeout, bool(self._scripts), drop_answer], perf_counter()
         reply = self.db._session().call("shell", ("run", statement.language, statement.text, details))
         self.statements += 1
         self.changes += reply is None or reply[0]
-        notes = (
-            [] if reply is None else self._show(statement, reply[0], reply[1], show and not _SETS.match(statement.text))
-        )
+        notes = [] if reply is None else self._show(statement, reply[1], show and not _SETS.match(statement.text))
         if self.timer:
             notes.append(duration(perf_counter() - start))
         if summary := " · ".join(filter(None, notes)):
             print(summary, file=sys.stdout if self.output.is_for_people else sys.stderr)
         sys.stdout.flush()
 
-    def _show(self, statement: Statement, writes: bool, page: Page, show: bool) -> list[str]:
-        results = ResultSet()
-        results._database, results._page, results._at, results._cursor = self.db, page, 0, Handle(page[5])
-        with results:
-            warn(page[4][0] if page[4] else ())
-            changes, profile, is_sql = what_changed(results.stats), results.profile, statement.language == "sql"
-            # SQL answers every write with a row, and Cypher has rows only after a RETURN.
-            asked_for = not (writes and self._scripts) if is_sql else bool(page[1]) or not writes
-            rows = self.output.show(results) if show and asked_for else _pass_over(statement, results)
-            if profile and self.output.is_for_people:
-                print(printable_lines(profile))
-            is_quiet = self._scripts or is_sql
-            return [rows, "" if is_quiet else changes] if self.output.is_for_people else []
+    def _show(self, statement: Statement, page: Page, show: bool) -> list[str]:
+        """Prints a statement's rows, if it has any, and returns what there is to say of it."""
+        warn(page[4][0] if page[4] else ())
+        notes = []
+        if page[5]:
+            results = ResultSet()
+            results._database, results._page, results._at, results._cursor = self.db, page, 0, Handle(page[5])
+            with results:
+                if _imports(statement) and (self.output.is_for_people or not show):
+                    imported = results.one().to_dict()
+                    warn(imported.get("warnings") or ())
+                    notes.append(counts(import_counters(imported)))
+                elif show:
+                    notes.append(self.output.show(results))
+                results.count()
+        if not self.output.is_for_people:
+            return []
+        if page[4] and page[4][1]:  # a profile
+            print(printable_lines(page[4][1]))
+        if statement.language != "sql" and not self._scripts:
+            notes.append(what_changed(Stats(page[3])))
+        return notes
 
 
-def _pass_over(statement: Statement, results: ResultSet) -> str:
-    if statement.text[:6].upper() == "IMPORT":  # whose warnings are in its row
-        warn(results.one().get("warnings") or ())
-    results.count()
-    return ""
+def _imports(statement: Statement) -> bool:
+    return statement.text[:6].upper() == "IMPORT"
 
 
 def input_lines() -> Iterator[str]:
