@@ -21,6 +21,8 @@ from .stats import Stats
 
 if TYPE_CHECKING:
     from .core import Database
+    from .display.drawing import Drawing
+    from .display.result_scene import Captions
 
 
 # A page as the engine sends it: rows, the keys that hold tagged values, identities, counters, notes, and the
@@ -162,6 +164,16 @@ class ResultSet:
         from .display.output import show
 
         show(self, whole_number("rows", rows, 0), None if width is None else whole_number("width", width, 5))
+
+    def draw(self, captions: Captions = None, *, limit: int = 500, height: int = 520) -> Drawing:
+        """Returns a picture of up to ``limit`` vertices and edges from the rows that are left, and leaves those unread.
+
+        ``captions`` is a property's name, a function of a record, or a dict of those by type. ``height`` is in pixels.
+        """
+        from .display.drawing import Drawing
+        from .display.result_scene import result_scene
+
+        return Drawing(result_scene(self, captions, whole_number("limit", limit, 1)), height)
 
     def _check_readable(self) -> None:
         if isinstance(self._cursor, FailedCursor):

@@ -12,6 +12,7 @@ from .vector import VectorIndex
 
 if TYPE_CHECKING:
     from .core import Database
+    from .display.drawing import Drawing
 
 
 class IndexType(Enum):
@@ -66,6 +67,13 @@ class Schema:
             self._database.query("sql", f"SELECT FROM {quoted(name)} LIMIT 0")  # which says what may have been meant
             raise SchemaError(f'there is no type "{name}"')
         return found
+
+    def draw(self, *, limit: int = 100, height: int = 420) -> Drawing:
+        """Returns a picture of up to ``limit`` types, and as many arrows for the edges that join them, with counts."""
+        from .display.drawing import Drawing
+        from .display.schema_scene import schema_scene
+
+        return Drawing(schema_scene(self._database, whole_number("limit", limit, 1)), height)
 
     # Types
 

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ func metaProcedures() []*functions.Procedure {
 			}),
 		procedure("db.schema.visualization() nodes LIST, relationships LIST", aboutGraph, schemaGraph),
 		procedure("meta.graph() nodes LIST, relationships LIST", aboutGraph, schemaGraph),
+		procedure("db.schema.joins() type STRING, source STRING, target STRING, count INTEGER",
+			"Counts the edges of each type by the types of their ends. No type stands for its subtypes.", joins),
 		procedure("db.schema.nodeTypeProperties"+ofNodes, aboutNodes, typeProperties(catalog.Vertex, asPattern)),
 		procedure("db.schema.relTypeProperties"+ofEdges, aboutEdges, typeProperties(catalog.Edge, asPattern)),
 		procedure("apoc.meta.nodeTypeProperties"+ofNodes, aboutNodes, typeProperties(catalog.Vertex, asPattern)),
@@ -136,6 +139,17 @@ func schemaGraph(c *functions.Call, _ []val, yield emit) {
 		}
 	}
 	yield(list(nodes...), list(edges...))
+}
+
+func joins(c *functions.Call, _ []val, yield emit) {
+	for _, t := range typesOfKind(c.View, catalog.Edge) {
+		counts := surveyJoins(c.Env, t)
+		for _, ends := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]*catalog.Type) int {
+			return cmp.Or(cmp.Compare(a[0].Name, b[0].Name), cmp.Compare(a[1].Name, b[1].Name))
+		}) {
+			yield(str(t.Name), str(ends[0].Name), str(ends[1].Name), value.OfInt(counts[ends]))
+		}
+	}
 }
 
 func listSchema(c *functions.Call, _ []val, yield emit) {

@@ -132,25 +132,62 @@ type connection struct {
 	edges    int64
 }
 
-func surveyConnections(e *env, t *catalog.Type) (all []connection) {
-	byType := map[[2]int64]int64{}
-	var ends column.Vector
-	var types [2]column.Vector
+// surveyJoins counts a type's own edges by the types of their ends.
+func surveyJoins(e *env, t *catalog.Type) map[[2]*catalog.Type]int64 {
+	joins, sole := map[[2]*catalog.Type]int64{}, map[int32]*catalog.Type{}
+	var ends, types [2]column.Vector
 	eachOwn(e, t, func(rids []int64) {
+		var pair [2]*catalog.Type
 		for side, name := range []value.Name{value.OutColumn, value.InColumn} {
-			gather(e.View, &ends, rids, name)
-			types[side].Clear()
-			e.View.Gather(&types[side], ends.Words, false, value.TypeColumn)
+			gather(e.View, &ends[side], rids, name)
+			if pair[side] = commonType(e.View, ends[side].Words, sole); pair[side] == nil {
+				types[side].Clear()
+				e.View.Gather(&types[side], ends[side].Words, false, value.TypeColumn)
+			}
+		}
+		if pair[0] != nil && pair[1] != nil {
+			joins[pair] += int64(len(rids))
+			return
 		}
 		for i := range rids {
-			byType[[2]int64{types[0].At(i).Word(), types[1].At(i).Word()}]++
+			each := pair
+			for side := range each {
+				if each[side] == nil {
+					each[side] = e.View.Catalog().Type(catalog.TypeID(types[side].At(i).Word()))
+				}
+			}
+			joins[each]++
 		}
 	})
-	labelsOf := func(id int64) []string {
-		return append([]string{""}, e.View.Catalog().Type(catalog.TypeID(id)).Labels...)
+	return joins
+}
+
+// commonType returns the type of some vertices without reading them, if they share a bucket that holds no other type.
+// sole remembers that type, or nil, for each bucket.
+func commonType(view *core.View, rids []int64, sole map[int32]*catalog.Type) *catalog.Type {
+	var differences int64
+	for _, rid := range rids {
+		differences |= rid ^ rids[0]
 	}
+	if value.RID(differences).Bucket() != 0 {
+		return nil
+	}
+	first := value.RID(rids[0])
+	t, known := sole[first.Bucket()]
+	if !known {
+		t = view.TypeOf(first)
+		if ofType, all := view.CountIn(first.Bucket(), t.Alone()); ofType != all {
+			t = nil
+		}
+		sole[first.Bucket()] = t
+	}
+	return t
+}
+
+func surveyConnections(e *env, t *catalog.Type) (all []connection) {
+	labelsOf := func(end *catalog.Type) []string { return append([]string{""}, end.Labels...) }
 	byLabel := map[[2]string]int64{}
-	for pair, edges := range byType {
+	for pair, edges := range surveyJoins(e, t) {
 		for _, from := range labelsOf(pair[0]) {
 			for _, to := range labelsOf(pair[1]) {
 				byLabel[[2]string{from, to}] += edges

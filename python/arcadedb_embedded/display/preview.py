@@ -72,8 +72,9 @@ def shown_row(row: Result) -> dict[str, Any]:
 
 def what_changed(stats: Mapping[str, int]) -> str:
     """Spells counters, as in "2 nodes created, 1 property set"."""
-    parts = ((count, *name.split("_")) for name, count in stats.items() if count)
-    return ", ".join(f"{counted(n, _PLURALS.get(nouns, nouns[:-1]), nouns)} {verb}" for n, nouns, verb in parts)
+    parts = ((count, name.split("_")) for name, count in stats.items() if count)
+    return ", ".join(f"{counted(n, _PLURALS.get(nouns, nouns[:-1]), nouns)} {verb}" for n, (nouns, verb) in parts)
+
 
 
 def was_read(results: ResultSet) -> bool:

@@ -1,0 +1,160 @@
+// Draws the Scene of drawing.py. Stored text reaches the page only as textContent, or as a plain label on the canvas.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const scene = JSON.parse(byId("scene").textContent);
+const PALETTE = ["#4c8fe0", "#f2913d", "#45b36b", "#e5646a", "#a47be0", "#2fb5c0", "#d9b226", "#e07bb9", "#b08563", "#8fb83a"];
+const FACE = "system-ui, sans-serif";
+
+function add(parent, tag, text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  element.textContent = text;
+  return element;
+}
+
+// Types take their colours in the order of their names. A lone type of edge needs none.
+const colours = new Map();
+for (const kind of ["node", "arrow"]) {
+  const names = scene.legend.filter((entry) => entry[1] === kind).map((entry) => entry[0]).sort();
+  for (const name of kind === "arrow" && names.length === 1 ? [] : names) {
+    colours.set(name, PALETTE[colours.size] ?? `hsl(${Math.round(colours.size * 137.5) % 360}, 55%, 62%)`);
+  }
+}
+
+// Arrows between the same two nodes fan out to both sides, and a node's loops go around it.
+function bends() {
+  const bundles = new Map(), shapes = [];
+  scene.arrows.forEach(({ ends }, at) => {
+    const key = JSON.stringify([...ends].sort());
+    (bundles.get(key) ?? bundles.set(key, []).get(key)).push(at);
+  });
+  for (const bundle of bundles.values()) {
+    bundle.forEach((at, place) => {
+      const [from, to] = scene.arrows[at].ends;
+      const bend = (place - (bundle.length - 1) / 2) * Math.min(0.36, 1.6 / bundle.length);
+      const type = bend > 0 === from < to ? "curvedCW" : "curvedCCW";
+      const loop = { size: 22 + 9 * Math.floor(place / 4), angle: Math.PI / 4 + (place * Math.PI) / 2, renderBehindTheNode: false };
+      shapes[at] = from === to ? { selfReference: loop } : { smooth: bend !== 0 && { type, roundness: Math.abs(bend) } };
+    });
+  }
+  return shapes;
+}
+
+function themed() {
+  const style = getComputedStyle(document.documentElement);
+  const [paper, ink, faint, line] = ["paper", "ink", "faint", "line"].map((name) => style.getPropertyValue(`--${name}`).trim());
+  const shapes = bends();
+  const nodes = scene.nodes.map((mark, at) => {
+    const fill = colours.get(mark.type), lit = { background: fill, border: ink };
+    return {
+      id: at,
+      label: mark.caption,
+      color: { background: fill, border: scene.boxes ? fill : paper, hover: lit, highlight: lit },
+      font: scene.boxes ? { color: "#11151a", size: 15 } : { color: ink, strokeColor: paper, strokeWidth: 3 },
+      shapeProperties: { borderRadius: mark.style === "document" ? 0 : 16 },
+    };
+  });
+  const places = new Map(scene.nodes.map((mark, at) => [mark.id, at]));
+  const edges = scene.arrows.map((mark, at) => ({
+    id: at,
+    from: places.get(mark.ends[0]),
+    to: places.get(mark.ends[1]),
+    label: mark.caption,
+    dashes: mark.style === "inherits",
+    color: { color: colours.get(mark.type) ?? line, hover: ink, highlight: ink },
+    font: { color: scene.boxes ? ink : faint, strokeColor: paper },
+    ...shapes[at],
+  }));
+  return { nodes, edges };
+}
+
+const marks = themed();
+const data = { nodes: new vis.DataSet(marks.nodes), edges: new vis.DataSet(marks.edges) };
+const labelled = scene.arrows.some((mark) => mark.caption);
+const network = new vis.Network(byId("graph"), data, {
+  nodes: {
+    shape: scene.boxes ? "box" : "dot",
+    size: 13,
+    margin: { top: 9, bottom: 9, left: 16, right: 16 },
+    borderWidth: 1.5,
+    font: { face: FACE, size: 14 },
+    scaling: { label: { drawThreshold: 7 } },
+  },
+  edges: {
+    arrows: { to: { enabled: true, scaleFactor: 0.65 } },
+    arrowStrikethrough: false,
+    width: scene.boxes ? 1.6 : 1.2,
+    smooth: false,
+    font: { face: FACE, size: 12, strokeWidth: 5 },
+    scaling: { label: { drawThreshold: 7 } },
+  },
+  layout: { randomSeed: 1, improvedLayout: scene.nodes.length <= 100 },
+  physics: {
+    solver: "forceAtlas2Based",
+    forceAtlas2Based: { springLength: scene.boxes ? 190 : labelled ? 130 : 80, gravitationalConstant: scene.boxes ? -90 : -60, centralGravity: 0.015 },
+    stabilization: { iterations: scene.nodes.length > 1000 ? 100 : 300, fit: false },
+  },
+  interaction: { hover: true },
+});
+
+function fit() {
+  network.fit({ maxZoomLevel: 1.25 });
+  network.moveTo({ scale: network.getScale() * 0.96 });
+}
+
+// The layout is worked out once. After that, a node stays where it is put.
+network.once("stabilizationIterationsDone", () => {
+  network.setOptions({ physics: false });
+  network.redraw();
+  fit();
+  byId("summary").textContent = scene.summary;
+  document.body.dataset.ready = "true";
+});
+// A notebook may build the frame before it has a size.
+network.on("resize", () => requestAnimationFrame(fit));
+byId("fit").onclick = fit;
+byId("summary").textContent = scene.nodes.length ? "Laying out…" : scene.summary;
+
+for (const [name, kind, count] of scene.legend) {
+  const entry = add(byId("legend"), "span"), swatch = add(entry, "i");
+  swatch.className = kind;
+  swatch.style.background = colours.get(name) ?? "var(--line)";
+  add(entry, "bdi", name);
+  add(entry, "small", count.toLocaleString("en"));
+}
+
+const details = byId("details");
+function describe(mark, event) {
+  details.replaceChildren();
+  add(details, "b", mark.heading);
+  const table = add(details, "table");
+  for (const pair of mark.details) {
+    const row = add(table, "tr");
+    pair.forEach((text) => add(row, "td", text));
+  }
+  details.hidden = false;
+  details.style.left = details.style.top = "0";
+  const { clientX: x, clientY: y } = event, { offsetWidth: width, offsetHeight: height } = details;
+  details.style.left = `${Math.max(4, x + width + 20 < innerWidth ? x + 16 : x - width - 16)}px`;
+  details.style.top = `${Math.max(4, Math.min(y + 12, innerHeight - height - 4))}px`;
+}
+network.on("hoverNode", ({ node, event }) => describe(scene.nodes[node], event));
+network.on("hoverEdge", ({ edge, event }) => describe(scene.arrows[edge], event));
+network.on("click", ({ nodes, edges, event }) => { // a finger cannot hover
+  const mark = scene.nodes[nodes[0]] ?? scene.arrows[edges[0]];
+  if (mark) describe(mark, event.srcEvent);
+  else details.hidden = true;
+});
+for (const name of ["blurNode", "blurEdge", "dragStart", "zoom"]) network.on(name, () => (details.hidden = true));
+byId("graph").onmouseleave = () => (details.hidden = true);
+
+// In a notebook the wheel scrolls the page, until the drawing is clicked or Ctrl is held.
+byId("graph").addEventListener("wheel", (event) => {
+  if (parent !== window && !document.hasFocus() && !event.ctrlKey) event.stopPropagation();
+}, true);
+
+matchMedia("(prefers-color-scheme: dark)").onchange = () => {
+  const { nodes, edges } = themed();
+  data.nodes.update(nodes);
+  data.edges.update(edges);
+};
