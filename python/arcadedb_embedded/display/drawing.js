@@ -12,13 +12,13 @@ function add(parent, tag, text = "") {
   return element;
 }
 
-// Types take their colours in the order of their names. A lone type of edge needs none.
+// A type has one colour in all drawings, if the palette has enough for the database. A lone type of edge needs none.
 const colours = new Map();
-for (const kind of ["node", "arrow"]) {
-  const names = scene.legend.filter((entry) => entry[1] === kind).map((entry) => entry[0]).sort();
-  for (const name of kind === "arrow" && names.length === 1 ? [] : names) {
-    colours.set(name, PALETTE[colours.size] ?? `hsl(${Math.round(colours.size * 137.5) % 360}, 55%, 62%)`);
-  }
+const edgeTypes = scene.legend.filter(([, kind]) => kind === "arrow").length;
+const known = scene.types.length <= PALETTE.length && scene.legend.every(([name]) => scene.types.includes(name));
+for (const [name, kind] of scene.legend) {
+  const at = known ? scene.types.indexOf(name) : colours.size;
+  if (kind === "node" || edgeTypes > 1) colours.set(name, PALETTE[at] ?? `hsl(${Math.round(at * 137.5) % 360}, 55%, 62%)`);
 }
 
 // Arrows between the same two nodes fan out to both sides, and a node's loops go around it.
@@ -31,10 +31,10 @@ function bends() {
   for (const bundle of bundles.values()) {
     bundle.forEach((at, place) => {
       const [from, to] = scene.arrows[at].ends;
-      const bend = (place - (bundle.length - 1) / 2) * Math.min(0.36, 1.6 / bundle.length);
+      const bend = (place - (bundle.length - 1) / 2) * Math.min(0.26, 1.2 / bundle.length);
       const type = bend > 0 === from < to ? "curvedCW" : "curvedCCW";
-      const loop = { size: 22 + 9 * Math.floor(place / 4), angle: Math.PI / 4 + (place * Math.PI) / 2, renderBehindTheNode: false };
-      shapes[at] = from === to ? { selfReference: loop } : { smooth: bend !== 0 && { type, roundness: Math.abs(bend) } };
+      const loop = { size: 24 + 14 * Math.floor(place / 2), angle: (place % 2 ? 0.85 : 0.15) * Math.PI, renderBehindTheNode: false };
+      shapes[at] = from === to ? { selfReference: loop } : { smooth: bend !== 0 && { enabled: true, type, roundness: Math.abs(bend) } };
     });
   }
   return shapes;
@@ -70,15 +70,15 @@ function themed() {
 
 const marks = themed();
 const data = { nodes: new vis.DataSet(marks.nodes), edges: new vis.DataSet(marks.edges) };
-const labelled = scene.arrows.some((mark) => mark.caption);
 const network = new vis.Network(byId("graph"), data, {
   nodes: {
     shape: scene.boxes ? "box" : "dot",
     size: 13,
     margin: { top: 9, bottom: 9, left: 16, right: 16 },
     borderWidth: 1.5,
-    font: { face: FACE, size: 14 },
-    scaling: { label: { drawThreshold: 7 } },
+    widthConstraint: { maximum: scene.boxes ? 240 : 115 },
+    font: { face: FACE, size: 13 },
+    scaling: { label: { drawThreshold: 6 } },
   },
   edges: {
     arrows: { to: { enabled: true, scaleFactor: 0.65 } },
@@ -86,32 +86,53 @@ const network = new vis.Network(byId("graph"), data, {
     width: scene.boxes ? 1.6 : 1.2,
     smooth: false,
     font: { face: FACE, size: 12, strokeWidth: 5 },
-    scaling: { label: { drawThreshold: 7 } },
+    scaling: { label: { drawThreshold: 6 } },
   },
   layout: { randomSeed: 1, improvedLayout: scene.nodes.length <= 100 },
   physics: {
     solver: "forceAtlas2Based",
-    forceAtlas2Based: { springLength: scene.boxes ? 190 : labelled ? 130 : 80, gravitationalConstant: scene.boxes ? -90 : -60, centralGravity: 0.015 },
+    forceAtlas2Based: { springLength: 90, gravitationalConstant: -60, centralGravity: 0.005 },
     stabilization: { iterations: scene.nodes.length > 1000 ? 100 : 300, fit: false },
   },
   interaction: { hover: true },
 });
 
+let settled = null; // where the forces left the nodes
+
 function fit() {
-  network.fit({ maxZoomLevel: 1.25 });
-  network.moveTo({ scale: network.getScale() * 0.96 });
+  const { clientWidth: width, clientHeight: height } = byId("graph");
+  if (!settled || !width || !height) return;
+  const places = arranged(settled, marks.edges, width, height, scene.boxes ? 2.2 : 1);
+  network.moveTo({ scale: 1 }); // at which the captions are drawn, and so measured
+  network.redraw();
+  const boxes = places.map((_, id) => {
+    const { x, y } = network.getPosition(id), { left, right, top, bottom } = network.getBoundingBox(id);
+    return { left: left - x, right: right - x, top: top - y, bottom: bottom - y };
+  });
+  separate(places, boxes);
+  places.forEach(({ x, y }, id) => network.moveNode(id, x, y));
+  const margin = marks.edges.some((edge) => edge.smooth !== false) ? 55 : 14; // curves and loops reach past their nodes
+  const span = (axis, low, high) => {
+    const [from, to] = [Math.min(...places.map((p, id) => p[axis] + boxes[id][low])), Math.max(...places.map((p, id) => p[axis] + boxes[id][high]))];
+    return { middle: (from + to) / 2, size: to - from + 2 * margin };
+  };
+  const across = span("x", "left", "right"), down = span("y", "top", "bottom");
+  network.moveTo({ position: { x: across.middle, y: down.middle }, scale: Math.min(1.1, width / across.size, height / down.size) });
 }
 
 // The layout is worked out once. After that, a node stays where it is put.
 network.once("stabilizationIterationsDone", () => {
   network.setOptions({ physics: false });
-  network.redraw();
+  settled = marks.nodes.map(({ id }) => network.getPosition(id));
   fit();
   byId("summary").textContent = scene.summary;
   document.body.dataset.ready = "true";
 });
 // A notebook may build the frame before it has a size.
-network.on("resize", () => requestAnimationFrame(fit));
+addEventListener("resize", () => {
+  network.setSize("100%", "100%");
+  fit();
+});
 byId("fit").onclick = fit;
 byId("summary").textContent = scene.nodes.length ? "Laying out…" : scene.summary;
 

@@ -43,6 +43,7 @@ class Scene:
     nodes: list[Mark] = field(default_factory=list)
     arrows: list[Mark] = field(default_factory=list)
     legend: list[tuple[str, str, int]] = field(default_factory=list)
+    types: list[str] = field(default_factory=list)  # all that the database has, in the order of their colours
     boxes: bool = False  # captions go inside the nodes
 
 
@@ -68,7 +69,7 @@ class Drawing:
 
     def to_html(self) -> str:
         """Returns the whole page."""
-        scripts = [self._library, _asset("drawing.js")]
+        scripts = [self._library, _asset("layout.js"), _asset("drawing.js")]
         allowed = " ".join(f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in scripts)
         policy = f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:"
         data = json.dumps(asdict(self._scene), separators=(",", ":")).replace("<", "\\u003c")
@@ -78,7 +79,7 @@ class Drawing:
             '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><title>Graph</title>'
             f"<style>{_asset('drawing.css')}</style></head><body>"
             '<div id="legend"></div><div id="graph"></div><div id="details" hidden></div>'
-            '<div id="footer"><span id="summary"></span><button id="fit">Fit</button></div>'
+            '<div id="footer"><span id="summary"></span><button id="fit">Reset</button></div>'
             f'<script type="application/json" id="scene">{data}</script>'
             f"{''.join(f'<script>{script}</script>' for script in scripts)}</body></html>\n"
         )

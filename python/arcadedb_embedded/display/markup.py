@@ -12,8 +12,9 @@ from .text import column_texts, holds_numbers, left_out
 
 _COLUMNS, _WIDTH = 40, 100
 _FAINT = "opacity:0.65"
-_TEXT = "text-align:left;white-space:pre-wrap"
-_NUMBER = "text-align:right;white-space:pre;font-family:monospace"
+_PADDING = "padding:0.35em 0.7em"
+_TEXT = f"text-align:left;white-space:pre-wrap;{_PADDING}"
+_NUMBER = f"text-align:right;white-space:pre;font-family:monospace,monospace;{_PADDING}"
 
 
 def html_text(text: str) -> str:
@@ -36,7 +37,7 @@ def _table(shown: Preview) -> str:
     for name in shown.columns[:_COLUMNS]:
         numeric = holds_numbers(name, shown.rows)
         title = html_text(cut(printable(name), _WIDTH))
-        header.append(f'<th style="text-align:{"right" if numeric else "left"}">{title}</th>')
+        header.append(f'<th style="text-align:{"right" if numeric else "left"};{_PADDING}">{title}</th>')
         texts = column_texts(name, shown.rows, _WIDTH)
         style = _NUMBER if numeric else _TEXT
         columns.append([_cell(row.get(name), text, style) for row, text in zip(shown.rows, texts, strict=True)])

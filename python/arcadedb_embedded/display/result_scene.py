@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import islice
+from typing import Any
 
 from .._arguments import wrong
 from .._subgraph import collect, ends_of
@@ -20,7 +21,7 @@ Captions = Caption | Mapping[str, Caption]
 
 CAPTION_WIDTH, DETAIL_WIDTH, MOST_DETAILS = 28, 160, 20
 _ROWS_FOR_A_RECORD, _FEWEST_ROWS = 10, 10_000  # rows may repeat their records, or have none, without end
-_MOST_LABELLED_EDGES = 40
+_MOST_LABELLED_EDGES = 25
 
 
 def result_scene(results: ResultSet, captions: Captions, limit: int) -> Scene:
@@ -38,7 +39,8 @@ def result_scene(results: ResultSet, captions: Captions, limit: int) -> Scene:
         summary = f"Nothing to draw: {_why_empty(results, most_rows if rows_left else None)}"
     elif rows_left:
         summary = f"Only the {summary} of the first {most_rows:,} rows; a higher limit reads more"
-    label_edges = len(graph.edges) <= _MOST_LABELLED_EDGES
+    edge_types = {edge.get_type_name() for edge in graph.edges.values()}
+    label_edges = len(edge_types) > 1 and len(graph.edges) <= _MOST_LABELLED_EDGES  # the legend names a lone type
     nodes = [_mark(vertex, captions, True) for vertex in graph.vertices.values()]
     arrows = [_mark(edge, captions, label_edges) for edge in graph.edges.values()]
     legend = [
@@ -46,7 +48,12 @@ def result_scene(results: ResultSet, captions: Captions, limit: int) -> Scene:
         for kind, marks in (("node", nodes), ("arrow", arrows))
         for name, count in sorted(Counter(mark.type for mark in marks).items())
     ]
-    return Scene(summary, nodes, arrows, legend)
+    return Scene(summary, nodes, arrows, legend, in_colour_order(results._database.schema._describe("types")))
+
+
+def in_colour_order(types: list[dict[str, Any]]) -> list[str]:
+    ordered = sorted(types, key=lambda row: (row["type"] != "vertex", row["type"], row["name"]))
+    return [cell_text(row["name"], DETAIL_WIDTH) for row in ordered]
 
 
 def _why_empty(results: ResultSet, rows_read: int | None) -> str:

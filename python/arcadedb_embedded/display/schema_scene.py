@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .._arguments import quoted
 from .cells import cell_text, counted
 from .drawing import Mark, Scene
-from .result_scene import CAPTION_WIDTH, DETAIL_WIDTH, details_of
+from .result_scene import CAPTION_WIDTH, DETAIL_WIDTH, details_of, in_colour_order
 
 if TYPE_CHECKING:
     from ..core import Database
@@ -49,7 +49,8 @@ def schema_scene(database: Database, limit: int) -> Scene:
     drawn = {arrow.type for arrow in arrows}
     legend = [(_name(row["name"]), "node", row["records"]) for row in boxes.values()]
     legend += [(_name(name), "arrow", row["records"]) for name, row in edge_types.items() if _name(name) in drawn]
-    return Scene(summary or "Nothing to draw: the database has no types", nodes, arrows, legend, boxes=True)
+    summary = summary or "Nothing to draw: the database has no types"
+    return Scene(summary, nodes, arrows, legend, in_colour_order(types), boxes=True)
 
 
 def _name(name: str) -> str:
