@@ -123,3 +123,10 @@ __all__ = [
     "to_java_int_array",
     "to_python_array",
 ]
+
+
+def load_ipython_extension(ipython: object) -> None:
+    """Adds the magics %sql and %cypher. ``%load_ext arcadedb_embedded`` calls it."""
+    from .display.magics import Magics
+
+    Magics(ipython).register()
