@@ -81,15 +81,20 @@ def synthetic_set(parent: Path, ratings: int, seed: int) -> Path:
     return folder
 
 
-def _original(args: argparse.Namespace) -> Path:
-    if args.dataset == "synthetic":
-        return synthetic_set(HOME / "data", *_size_and_seed(args))
-    folder = HOME / "data" / ARCHIVES[args.dataset]
+def grouplens_set(parent: Path, dataset: str, mirror: str = GROUPLENS) -> Path:
+    """The folder under `parent` with one of GroupLens's sets, downloaded on first use."""
+    folder = parent / ARCHIVES[dataset]
     if missing_files(folder):
         from .download import download
 
-        download(f"{args.mirror.rstrip('/')}/{folder.name}.zip", folder)
+        download(f"{mirror.rstrip('/')}/{folder.name}.zip", folder)
     return folder
+
+
+def _original(args: argparse.Namespace) -> Path:
+    if args.dataset == "synthetic":
+        return synthetic_set(HOME / "data", *_size_and_seed(args))
+    return grouplens_set(HOME / "data", args.dataset, args.mirror)
 
 
 def _size_and_seed(args: argparse.Namespace) -> tuple[int, int]:

@@ -6,9 +6,9 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
-from .._columns import optional
 from .._values import encode_all
 from ..core import Database, _open_databases, create_database, database_exists, open_database
 from ..exceptions import ArcadeDBError, ArgumentError
@@ -71,7 +71,7 @@ class Magics:
         self._opened: dict[str, Database] = {}
 
     def register(self) -> None:
-        marks = optional("IPython.core.magic")
+        marks = import_module("IPython.core.magic")
         for magic, language, parameter in (("sql", "SQL", ":name"), ("cypher", "openCypher", "$name")):
             function = self._magic(magic)
             function.__doc__ = _HELP.format(magic=magic, language=language, parameter=parameter)
