@@ -155,7 +155,9 @@ def test_a_saved_drawing_renders_and_shows_properties(db, chromium, tmp_path):
     assert "2001" in hover(chromium, f"{middles}[scene.arrows.findIndex((mark) => mark.details.length)]")
     assert len({(round(at["x"] / 10), round(at["y"] / 10)) for at in chromium.execute_script(f"return {middles}")}) == 6
     painted, legend = chromium.execute_script(
-        """const canvas = document.querySelector('canvas').getContext('2d');
+        """const drawn = document.querySelector('canvas');
+        const canvas = new OffscreenCanvas(drawn.width, drawn.height).getContext('2d', {willReadFrequently: true});
+        canvas.drawImage(drawn, 0, 0);
         const colourOf = ({x, y}) => `rgb(${canvas.getImageData(x, y, 1, 1).data.slice(0, 3).join(', ')})`;
         return [scene.nodes.map((mark, id) => [mark.type, colourOf(network.canvasToDOM(network.getPosition(id)))]),
                 [...document.querySelectorAll('#legend .node')].map((i) => [i.nextSibling.innerText, i.style.background])]"""
