@@ -232,6 +232,7 @@ int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size
  *   "first"      whether the text has ended -> (language, start, end) of its first statement. The language "" is told
  *                from the statement, and the end is 0 while more text is needed.
  *   "tokens"     null -> [blanks and comments, token, ..., blanks and comments, what cannot be scanned]
+ *   "parameters" null -> [the names that the text has as $name in Cypher, or as :name in SQL]
  *   "functions"  null -> [the names of the language's functions and procedures]
  *   "set"        a value -> null. Gives the parameter that the text names to each later "run" of the session.
  *   "writes"     null -> whether the statement needs a database that is open to write

@@ -23,6 +23,8 @@ func shell(s *session, request *decoder) work {
 		s.reply.int(int64(utf8.RuneCountInString(text[:end])))
 	case "tokens":
 		s.reply.value(value.OfStrings(partsOf(language, text)))
+	case "parameters":
+		s.reply.value(value.OfStrings(query.ParameterNames(language, text)))
 	case "functions":
 		s.reply.value(value.OfStrings(s.open().Functions(language)))
 	case "set":

@@ -109,6 +109,21 @@ func Tokens(language, text string) (tokens []lexer.Token, end int) {
 	return source.Tokens, 0
 }
 
+// ParameterNames returns those of a text that may be wrong. In SQL, a name after a dollar sign is a variable's.
+func ParameterNames(language, text string) (names []string) {
+	l := languageNamed(language)
+	source, _ := l.dialect.Scan(text) // running it meets the failure again
+	if l != cypherLanguage {
+		return source.ParameterNames()
+	}
+	for _, token := range source.Tokens {
+		if name, found := strings.CutPrefix(token.Value, "$"); found {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // leadLength measures the blanks, semicolons and comments, of either language, that come before a statement.
 func leadLength(text string) (n int) {
 	for before := -1; before < n; {

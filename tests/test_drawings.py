@@ -101,7 +101,11 @@ def test_joins_follow_vertices_that_change_their_type(db):
     cypher(db, "UNWIND range(1, 5000) AS i CREATE (:A {i: i})-[:R]->(:B {i: i})")
     grouped = "SELECT @type AS type, @out.@type AS source, @in.@type AS target, count(*) AS count FROM R "
     grouped += "GROUP BY type, source, target ORDER BY source, target"
-    changes = ["MATCH (a:A {i: 4000}) SET a:C", "MATCH (b:B) REMOVE b:B SET b:D", "MATCH (d:D {i: 9}) CREATE (d)-[:R]->(d)"]
+    changes = [
+        "MATCH (a:A {i: 4000}) SET a:C",
+        "MATCH (b:B) REMOVE b:B SET b:D",
+        "MATCH (d:D {i: 9}) CREATE (d)-[:R]->(d)",
+    ]
     for change in ["RETURN 1", *changes]:
         with db.transaction():
             cypher(db, change)
@@ -145,6 +149,21 @@ def node(caption):
     return f"network.getPosition(scene.nodes.findIndex((mark) => mark.caption.startsWith('{caption}')))"
 
 
+def check_colours(chromium):
+    """Every node must be painted, in the colour that the legend gives its type. Returns those colours."""
+    painted, legend = chromium.execute_script(
+        """const drawn = document.querySelector('canvas');
+        const canvas = new OffscreenCanvas(drawn.width, drawn.height).getContext('2d', {willReadFrequently: true});
+        canvas.drawImage(drawn, 0, 0);
+        const colourOf = ({x, y}) => `rgb(${canvas.getImageData(x, y, 1, 1).data.slice(0, 3).join(', ')})`;
+        return [scene.nodes.map((mark, id) => [mark.type, colourOf(network.canvasToDOM(network.getPosition(id)))]),
+                [...document.querySelectorAll('#legend .node')]
+                    .map((swatch) => [swatch.nextSibling.innerText, swatch.style.background])]"""
+    )
+    assert set(map(tuple, painted)) == set(map(tuple, legend))
+    return set(dict(legend).values())
+
+
 def test_a_saved_drawing_renders_and_shows_properties(db, chromium, tmp_path):
     cypher(db, FRIENDS)
     page = tmp_path / "graph.html"
@@ -154,18 +173,18 @@ def test_a_saved_drawing_renders_and_shows_properties(db, chromium, tmp_path):
     middles = "scene.arrows.map((_, id) => network.body.edges[id].edgeType.getPoint(0.5))"
     assert "2001" in hover(chromium, f"{middles}[scene.arrows.findIndex((mark) => mark.details.length)]")
     assert len({(round(at["x"] / 10), round(at["y"] / 10)) for at in chromium.execute_script(f"return {middles}")}) == 6
-    painted, legend = chromium.execute_script(
-        """const drawn = document.querySelector('canvas');
-        const canvas = new OffscreenCanvas(drawn.width, drawn.height).getContext('2d', {willReadFrequently: true});
-        canvas.drawImage(drawn, 0, 0);
-        const colourOf = ({x, y}) => `rgb(${canvas.getImageData(x, y, 1, 1).data.slice(0, 3).join(', ')})`;
-        return [scene.nodes.map((mark, id) => [mark.type, colourOf(network.canvasToDOM(network.getPosition(id)))]),
-                [...document.querySelectorAll('#legend .node')].map((i) => [i.nextSibling.innerText, i.style.background])]"""
-    )
-    assert dict(painted) == dict(legend)
-    assert len(set(dict(painted).values())) == 3
+    assert len(check_colours(chromium)) == 3
     assert chromium.find_element("id", "summary").text == "3 vertices and 6 edges"
     assert (browser.requests(chromium), chromium.get_log("browser")) == ([page.as_uri()], [])
+
+
+def test_a_capped_drawing_is_all_in_view_and_says_so(db, chromium, tmp_path):
+    cypher(db, "UNWIND range(1, 1000) AS i CREATE (:A {i: i})-[:R]->(:B)")
+    cypher(db, PATHS).draw().save(tmp_path / "graph.html")
+    visit(chromium, tmp_path / "graph.html")
+    assert hover(chromium, "network.getPosition(0)").startswith("A #")
+    assert len(check_colours(chromium)) == 2
+    assert chromium.find_element("id", "summary").text.startswith("Only the first 333 vertices and 166 edges")
 
 
 def test_several_drawings_share_a_page_and_stored_text_runs_nothing(db, chromium, tmp_path):
@@ -185,6 +204,8 @@ def test_several_drawings_share_a_page_and_stored_text_runs_nothing(db, chromium
         chromium.switch_to.frame(frame)
         assert wanted in hover(chromium, "network.getPosition(0)")
         assert name in chromium.find_element("id", "legend").text
-        state = "return [document.title, document.images.length, origin, getComputedStyle(document.body).backgroundColor]"
+        state = (
+            "return [document.title, document.images.length, origin, getComputedStyle(document.body).backgroundColor]"
+        )
         assert chromium.execute_script(state) == ["Graph", 0, "null", paper]
     assert (browser.requests(chromium), chromium.get_log("browser")) == ([page.as_uri()], [])

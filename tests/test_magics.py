@@ -67,7 +67,11 @@ def test_several_statements(shell, db, capsys):
 
 
 def test_errors_are_short_and_count_lines_as_the_cell_does(shell, db, capsys):
-    for cell in ("%%cypher\nCREATE (:A);\nRETURN nope", "%%cypher\n\nRETURN nope;\nRETURN 1", "%%sql\n\nSELECT FROM No"):
+    for cell in (
+        "%%cypher\nCREATE (:A);\nRETURN nope",
+        "%%cypher\n\nRETURN nope;\nRETURN 1",
+        "%%sql\n\nSELECT FROM No",
+    ):
         assert isinstance(failure(shell, cell), arcadedb.ArcadeDBError)
         shown = capsys.readouterr().out
         assert "Error: line 3, column " in shown

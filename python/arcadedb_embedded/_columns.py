@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .results import ResultSet
 
 _EXTRAS = {
+    "pyvis": "draw",
     "pyarrow": "arrow",
     "pandas": "pandas",
     "polars": "polars",

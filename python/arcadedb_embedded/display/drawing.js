@@ -99,18 +99,27 @@ const network = new vis.Network(byId("graph"), data, {
 
 let settled = null; // where the forces left the nodes
 
+// All at once, since moveNode draws the whole graph again for each.
+function move(places) {
+  data.nodes.update(places.map((place, id) => ({ id, ...place })));
+  network.redraw(); // until which a node that was out of view is taken to be so still
+}
+
+// Returns each node's box, around its centre. A caption has a size only once it has been drawn in view.
+function measured() {
+  if (settled.length > MOST_CAPTIONED) return settled.map(() => ({ left: -30, right: 30, top: -15, bottom: 45 }));
+  move(settled.map(() => ({ x: 0, y: 0 })));
+  network.moveTo({ position: { x: 0, y: 0 }, scale: 1 });
+  network.redraw();
+  return settled.map((_, id) => ({ ...network.getBoundingBox(id) }));
+}
+
 function fit() {
   const { clientWidth: width, clientHeight: height } = byId("graph");
   if (!settled || !width || !height) return;
-  const places = arranged(settled, marks.edges, width, height, scene.boxes ? 2.2 : 1);
-  network.moveTo({ scale: 1 }); // at which the captions are drawn, and so measured
-  network.redraw();
-  const boxes = places.map((_, id) => {
-    const { x, y } = network.getPosition(id), { left, right, top, bottom } = network.getBoundingBox(id);
-    return { left: left - x, right: right - x, top: top - y, bottom: bottom - y };
-  });
+  const places = arranged(settled, marks.edges, width, height, scene.boxes ? 2.2 : 1), boxes = measured();
   separate(places, boxes);
-  places.forEach(({ x, y }, id) => network.moveNode(id, x, y));
+  move(places);
   const margin = marks.edges.some((edge) => edge.smooth !== false) ? 55 : 14; // curves and loops reach past their nodes
   const span = (axis, low, high) => {
     const [from, to] = [Math.min(...places.map((p, id) => p[axis] + boxes[id][low])), Math.max(...places.map((p, id) => p[axis] + boxes[id][high]))];

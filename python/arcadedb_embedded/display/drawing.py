@@ -1,4 +1,4 @@
-"""An interactive picture of a graph: one page of HTML, which vis-network draws and which asks the network for nothing."""
+"""An interactive picture of a graph: one page of HTML, drawn by vis-network, that asks the network for nothing."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from .._columns import optional
 from ..exceptions import MissingPackageError, StorageError
 from .markup import html_text
 
+_FRAME = "width:100%;box-sizing:border-box;border:1px solid #8885;border-radius:6px"
 # A sandboxed page cannot see the notebook's theme, but it does inherit its frame's colour scheme.
 _FOLLOW_THEME = (
     "const [r,g,b]=getComputedStyle(this.parentNode).color.match(/[0-9.]+/g).map(Number);"
@@ -55,16 +56,15 @@ class Drawing:
         self.summary = scene.summary
 
     def __repr__(self) -> str:
-        return f'<Drawing: {self.summary}{". To see it, use a notebook or save(path)" if self._scene.nodes else ""}>'
+        return f"<Drawing: {self.summary}{'. To see it, use a notebook or save(path)' if self._scene.nodes else ''}>"
 
     def _repr_html_(self) -> str:
         if not self._scene.nodes:
             return f"<div>{html_text(self.summary)}</div>"
         page = self.to_html().replace("&", "&amp;").replace('"', "&quot;")
         return (
-            f'<div><iframe title="Graph" sandbox="allow-scripts" onload="{_FOLLOW_THEME}" onmouseenter="{_FOLLOW_THEME}"'
-            f' style="width:100%;height:{self._height}px;box-sizing:border-box;border:1px solid #8885;border-radius:6px"'
-            f' srcdoc="{page}"></iframe></div>'
+            f'<div><iframe title="Graph" sandbox="allow-scripts" style="{_FRAME};height:{self._height}px"'
+            f' onload="{_FOLLOW_THEME}" onmouseenter="{_FOLLOW_THEME}" srcdoc="{page}"></iframe></div>'
         )
 
     def to_html(self) -> str:

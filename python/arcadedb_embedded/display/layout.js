@@ -61,7 +61,7 @@ function arranged(settled, edges, width, height, roominess) {
 
 // Pushes apart the nodes whose boxes, which hold their captions and are relative to their places, overlap.
 function separate(places, boxes) {
-  const SPACE = 5;
+  const SPACE = 10;
   for (let round = 0, moved = places.length <= MOST_CAPTIONED; moved && round < 150; round++) {
     moved = false;
     places.forEach((a, i) => places.slice(0, i).forEach((b, j) => {

@@ -50,7 +50,8 @@ def _parsed(line: str, cell: str | None) -> _Request:
         line = line[option.end() :]
     if unknown := re.match(r"\s*(--?[a-z]\S*)", line):
         raise ArgumentError(
-            f"{unknown[1]} is no option, or lacks its value; there are --db NAME, --create, --close, -o NAME, --timeout N"
+            f"{unknown[1]} is unknown, or lacks its value; "
+            "the options are --db NAME, --create, --close, -o NAME and --timeout N"
         )
     if not given.get("-o", "unset").isidentifier():
         raise ArgumentError(f"-o takes the name of a variable, not {given['-o']!r}")

@@ -76,7 +76,6 @@ def what_changed(stats: Mapping[str, int]) -> str:
     return ", ".join(f"{counted(n, _PLURALS.get(nouns, nouns[:-1]), nouns)} {verb}" for n, (nouns, verb) in parts)
 
 
-
 def was_read(results: ResultSet) -> bool:
     return results._at > 0 or hasattr(results, "_begun")
 

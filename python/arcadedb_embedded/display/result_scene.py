@@ -19,7 +19,7 @@ from .preview import was_read
 Caption = str | Callable[[Document], object] | None
 Captions = Caption | Mapping[str, Caption]
 
-CAPTION_WIDTH, DETAIL_WIDTH, MOST_DETAILS = 28, 160, 20
+CAPTION_WIDTH, DETAIL_WIDTH, MOST_DETAILS = 36, 160, 20
 _ROWS_FOR_A_RECORD, _FEWEST_ROWS = 10, 10_000  # rows may repeat their records, or have none, without end
 _MOST_LABELLED_EDGES = 25
 

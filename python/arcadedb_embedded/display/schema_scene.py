@@ -27,7 +27,9 @@ def schema_scene(database: Database, limit: int) -> Scene:
     boxes = {row["name"]: row for row in all_boxes[:limit]}
     nodes = [_mark(database, row, row["records"]) for row in boxes.values()]
     arrows = [
-        Mark(f"{name} extends {parent}", "", "extends", _name(f"{name} extends {parent}"), [], (name, parent), "inherits")
+        Mark(
+            f"{name} extends {parent}", "", "extends", _name(f"{name} extends {parent}"), [], (name, parent), "inherits"
+        )
         for name, row in boxes.items()
         for parent in row["parentTypes"]
         if parent in boxes
