@@ -228,7 +228,7 @@ int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size
  * -> (the number of statements, counters, [warnings]). Runs a script, committing each statement. */
 int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size);
 
-/* (action, language, text, details) serves a console. The first two need no database, and places count characters.
+/* (action, language, text, details) serves a console. The first three need no database, and places count characters.
  *   "first"      whether the text has ended -> (language, start, end) of its first statement. The language "" is told
  *                from the statement, and the end is 0 while more text is needed.
  *   "tokens"     null -> [blanks and comments, token, ..., blanks and comments, what cannot be scanned]
