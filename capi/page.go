@@ -71,18 +71,34 @@ func (e *encoder) cell(key *pageKey, v *column.Vector, row int) {
 		e.int(v.Words[row])
 		return
 	}
+	if v.Kind == value.Absent { // as is what is left of moments that were set apart
+		e.data = append(e.data, 'N')
+		return
+	}
 	// A join repeats values from row to row, and a reference is quicker to read than a string or a float.
 	again := row+1 < v.Len() && !v.IsNull(row) && !v.IsNull(row+1) &&
 		(v.Kind.IsFloat() && v.Words[row] == v.Words[row+1] || v.Kind == value.String && v.Texts[row] == v.Texts[row+1])
 	if start, tuples := len(e.data), e.tuples; key.repeat >= 0 {
 		e.head('r', int(key.repeat))
-	} else if e.value(v.At(row)); again {
+	} else if e.plain(v, row); again {
 		key.repeat = e.remember(start)
 	} else {
 		key.tagged = key.tagged || e.tuples != tuples
 	}
 	if !again {
 		key.repeat = -1
+	}
+}
+
+// plain writes a cell, and spares the usual kinds the making of a value.
+func (e *encoder) plain(v *column.Vector, row int) {
+	switch {
+	case v.Kind == value.String && !v.IsNull(row):
+		e.text(v.Texts[row])
+	case v.Kind.IsFloat() && !v.IsNull(row):
+		e.data = binary.LittleEndian.AppendUint64(append(e.data, 'g'), uint64(v.Words[row]))
+	default:
+		e.value(v.At(row))
 	}
 }
 

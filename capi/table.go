@@ -128,10 +128,10 @@ func (e *encoder) column(c *exporter.Column) {
 	if e.text(form); word != nil {
 		e.packed(c.Parts, rows, word)
 	} else {
-		tuples := e.tuples
+		tuples, thawed := e.tuples, column.Vector{}
 		e.list(rows)
 		for _, part := range c.Parts {
-			cells := part.Vector()
+			cells := part.Vector(&thawed)
 			for row := range cells.Len() {
 				e.value(cells.At(row))
 			}
@@ -145,9 +145,9 @@ func (e *encoder) packed(parts []exporter.Cells, rows int, word func(value.Value
 	var nulls []byte
 	e.head('s', 8*rows)
 	e.data = slices.Grow(e.data, 9*rows)
-	at := 0
+	at, thawed := 0, column.Vector{}
 	for _, part := range parts {
-		cells := part.Vector()
+		cells := part.Vector(&thawed)
 		for row := range cells.Len() {
 			n := int64(0)
 			if v := cells.At(row); !v.IsNull() {

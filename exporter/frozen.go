@@ -31,12 +31,12 @@ func (c *Cells) Len() int {
 	return c.vector.Len()
 }
 
-// Vector returns the cells, in a new vector if they are frozen.
-func (c *Cells) Vector() *column.Vector {
+// Vector returns the cells, which it puts in v if they are frozen.
+func (c *Cells) Vector(v *column.Vector) *column.Vector {
 	if c.frozen == nil {
 		return c.vector
 	}
-	v := &column.Vector{}
+	v.Clear()
 	if v.Extend(c.kind, c.frozen.Len()); c.kind == value.String {
 		texts := c.frozen.(*array.String)
 		data, offsets := strings.Clone(unsafe.String(unsafe.SliceData(texts.ValueBytes()), len(texts.ValueBytes()))), texts.ValueOffsets()

@@ -224,7 +224,7 @@ func (t *Table) settle(at int) *Layout {
 	}
 	vectors := make([]*column.Vector, len(t.parts))
 	for i, p := range t.parts {
-		vectors[i] = p.columns[at].Vector()
+		vectors[i] = p.columns[at].Vector(&column.Vector{})
 		p.columns[at].release()
 		p.columns[at].vector = vectors[i]
 	}

@@ -123,7 +123,7 @@ func (s *Session) Prepare(language, text string) (_ *Statement, err error) {
 	return s.engine.prepare(l, text, tx.Live()), nil
 }
 
-// Describe returns the kind of a type, and the properties that it declares or that its records have. An unknown type has none.
+// Describe returns the kind of a type, and the properties that it declares or that its records have, some more than once.
 func (s *Session) Describe(ctx context.Context, typeName string) (kind catalog.Kind, properties []string) {
 	tx, own := s.transaction(ctx, planning)
 	if own {
@@ -134,12 +134,20 @@ func (s *Session) Describe(ctx context.Context, typeName string) (kind catalog.K
 	if t == nil {
 		return "", nil
 	}
-	properties = slices.Clone(t.PropertyNames())
+	var stored []string
 	view.EachKind(t.Buckets, func(name value.Name, _ value.Kind) {
-		if !name.IsHidden() && !slices.Contains(properties, name.String()) {
-			properties = append(properties, name.String())
+		if !name.IsHidden() {
+			stored = append(stored, name.String())
 		}
 	})
+	slices.Sort(stored)
+	// The first record has them in the order in which a scan would.
+	for _, bucket := range t.Buckets[:min(len(t.Buckets), 1)] {
+		for _, entry := range view.Row(value.NewRID(bucket, 0)).Properties() {
+			properties = append(properties, entry.Key)
+		}
+	}
+	properties = slices.Concat(properties, t.PropertyNames(), stored)
 	return t.Kind, properties
 }
 

@@ -84,7 +84,7 @@ def test_nulls_among_integers(db):
 def test_an_empty_result_keeps_its_columns(db):
     assert column(db, []).to_arrow().column_names == list(column(db, []).to_dataframe()) == ["v"]
     assert (column(db, []).to_columns(), column(db, []).to_polars().shape) == ({"v": []}, (0, 1))
-    db.command("cypher", "CREATE (:P {n: 1, s: 'a'})-[:K {w: 2}]->(:Q)")
+    db.command("cypher", "CREATE (:P {s: 'a', n: 1})-[:K {w: 2}]->(:Q)")
     for query in ("SELECT FROM P", "SELECT * FROM K", "SELECT n FROM P", "SELECT expand(out()) FROM P"):
         full, empty = db.query("sql", query).to_dataframe(), db.query("sql", f"{query} WHERE 1 = 2").to_dataframe()
         assert list(empty) == ([] if "expand" in query else list(full))
