@@ -75,6 +75,7 @@ func exportText(s *session, path string, details []value.Value) work {
 			var detacher exporter.Detacher
 			next := func() *column.Batch {
 				if page := nextPage(); page != nil {
+					c.writer.Expect(page.Elements, page.View)
 					return detacher.Detach(&page.Batch, page.Elements, page.View)
 				}
 				return nil

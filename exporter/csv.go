@@ -17,6 +17,11 @@ func (w *RowWriter) appendCSV(dst []byte, b *column.Batch) []byte {
 				w.Columns = append(w.Columns, name.String())
 			}
 		}
+		for _, name := range w.expected {
+			if !slices.Contains(w.Columns, name) {
+				w.Columns = append(w.Columns, name)
+			}
+		}
 	}
 	if !w.started {
 		dst = w.appendHeader(dst)

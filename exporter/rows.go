@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core"
+	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -30,6 +31,7 @@ type RowWriter struct {
 	// Rows counts those that were written, and Escaped the cells that got an apostrophe.
 	Rows, Escaped int64
 	started       bool
+	expected      []string
 }
 
 // NewRowWriter checks the options.
@@ -115,6 +117,27 @@ func (w *RowWriter) appendJSON(dst []byte, b *column.Batch) []byte {
 		}
 	}
 	return dst
+}
+
+// Expect tells a writer of CSV, before its first batch, which records the rows are. Its header then also gets the
+// properties that only other records of their types have, since those may follow.
+func (w *RowWriter) Expect(elements *column.Vector, view *core.View) {
+	if w.Format != "csv" || w.started || w.Pick || elements == nil || elements.Kind != value.Record || len(elements.States) > 0 {
+		return
+	}
+	var types []catalog.TypeID
+	for _, rid := range elements.Words {
+		if t := view.TypeOf(value.RID(rid)); t != nil && !slices.Contains(types, t.ID) {
+			types = append(types, t.Family...)
+		}
+	}
+	seen := view.Names(nil, elements.Words) // which the batch has, unless the statement leaves them out
+	view.EachKind(types, func(name value.Name, _ value.Kind) {
+		if !name.IsHidden() && !slices.Contains(seen, name) {
+			seen, w.expected = append(seen, name), append(w.expected, name.String())
+		}
+	})
+	slices.Sort(w.expected)
 }
 
 // Detacher makes batches that refer to no database, with the columns that a Table with attributes would have.

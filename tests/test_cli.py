@@ -104,6 +104,19 @@ def test_many_rows_stream_and_go_to_files(cli, rows):
     assert os.listdir() == ["rows.csv.gz"]
 
 
+def test_csv_has_a_column_for_a_late_property(cli):
+    cli("db", "UNWIND range(1, 9000) AS n CREATE (:V {n: n, secret: 0}); CREATE (:V {n: 0, late: 'x'})")
+    lines = list(csv.DictReader(io.StringIO(cli("query", "db", "SELECT *, !secret FROM V", "--csv").out)))
+    assert [lines[0]["late"], lines[-1]["late"]] == ["", "x"]
+    assert "secret" not in lines[0]
+
+
+def test_sql_scripts(cli, rows):
+    script = "CREATE DOCUMENT TYPE D; BEGIN; INSERT INTO D SET n = 1; COMMIT RETRY 3; SELECT 0; SELECT n FROM D"
+    assert rows(script, "-l", "sqlscript", db=":memory:") == [{"n": 1}]
+    assert cli("run", ":memory:", "-", "--jsonl", stdin=script).out == '{"0":0}\n{"n":1}\n'
+
+
 def test_parameters_and_variables(rows, movies):
     given = ["-p", "a=1", "-p", "b=007", "-p", 'c=[1, "x"]', "-p", "d=NaN", "-p", "e=x'; --"]
     assert rows("RETURN [$a, $b, $c, $d, $e] AS all", *given) == [{"all": [1, "007", [1, "x"], "NaN", "x'; --"]}]

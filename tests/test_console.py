@@ -31,6 +31,7 @@ class Terminal:
         self.screen, self._read = b"", 0
         self._master, slave = os.openpty()
         env = {**os.environ, "XDG_STATE_HOME": str(folder / "state"), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        env["TMPDIR"] = str(folder)  # a console that is killed leaves its scratch database
         streams = {"stdin": slave, "stdout": slave, "stderr": slave}
         command = [sys.executable, "-c", START, *arguments]
         self.process = subprocess.Popen(command, cwd=folder, env=env, start_new_session=True, **streams)

@@ -17,6 +17,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as shells report those signals
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command line, and returns its exit status."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # the process was started with it closed
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -16,8 +16,8 @@ _CUT_IN_PASSWORD = re.compile(r"(://)[^\s'\"/@]*(?=…|\.\.\.)")
 # The engine's advice is worded for Python.
 _ADVICE = {
     "create_database makes one": "check the path, or make one with arcadedb import or CREATE DATABASE",
+    "open the database with allow_local_urls=True": "pass --allow-local-urls",
     "overwrite=True": "--overwrite",
-    "allow_local_urls=True": "--allow-local-urls",
     "skip_bad_relationships=True": "--skip-bad-relationships",
     "skip_duplicate_nodes=True": "--skip-duplicate-nodes",
     "read_only=True": "--read-only",

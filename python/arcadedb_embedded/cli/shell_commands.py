@@ -192,7 +192,9 @@ _COMMANDS: dict[str, Callable[[Shell, str], None]] = {
     r"info[ \t]+types\b|\.tables\b|[.:]schema" + _ALONE: _types,
     r"info[ \t]+type\b|\.schema\b": _type,
     r"info[ \t]+transaction\b": _transaction,
-    **{action + _ALONE: _control(action) for action in ("begin", "commit", "rollback")},
+    r"begin" + _ALONE: _control("begin"),
+    r"commit(?:[ \t]+retry[ \t]+\d+)?" + _ALONE: _control("commit"),  # with no other writer, it needs no retry
+    r"rollback" + _ALONE: _control("rollback"),
     r"load\b(?!\s+csv(?:\s|\Z))|\.read\b|:source\b": lambda shell, operand: shell.run_file(_path(operand)),
     r"set\b(?!\s+global\b)|\.(?=mode\b|timer\b)": _set,
     r"pwd" + _ALONE: lambda *_: print(printable_lines(os.getcwd())),

@@ -15,7 +15,7 @@ from ..display.cells import counted
 from ..exceptions import ArgumentError, TransactionError
 from .databases import SCRATCH
 from .messages import tell
-from .reader import Reader
+from .reader import Reader, Statement
 from .reports import duration
 from .shell import Shell, input_lines
 from .shell_commands import Leave, command_at
@@ -44,7 +44,9 @@ def query(options: Namespace) -> None:
     if options.text == "-" and sys.stdin.isatty():
         tell("Type the statements, and then end the input (Ctrl-D, or Ctrl-Z on Windows).")
     with _batch(options) as shell:
-        statements = list(Reader(shell).read(input_lines() if options.text == "-" else [options.text]))
+        text = "".join(input_lines()) if options.text == "-" else options.text
+        is_whole = options.language == "sqlscript"
+        statements = [Statement("sql", text, 1, 1)] if is_whole else list(Reader(shell).read([text]))
         if not statements:
             raise ArgumentError("there is no statement to run")
         shell.connect(options.database, create=options.create, read_only=True)
