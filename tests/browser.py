@@ -29,7 +29,7 @@ def start(profile):
 def wait_until(driver, expression):
     from selenium.webdriver.support.wait import WebDriverWait
 
-    return WebDriverWait(driver, 60, 0.05).until(lambda _: driver.execute_script(f"return {expression}"))
+    return WebDriverWait(driver, 30, 0.05).until(lambda _: driver.execute_script(f"return {expression}"))
 
 
 def requests(driver):

@@ -209,3 +209,21 @@ def test_several_drawings_share_a_page_and_stored_text_runs_nothing(db, chromium
         )
         assert chromium.execute_script(state) == ["Graph", 0, "null", paper]
     assert (browser.requests(chromium), chromium.get_log("browser")) == ([page.as_uri()], [])
+
+
+def test_in_a_notebook_the_wheel_zooms_only_after_a_click(db, chromium, tmp_path):
+    from selenium.webdriver import ActionChains
+    from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
+
+    cypher(db, FRIENDS)
+    (tmp_path / "notebook.html").write_text(f"<meta charset=utf-8>{db.schema.draw()._repr_html_()}", "utf-8")
+    visit(chromium, tmp_path / "notebook.html")
+    chromium.switch_to.frame(0)
+    scale = browser.wait_until(chromium, "document.body.dataset.ready && network.getScale()")
+    chromium.execute_script("addEventListener('wheel', () => (window.turned = true), true)")
+    graph = chromium.find_element("id", "graph")
+    ActionChains(chromium, 0).scroll_from_origin(ScrollOrigin.from_element(graph), 0, 100).perform()
+    assert browser.wait_until(chromium, "window.turned && network.getScale()") == scale
+    ActionChains(chromium, 0).click(graph).perform()
+    ActionChains(chromium, 0).scroll_from_origin(ScrollOrigin.from_element(graph), 0, 100).perform()
+    assert browser.wait_until(chromium, f"network.getScale() < {scale}")

@@ -149,11 +149,11 @@ ROUTES = {
 def test_every_row_can_still_be_read(db, route, capsys):
     db.command("sqlscript", "CREATE VERTEX TYPE A; CREATE VERTEX TYPE B EXTENDS A")
     cypher(db, "UNWIND range(1, 3000) AS i CREATE (:A {i: i, days: [date('2024-01-02')]})")
-    cypher(db, "UNWIND range(1, 9000) AS i CREATE (:B {i: i, span: duration('PT24H')})")
+    cypher(db, "UNWIND range(1, 8000) AS i CREATE (:B {i: i, span: duration('PT24H')})")
     for language, text in [("sql", "SELECT FROM A"), ("opencypher", "MATCH (a:A) RETURN a, a.span AS span")]:
         looked_at, untouched = db.query(language, text), db.query(language, text)
         looked_at.first(), untouched.first()
-        repr(looked_at), looked_at._repr_html_(), looked_at.show(3100, width=30)
+        repr(looked_at), looked_at._repr_html_(), looked_at.show(3100, width=8)
         assert len(cells(capsys.readouterr().out)) == 3101
         assert ROUTES[route](looked_at) == ROUTES[route](untouched)
         assert repr(looked_at).startswith("all rows have been read")

@@ -179,8 +179,11 @@ for (const name of ["blurNode", "blurEdge", "dragStart", "zoom"]) network.on(nam
 byId("graph").onmouseleave = () => (details.hidden = true);
 
 // In a notebook the wheel scrolls the page, until the drawing is clicked or Ctrl is held.
+let clicked = false;
+addEventListener("pointerdown", () => (clicked = true), true);
+document.documentElement.onmouseleave = () => (clicked = false);
 byId("graph").addEventListener("wheel", (event) => {
-  if (parent !== window && !document.hasFocus() && !event.ctrlKey) event.stopPropagation();
+  if (parent !== window && !clicked && !event.ctrlKey) event.stopPropagation();
 }, true);
 
 matchMedia("(prefers-color-scheme: dark)").onchange = () => {
