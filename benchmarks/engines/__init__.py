@@ -1,53 +1,88 @@
-"""Each engine on its fastest documented route, with its default settings.
+"""Each engine on its fastest documented route, with its default settings."""
 
-Every query ends with the same thing in hand, a list of one dict per row, made in the quickest way the engine offers.
-"""
-
-from collections.abc import Callable
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from environments import DUCKDB, JVM, KUZU, LADYBUG, OURS
-from movielens.queries import Query
+from environments import DUCKDB, GRAFEO, JVM, KUZU, LADYBUG, NATIVE, OURS, SQLITE
+from workloads import CYPHER, KUZU_CYPHER, RELATIONAL, SQL, Question, Table
 
 CLASSES = {
-    OURS: ("arcade", "Arcade"),
+    OURS: ("arcade", "Ours"),
     JVM: ("arcade", "Arcade"),
+    NATIVE: ("arcade", "Native"),
     KUZU: ("kuzu_family", "Kuzu"),
     LADYBUG: ("kuzu_family", "Ladybug"),
+    GRAFEO: ("grafeo", "Grafeo"),
     DUCKDB: ("duck", "DuckDB"),
+    SQLITE: ("sqlite", "SQLite"),
 }
+DIALECTS = {
+    **dict.fromkeys((OURS, JVM, NATIVE), (SQL, CYPHER)),
+    **dict.fromkeys((KUZU, LADYBUG), (KUZU_CYPHER,)),
+    **dict.fromkeys((DUCKDB, SQLITE), (RELATIONAL,)),
+    GRAFEO: (CYPHER,),
+}
+
+Row = dict[str, Any]
 
 
 class Engine:
-    """A database in a folder, created if it is not there. `data` is a folder of MovieLens files."""
+    """A database in a folder, created if it is not there."""
 
     def __init__(self, folder: Path) -> None:
         raise NotImplementedError
 
-    def load_graph(self, data: Path) -> None:
-        """Load users, movies and ratings."""
+    def load(self, tables: Sequence[Table], data: Path) -> None:
+        """Load files of a folder, and leave edges walkable both ways."""
         raise NotImplementedError
 
-    def load_tags(self, data: Path) -> None:
+    def run(self, dialect: str, text: str) -> None:
+        """Run a statement that writes, and commit it."""
         raise NotImplementedError
 
-    def load_documents(self, data: Path) -> None:
-        """Load ratings alone, as Rating."""
+    def fetch(self, question: Question, dialect: str, text: str) -> list[Row]:
+        """Every engine ends with the same thing in hand, made in the quickest way that it offers."""
         raise NotImplementedError
 
-    def degrees(self) -> tuple[int, int]:
-        """Count the ratings by user 1, and the ratings of one of that user's movies."""
+    def arrow(self, dialect: str, text: str) -> Any:
         raise NotImplementedError
 
-    def phrasings(self, query: Query) -> list[str]:
+    def close(self) -> None:
+        """Return once everything is on disk."""
         raise NotImplementedError
 
-    def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
+    # One call at a time, on a type Item (id, name) with a unique id, and a type Link between two.
+
+    def declare_items(self) -> None:
         raise NotImplementedError
 
-    def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
+    def insert_items(self, items: Sequence[tuple[int, str]]) -> None:
+        """In one transaction."""
+        raise NotImplementedError
+
+    def link_items(self, pairs: Sequence[tuple[int, int]]) -> None:
+        """In one transaction."""
+        raise NotImplementedError
+
+    def look_up_names(self, keys: Sequence[int]) -> list[str]:
+        raise NotImplementedError
+
+    def sum_ids(self) -> int:
+        """Read each item as a row."""
+        raise NotImplementedError
+
+    def count_links(self) -> int:
+        raise NotImplementedError
+
+    def commit_items(self, items: Sequence[tuple[int, str]]) -> None:
+        """Each in a transaction of its own, which waits for the disk."""
+        raise NotImplementedError
+
+    # For the case merge.
+
+    def cypher(self, text: str, parameters: Row | None = None) -> list[list[Any]]:
         raise NotImplementedError
 
     def declare_questions(self) -> None:
@@ -58,16 +93,9 @@ class Engine:
         """`way` is one of merging.WAYS."""
         raise NotImplementedError
 
-    def close(self) -> None:
-        """Return once everything is on disk."""
-        raise NotImplementedError
 
-
-def as_dicts(query: Query, rows: Callable[[], list[Any]], arrow: Callable[[], Any]) -> list[dict[str, Any]]:
-    """Fetch a peer's result. Arrow takes half the time for the queries with many rows, and longer for the others."""
-    if query.name in ("Q6", "Q7", "Q10"):
-        return arrow().rename_columns(query.columns).to_pylist()
-    return [dict(zip(query.columns, row, strict=True)) for row in rows()]
+def as_dicts(question: Question, rows: Any) -> list[Row]:
+    return [dict(zip(question.columns, row, strict=True)) for row in rows]
 
 
 def engine_class(name: str) -> type[Engine]:

@@ -1,60 +1,128 @@
-"""This package. `time_calls` also runs on the JVM package, which has the same API."""
+"""The two ArcadeDB packages and this one, which share an API."""
 
-import tempfile
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import islice
 from pathlib import Path
-from random import Random
-from time import perf_counter
 from typing import Any
 
-import arcadedb_embedded as arcadedb
 import merging
-from movielens.databases import declare
-from movielens.files import TABLES, csv_path
-from movielens.queries import Query
+from workloads import Question, Table
 
-from . import Engine
+from . import Engine, Row
 
-# Several rounds, since a JIT compiler makes the later ones much quicker than the first.
-ROUNDS, CALLS = 5, 20_000
+INSERT = "INSERT INTO Item SET id = ?, name = ?"
+LINK = "CREATE EDGE Link FROM (SELECT FROM Item WHERE id = ?) TO (SELECT FROM Item WHERE id = ?)"
 
 
 class Arcade(Engine):
+    package = "arcadedb_embedded"
+
     def __init__(self, folder: Path) -> None:
-        path = str(folder / "db")
-        self.db = arcadedb.open_database(path) if arcadedb.database_exists(path) else arcadedb.create_database(path)
+        module, path = import_module(self.package), str(folder / "db")
+        self.db = module.open_database(path) if module.database_exists(path) else module.create_database(path)
 
-    def load_graph(self, data: Path) -> None:
-        declare(self.db, "VERTEX", "User", {"userId": "INTEGER"})
-        declare(self.db, "VERTEX", "Movie", TABLES["Movie"])
-        self.db.command("sql", "CREATE INDEX ON User (userId) UNIQUE_HASH")
-        self.db.import_vertices(str(csv_path(data, "Movie")), "Movie", key="movieId")
-        self._load_edges(csv_path(data, "Rating"), "RATED", {"rating": "FLOAT", "timestamp": "LONG"})
+    def declare(self, table: Table, properties: bool = True) -> None:
+        if self.db.schema.exists_type(table.type) or (table.redundant and table.ends):
+            return
+        kind = "EDGE" if table.ends else "VERTEX" if table.key else "DOCUMENT"
+        self.db.command("sql", f"CREATE {kind} TYPE {table.type}" + f" EXTENDS {table.parent}" * bool(table.parent))
+        if properties and not table.parent:
+            for name, data_type in table.properties.items():
+                self.db.command("sql", f"CREATE PROPERTY {table.type}.{name} {data_type}")
+            if table.key:
+                self.db.command("sql", f"CREATE INDEX ON {table.type} ({table.key}) UNIQUE_HASH")
 
-    def load_tags(self, data: Path) -> None:
-        self._load_edges(csv_path(data, "Tag"), "TAGGED", {"tag": "STRING", "timestamp": "LONG"})
+    def load(self, tables: Sequence[Table], data: Path) -> None:
+        rids: dict[str, dict[Any, Any]] = {}
+        supertypes = {table.parent for table in tables}
+        for table in tables:
+            self.declare(table)
+        with self.db.graph_batch() as batch:
+            for table in (t for t in tables if t.name not in supertypes and not (t.redundant and t.ends)):
+                rows, known = table.rows(data), rids.setdefault(table.name, {})
+                while part := list(islice(rows, 100_000)):
+                    if table.ends:
+                        ends = [[rids[end[0]][row[at]] for row in part] for at, end in enumerate(table.ends)]
+                        values = [dict(zip(table.properties, row[2:], strict=True)) for row in part]
+                        batch.new_edges(ends[0], table.type, ends[1], values)
+                    else:
+                        made = batch.create_vertices(table.type, [dict(zip(table.columns, r, strict=True)) for r in part])
+                        known.update(zip((row[0] for row in part), made, strict=True))
 
-    def _load_edges(self, file: Path, edge: str, properties: dict[str, str]) -> None:
-        declare(self.db, "EDGE", edge, properties)
-        self.db.import_edges(str(file), edge, from_=("User", "userId"), to=("Movie", "movieId"), on_missing="create")
+    def run(self, dialect: str, text: str) -> None:
+        with self.db.transaction():
+            self.db.command(dialect, text)
 
-    def load_documents(self, data: Path) -> None:
-        declare(self.db, "DOCUMENT", "Rating", TABLES["Rating"])
-        self.db.import_documents(str(csv_path(data, "Rating")), "Rating")
+    def fetch(self, question: Question, dialect: str, text: str) -> list[Row]:
+        return self.db.query(dialect, text).to_list()
 
-    def degrees(self) -> tuple[int, int]:
-        movies = self.db.query("sql", "SELECT expand(out('RATED')) FROM User WHERE userId = 1").to_list()
-        back = "MATCH (:Movie {movieId: $id})<-[r:RATED]-(:User) RETURN count(r) AS n"
-        return len(movies), self.db.query("opencypher", back, {"id": movies[0]["movieId"]}).one().get("n")
+    def arrow(self, dialect: str, text: str) -> Any:
+        return self.db.query(dialect, text).to_arrow()
 
-    def phrasings(self, query: Query) -> list[str]:
-        return [query.text]
+    def close(self) -> None:
+        self.db.close()
 
-    def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
-        return self.db.query(query.language, text).to_list()
+    def declare_items(self) -> None:
+        self.declare(Table("Item", "", {"id": "LONG", "name": "STRING"}, "id"))
+        self.db.command("sql", "CREATE EDGE TYPE Link")
 
-    def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
-        result = self.db.command("opencypher", text, parameters or {})
-        return [list(row.to_dict().values()) for row in result or ()]
+    def insert_items(self, items: Sequence[tuple[int, str]]) -> None:
+        with self.db.transaction():
+            for key, name in items:
+                self.db.command("sql", INSERT, key, name)
+
+    def link_items(self, pairs: Sequence[tuple[int, int]]) -> None:
+        with self.db.transaction():
+            for source, target in pairs:
+                self.db.command("sql", LINK, source, target)
+
+    def look_up_names(self, keys: Sequence[int]) -> list[str]:
+        return [self.db.query("sql", "SELECT name FROM Item WHERE id = ?", key).first().get("name") for key in keys]
+
+    def sum_ids(self) -> int:
+        return sum(row["id"] for row in self.db.query("sql", "SELECT id, name FROM Item").iter_dicts())
+
+    def count_links(self) -> int:
+        return self.db.count_type("Link")
+
+    def commit_items(self, items: Sequence[tuple[int, str]]) -> None:
+        self.db.set_wal_flush("yes_nometadata")
+        for item in items:
+            self.insert_items([item])
+        self.db.set_wal_flush("no")
+
+
+class Native(Arcade):
+    package = "arcadedb"
+
+    def sum_ids(self) -> int:
+        return sum(row.get("id") for row in self.db.query("sql", "SELECT id, name FROM Item"))
+
+
+class Ours(Arcade):
+    def load(self, tables: Sequence[Table], data: Path, declared: bool = True, commit_every: int | None = None) -> None:
+        """A rating brings its user into being, and subtypes make a file of all messages needless."""
+        keys = {table.name: table.key for table in tables}
+        for table in tables:
+            self.declare(table, declared)
+            file, options = data / table.file, {"commit_every": commit_every}
+            if table.redundant:
+                continue
+            if table.ends:
+                ends = [(name, column, keys[name]) for name, column in table.ends]
+                self.db.import_edges(file, table.type, *ends, on_missing="create", **options)
+            elif table.key:
+                self.db.import_vertices(file, table.type, table.key, **options)
+            else:
+                self.db.import_documents(file, table.type, **options)
+
+    def commit_items(self, items: Sequence[tuple[int, str]]) -> None:
+        for key, name in items:
+            self.db.command("sql", INSERT, key, name)
+
+    def cypher(self, text: str, parameters: Row | None = None) -> list[list[Any]]:
+        return [list(row.values()) for row in self.db.command("opencypher", text, parameters or {}).to_list()]
 
     def declare_questions(self) -> None:
         for statement in merging.CONSTRAINTS:
@@ -62,31 +130,3 @@ class Arcade(Engine):
 
     def merge_questions(self, way: str, file: Path) -> None:
         merging.merge(self.cypher, way, file)
-
-    def close(self) -> None:
-        self.db.close()
-
-
-def time_calls() -> dict[str, list[float]]:
-    """Seconds per call in each round. An insert bears its share of the commit, and lookups come in random order."""
-    inserts, lookups = [], []
-    with tempfile.TemporaryDirectory(dir=".") as folder, arcadedb.create_database(f"{folder}/db") as db:
-        declare(db, "VERTEX", "Item", {"id": "LONG", "name": "STRING"})
-        db.command("sql", "CREATE INDEX ON Item (id) UNIQUE_HASH")
-        for first in range(0, ROUNDS * CALLS, CALLS):
-            items = [(key, f"item {key}") for key in range(first, first + CALLS)]
-            start = perf_counter()
-            with db.transaction():
-                for key, name in items:
-                    db.command("sql", "INSERT INTO Item SET id = ?, name = ?", key, name)
-            inserts.append((perf_counter() - start) / CALLS)
-
-        rng = Random(0)
-        for _ in range(ROUNDS):
-            keys = rng.sample(range(ROUNDS * CALLS), CALLS)
-            start = perf_counter()
-            names = [db.query("sql", "SELECT name FROM Item WHERE id = ?", key).first().get("name") for key in keys]
-            lookups.append((perf_counter() - start) / CALLS)
-            if names != [f"item {key}" for key in keys]:
-                raise SystemExit("A lookup returned the wrong name")
-    return {"insert": inserts, "lookup": lookups}

@@ -1,50 +1,17 @@
 """Kuzu and its fork Ladybug, which share an API and a dialect."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from merging import SEVERAL
-from movielens.files import csv_path
-from movielens.queries import Query
+from workloads import Question, Table
 
-from . import Engine, as_dicts
+from . import Engine, Row, as_dicts
 
-MINE = "MATCH (:User {userId: 1})-[a:RATED]->(m:Movie)"
-BACK = "<-[b:RATED]-(o:User)"
-SHARED = f"{MINE}{BACK} WHERE o.userId <> 1"
-PER_USER = "RETURN o.userId, count(*) AS n ORDER BY n DESC"
-SCORES = "count(*) AS n, avg(r.rating) AS mean"
-RANGE = "min(r.rating) AS lowest, max(r.rating) AS highest"
-
-
-def _either_way(edge: str, rest: str) -> list[str]:
-    """The same match with the scan starting from each end; the planners often pick the slower by themselves."""
-    match = f"MATCH (u:User)-[r:{edge}]->(m:Movie)"
-    return [f"{match} {hint} {rest}" for hint in ("", "HINT (u JOIN r) JOIN m", "HINT (m JOIN r) JOIN u")]
-
-
-# Neither engine is quickest on the same phrasing throughout, so all are timed.
-QUERIES = {
-    "Q1": [f"{MINE} RETURN m.movieId, m.title, m.genres"],
-    "Q2": [f"{MINE} WHERE a.rating = 5.0 RETURN m.movieId, m.title, m.genres"],
-    "Q3": _either_way("RATED", f"RETURN u.userId, {SCORES}, {RANGE} ORDER BY n DESC LIMIT 5"),
-    "Q4": [
-        *_either_way("RATED", f"RETURN m.movieId, m.title, {SCORES} ORDER BY n DESC LIMIT 10"),
-        *_either_way(
-            "RATED",
-            f"WITH m.movieId AS id, {SCORES} ORDER BY n DESC LIMIT 10 "
-            "MATCH (t:Movie {movieId: id}) RETURN id, t.title, n, mean ORDER BY n DESC",
-        ),
-    ],
-    "Q5": _either_way("TAGGED", "RETURN m.movieId, m.title, count(*) AS n ORDER BY n DESC LIMIT 10"),
-    "Q6": [f"{SHARED} RETURN o.userId, m.title, a.rating, b.rating"],
-    "Q7": [f"{SHARED} AND a.rating >= 4.5 AND b.rating >= 4.5 {PER_USER}"],
-    "Q8": _either_way("RATED", "RETURN r.rating AS rating, count(*) ORDER BY rating"),
-    "Q9": [f"{MINE} WHERE a.rating >= 4.0 RETURN m.title, a.rating AS rating ORDER BY rating DESC"],
-    "Q10": [f"{SHARED} {PER_USER}"],
-}
-
+TYPES = {"INTEGER": "INT32", "LONG": "INT64"}
+INSERT = "CREATE (:Item {id: $a, name: $b})"
 QUESTION_TABLES = [
     "NODE TABLE Question (id INT64 PRIMARY KEY, title STRING, score INT64, created INT64)",
     "NODE TABLE User (id INT64 PRIMARY KEY, name STRING)",
@@ -76,29 +43,56 @@ class Kuzu(Engine):
         self.database = module.Database(str(folder / "db"))
         self.connection = module.Connection(self.database)
 
-    def load_graph(self, data: Path) -> None:
-        self._copy("NODE", "User", "userId INT32 PRIMARY KEY", data / "users.csv")
-        self._copy("NODE", "Movie", "movieId INT32 PRIMARY KEY, title STRING, genres STRING", csv_path(data, "Movie"))
-        self._copy("REL", "RATED", "FROM User TO Movie, rating FLOAT, timestamp INT64", csv_path(data, "Rating"))
+    def load(self, tables: Sequence[Table], data: Path) -> None:
+        for table in tables:
+            parts = [f"FROM {table.ends[0][0]} TO {table.ends[1][0]}"] if table.ends else []
+            parts += [f"{c} {TYPES.get(t, t)}" + " PRIMARY KEY" * (c == table.key) for c, t in table.properties.items()]
+            self.connection.execute(f"CREATE {'REL' if table.ends else 'NODE'} TABLE {table.name} ({', '.join(parts)})")
+            options = "header = true, auto_detect = false, escape = '\"'"
+            self.connection.execute(f"COPY {table.name} FROM {str(data / table.file)!r} ({options})")
 
-    def load_tags(self, data: Path) -> None:
-        self._copy("REL", "TAGGED", "FROM User TO Movie, tag STRING, timestamp INT64", csv_path(data, "Tag"))
+    def run(self, dialect: str, text: str) -> None:
+        self.connection.execute(text)
 
-    def _copy(self, kind: str, table: str, columns: str, file: Path) -> None:
-        self.connection.execute(f"CREATE {kind} TABLE {table} ({columns})")
-        self.connection.execute(f"COPY {table} FROM {str(file)!r} (header = true, auto_detect = false, escape = '\"')")
+    def fetch(self, question: Question, dialect: str, text: str) -> list[Row]:
+        if question.many:
+            return self.arrow(dialect, text).rename_columns(question.columns).to_pylist()
+        return as_dicts(question, self.connection.execute(text).get_all())
 
-    def degrees(self) -> tuple[int, int]:
-        movies = self.connection.execute(QUERIES["Q1"][0]).get_all()
-        back = f"MATCH (:Movie {{movieId: {movies[0][0]}}}){BACK} RETURN count(*)"
-        return len(movies), self.connection.execute(back).get_next()[0]
+    def arrow(self, dialect: str, text: str) -> Any:
+        return self.connection.execute(text).get_as_arrow()
 
-    def phrasings(self, query: Query) -> list[str]:
-        return QUERIES[query.name]
+    def declare_items(self) -> None:
+        self.cypher("CREATE NODE TABLE Item (id INT64 PRIMARY KEY, name STRING)")
+        self.cypher("CREATE REL TABLE Link (FROM Item TO Item)")
 
-    def fetch(self, query: Query, text: str) -> list[dict[str, Any]]:
-        result = self.connection.execute(text)
-        return as_dicts(query, result.get_all, result.get_as_arrow)
+    def _each(self, text: str, pairs: Sequence[tuple[Any, Any]]) -> None:
+        prepared, run = self.connection.prepare(text), self.connection.execute
+        for a, b in pairs:
+            run(prepared, {"a": a, "b": b})
+
+    def insert_items(self, items: Sequence[tuple[int, str]]) -> None:
+        self.cypher("BEGIN TRANSACTION")
+        self._each(INSERT, items)
+        self.cypher("COMMIT")
+
+    def link_items(self, pairs: Sequence[tuple[int, int]]) -> None:
+        self.cypher("BEGIN TRANSACTION")
+        self._each("MATCH (a:Item {id: $a}), (b:Item {id: $b}) CREATE (a)-[:Link]->(b)", pairs)
+        self.cypher("COMMIT")
+
+    def look_up_names(self, keys: Sequence[int]) -> list[str]:
+        prepared = self.connection.prepare("MATCH (i:Item {id: $id}) RETURN i.name")
+        return [self.connection.execute(prepared, {"id": key}).get_next()[0] for key in keys]
+
+    def sum_ids(self) -> int:
+        return sum(row[0] for row in self.connection.execute("MATCH (i:Item) RETURN i.id, i.name"))
+
+    def count_links(self) -> int:
+        return self.cypher("MATCH ()-[l:Link]->() RETURN count(*)")[0][0]
+
+    def commit_items(self, items: Sequence[tuple[int, str]]) -> None:
+        self._each(INSERT, items)
 
     def cypher(self, text: str, parameters: dict[str, Any] | None = None) -> list[list[Any]]:
         return self.connection.execute(text, parameters).get_all()
