@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from environments import IGRAPH, OURS
 
 if TYPE_CHECKING:
-    from cases import Bench
+    from bench import Bench
     from report import Line
 
 DIRECTED, UNDIRECTED, COMPONENTS = "PageRank", "PageRank, undirected", "Weak components"
@@ -86,7 +86,7 @@ def algorithms(bench: "Bench") -> Iterator["Line"]:
     from report import Line
 
     if not (bench.folder(OURS) / "graph").exists():
-        bench.load(OURS, "graph")
+        bench.task(OURS, "load", "graph", bench.data)
     results = {}
     for engine in bench.engines(IGRAPH):
         bench.script(engine, "benchmarks/algorithms.py", engine, bench.data, bench.args.runs)

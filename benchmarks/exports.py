@@ -64,7 +64,7 @@ def main() -> None:
         for i, unit in enumerate(("s", "CPU s"))
     ]
     print(f"{options.vertices:,} vertices and {EDGES_PER_VERTEX * options.vertices:,} edges, into gzip.")
-    print(report.table(lines, 0, 0).partition("\n")[2])  # its heading is about the ratings
+    print(report.table(lines))
 
 
 if __name__ == "__main__":

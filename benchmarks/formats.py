@@ -224,7 +224,7 @@ def main() -> None:
             size = Path(scratch, case.file).stat().st_size / 1e6
             lines.append(Line(f"{case.file}, {size:.0f} MB (s)", seconds, 20 if case.peer == JVM else 1))
             print(lines[-1].work, seconds, file=sys.stderr)
-    print(table(lines, 0, SEED).partition("\n\n")[2])  # its heading is about the ratings
+    print(table(lines))
 
 
 if __name__ == "__main__":

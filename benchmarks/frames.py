@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from environments import DUCKDB, LADYBUG, OURS
 
 if TYPE_CHECKING:
-    from cases import Bench
+    from bench import Bench
     from report import Line
 
 ROUNDS = 5

@@ -15,8 +15,16 @@ class Usage(NamedTuple):
     peak_bytes: int
 
 
-def watch(command: list[str], folder: Path) -> Usage:
-    """Run `command` in `folder`, and exit with its output if it fails."""
+class Failure(SystemExit):
+    """Unless it is caught, it ends the run with the child's output."""
+
+    def __init__(self, summary: str, details: str) -> None:
+        super().__init__(details)
+        self.summary = summary
+
+
+def watch(command: list[str], folder: Path, patience: float | None = None) -> Usage:
+    """Run `command` in `folder`, for at most `patience` seconds."""
     peak = 0
     finished = threading.Event()
 
@@ -28,11 +36,17 @@ def watch(command: list[str], folder: Path) -> Usage:
     start = perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
         threading.Thread(target=sample, args=(child.pid,), daemon=True).start()
-        output, _ = child.communicate()
+        try:
+            output, _ = child.communicate(timeout=patience)
+        except subprocess.TimeoutExpired:
+            child.kill()
+            raise Failure(f"over {patience:g} s", f"  stopped after {patience:g} s") from None
+        finally:
+            finished.set()
     seconds = perf_counter() - start
-    finished.set()
     if child.returncode:
-        raise SystemExit(f"{output.decode(errors='replace')}\n{shlex.join(command)} exited with {child.returncode}")
+        tail = output.decode(errors="replace")[-2000:]
+        raise Failure("fails", f"{tail}\n{shlex.join(command)} exited with {child.returncode}")
     return Usage(seconds, peak)
 
 

@@ -1,12 +1,7 @@
-"""Measure this package beside its peers in one run, check every answer, and print a Markdown table.
+"""Measure this package beside its peers, check every answer, and print a Markdown table.
 
-Cases: example (example 05, SQL, with export), graph and documents (CSV loads), queries (the ten of example 05), calls
-(one INSERT, one lookup), memory (under a limit), growth (ten times the work), bulk (import_graph), merge (LOAD CSV
-with MERGE), hub (edges merged onto one vertex), lsqb (LDBC's nine queries), text (full text, beside FTS5), vectors
-(an HNSW index), frames (to and from Arrow and pandas) and dropin (each kind of SQL statement and each API route).
-
-The table goes to standard output and progress to standard error. A wrong answer ends the run
-with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
+With no case named, all are run, and docs/speed.md and its chart are written. Progress goes to standard error. A wrong
+answer of ours ends the run with an error; a missed goal is only reported. Linux only, since memory is read from /proc.
 """
 
 import argparse
@@ -17,44 +12,97 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples"))
 
-from cases import BUILD, CASES, Bench
+import cases
+import contest
+import routes
+from algorithms import algorithms
+from bench import BUILD, Bench
+from frames import frames
 from movielens.datasets import DEFAULT_SEED, positive
-from movielens.synthetic import LARGE_RATINGS
-from report import table
+from publish import publish
+from report import machine, table
+from vectors import vectors
+
+TITLES = {
+    contest.loads: "Loading MovieLens",
+    contest.queries: "MovieLens queries",
+    contest.social: "LSQB, paths and a recommendation",
+    contest.orders: "Scans, groupings, sorts and bulk writes",
+    contest.variants: "Data that was not tuned on",
+    routes.calls: "One call at a time",
+    routes.batches: "Batches from Python",
+    routes.configurations: "Example 05's configurations",
+    routes.per_edge: "One statement for each edge",
+    routes.start: "Starting",
+    frames: "DataFrames and Arrow",
+    cases.dropin: "In place of the JVM package",
+    cases.merge: "LOAD CSV with MERGE",
+    cases.hub: "Merging onto one vertex",
+    cases.bulk: "A graph shaped like Stack Overflow's",
+    vectors: "Vector search",
+    cases.text: "Full-text search",
+    algorithms: "Graph algorithms",
+    cases.memory: "Under a memory limit",
+    cases.growth: "At ten times the size",
+}
+CASES = {case.__name__: case for case in TITLES}
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    listing = "\n".join(["cases:", *(f"  {case.__name__:16}{title}" for case, title in TITLES.items())])
+    layout = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, epilog=listing, formatter_class=layout)
     add = parser.add_argument
-    add("cases", nargs="*", metavar="case", help=f"any of {', '.join(CASES)} (default: all)")
-    add("--ratings", type=positive, default=LARGE_RATINGS, help="size of the generated data (default: %(default)s)")
-    add("--nodes", type=positive, default=30_000_000, help="size of the bulk case's graph (default: %(default)s)")
-    add("--rows", type=positive, default=1_000_000, help="size of the merge case's file (default: %(default)s)")
-    add("--records", type=positive, nargs="+", default=[10_000, 1_000_000], help="sizes of the dropin case")
-    add("--texts", type=positive, default=300_000, help="documents of the text case (default: %(default)s)")
-    add("--frame-rows", type=positive, default=1_000_000, help="rows of the frames case (default: %(default)s)")
-    add("--vectors", type=positive, default=100_000, help="size of the vectors case (default: %(default)s)")
+
+    def sizes(flag: str, what: str, *default: int) -> None:
+        several = {"nargs": "+", "default": default} if len(default) > 1 else {"default": default[0]}
+        add(flag, type=positive, metavar="N", help=f"{what} (default: {' '.join(map(str, default))})", **several)
+
+    add("cases", nargs="*", metavar="case")
+    sizes("--ratings", "sizes of the MovieLens data", 100_836, 3_400_000, 33_800_000)
+    sizes("--edges", "sizes of the social graph", 300_000, 10_000_000)
+    sizes("--orders", "sizes of the table", 100_000, 10_000_000)
+    sizes("--variant-rows", "size of each workload in the variants case", 3_400_000)
+    sizes("--records", "sizes of the dropin case", 10_000, 1_000_000)
+    sizes("--nodes", "size of the bulk case's graph", 30_000_000)
+    sizes("--rows", "size of the merge case's file", 1_000_000)
+    sizes("--texts", "documents of the text case", 300_000)
+    sizes("--frame-rows", "rows of the frames case", 1_000_000)
+    sizes("--vectors", "size of the vectors case", 100_000)
+    sizes("--runs", "runs of each load; the best counts", 2)
+    sizes("--patience", "seconds after which an engine is stopped on a question", 20)
     add("--seed", type=int, default=DEFAULT_SEED, help="seed of the generated data (default: %(default)s)")
-    add("--data-dir", type=Path, help="GroupLens's small set, for the example case (default: generated, equally big)")
-    add("--runs", type=positive, default=2, help="runs of each load, example and call loop; the best counts (2)")
-    add("--peers", type=Path, help="folder of ready environments named jvm and native (default: make .build/peers)")
-    add("--only-ours", action="store_true", help="leave out the peers")
+    add("--match", default="", metavar="TEXT", help="only the questions, variants or configurations with this text")
+    add("--workloads", nargs="+", default=["ratings", "social", "orders"], help="those of the variants case")
+    add("--data", type=Path, default=BUILD / "data", help="where generated data is kept (default: .build/data)")
+    add("--peers", type=Path, help="a folder of ready environments, as in environments.py (default: make .build/peers)")
+    add("--against", nargs="*", metavar="PEER", help="only these peers, such as DuckDB, or with no name none")
+    add("--all-peers", action="store_true", help="give the slow peers the largest sizes too, which takes hours")
+    add("--keep", type=Path, help="a folder in which to keep the peers' results and reuse them, while tuning")
+    add("--write", action="store_true", help="put these cases' figures in the manual")
     args = parser.parse_args()
     if unknown := set(args.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))} (choose from {', '.join(CASES)})")
+    partial = args.against is not None or args.keep or args.match
+    if args.write and partial:
+        parser.error("the manual's figures come from whole runs beside the peers")
+    args.write, args.data = args.write or not (args.cases or partial), args.data.absolute()
     return args
 
 
 def main() -> None:
-    args = parse_arguments()
+    args, lines = parse_arguments(), []
     BUILD.mkdir(exist_ok=True)
     # Not the system's temporary folder, which may be in memory, where syncing is free.
     with tempfile.TemporaryDirectory(prefix="benchmark-", dir=BUILD) as scratch, redirect_stdout(sys.stderr):
         bench = Bench(args, Path(scratch))
-        lines = [line for name, case in CASES.items() if name in (args.cases or CASES) for line in case(bench)]
-    print(table(lines, args.ratings, args.seed))
+        for name in args.cases or CASES:
+            lines += (found := list(CASES[name](bench)))
+            if args.write and not bench.mistakes:
+                publish({name: found}, {case.__name__: title for case, title in TITLES.items()})
+    print(f"{machine()}, seed {args.seed}\n\n{table(lines)}")
     if bench.mistakes:
-        raise SystemExit("\n".join(["These failed or disagreed, and are not in the table:", *bench.mistakes]))
+        raise SystemExit("\n".join(["These failed or were wrong:", *bench.mistakes]))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 from environments import HNSWLIB, JVM, KUZU, LADYBUG, OURS
 
 if TYPE_CHECKING:
-    from cases import Bench
+    from bench import Bench
     from report import Line
 
 DIMENSIONS, LATENT, CLUSTERS, QUERIES, K, RECALL = 384, 32, 100, 500, 10, 0.95

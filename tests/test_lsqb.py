@@ -1,13 +1,7 @@
 """The nine LSQB queries, on LDBC's two small data sets."""
 
-import sys
-from pathlib import Path
-
-import pytest
-
-sys.path.append(str(Path(__file__).resolve().parents[1] / "benchmarks"))
-
 import lsqb
+import pytest
 
 DATA_SETS = lsqb.data_sets()
 

@@ -31,6 +31,8 @@ Row = dict[str, Any]
 class Engine:
     """A database in a folder, created if it is not there."""
 
+    syncs = True  # whether it can make a commit wait for the disk
+
     def __init__(self, folder: Path) -> None:
         raise NotImplementedError
 
@@ -69,7 +71,7 @@ class Engine:
     def look_up_names(self, keys: Sequence[int]) -> list[str]:
         raise NotImplementedError
 
-    def sum_ids(self) -> int:
+    def sum_name_lengths(self) -> int:
         """Read each item as a row."""
         raise NotImplementedError
 

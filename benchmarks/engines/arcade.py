@@ -1,22 +1,44 @@
 """The two ArcadeDB packages and this one, which share an API."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import merging
-from workloads import Question, Table
+from workloads import STRING_KEYS, UNDECLARED, Question, Table
 
 from . import Engine, Row
 
-INSERT = "INSERT INTO Item SET id = ?, name = ?"
-LINK = "CREATE EDGE Link FROM (SELECT FROM Item WHERE id = ?) TO (SELECT FROM Item WHERE id = ?)"
+
+class Calls(NamedTuple):
+    language: str
+    insert: str
+    link: str
+    lookup: str
+    scan: str
+
+
+IN_SQL = Calls(
+    "sql",
+    "INSERT INTO Item SET id = ?, name = ?",
+    "CREATE EDGE Link FROM (SELECT FROM Item WHERE id = ?) TO (SELECT FROM Item WHERE id = ?)",
+    "SELECT name FROM Item WHERE id = ?",
+    "SELECT id, name FROM Item",
+)
+IN_CYPHER = Calls(
+    "opencypher",
+    "CREATE (:Item {id: $a, name: $b})",
+    "MATCH (a:Item {id: $a}), (b:Item {id: $b}) CREATE (a)-[:Link]->(b)",
+    "MATCH (i:Item {id: $a}) RETURN i.name AS name",
+    "MATCH (i:Item) RETURN i.id AS id, i.name AS name",
+)
 
 
 class Arcade(Engine):
     package = "arcadedb_embedded"
+    calls, item = IN_SQL, Table("Item", "", {"id": "LONG", "name": "STRING"}, "id")
 
     def __init__(self, folder: Path) -> None:
         module, path = import_module(self.package), str(folder / "db")
@@ -47,7 +69,9 @@ class Arcade(Engine):
                         values = [dict(zip(table.properties, row[2:], strict=True)) for row in part]
                         batch.new_edges(ends[0], table.type, ends[1], values)
                     else:
-                        made = batch.create_vertices(table.type, [dict(zip(table.columns, r, strict=True)) for r in part])
+                        made = batch.create_vertices(
+                            table.type, [dict(zip(table.columns, r, strict=True)) for r in part]
+                        )
                         known.update(zip((row[0] for row in part), made, strict=True))
 
     def run(self, dialect: str, text: str) -> None:
@@ -64,24 +88,34 @@ class Arcade(Engine):
         self.db.close()
 
     def declare_items(self) -> None:
-        self.declare(Table("Item", "", {"id": "LONG", "name": "STRING"}, "id"))
+        self.declare(self.item)
         self.db.command("sql", "CREATE EDGE TYPE Link")
+
+    def _each(self, text: str, pairs: Sequence[tuple[Any, Any]]) -> None:
+        command = self.db.command
+        if self.calls is IN_SQL:
+            for a, b in pairs:
+                command("sql", text, a, b)
+        else:
+            for a, b in pairs:
+                command("opencypher", text, {"a": a, "b": b})
 
     def insert_items(self, items: Sequence[tuple[int, str]]) -> None:
         with self.db.transaction():
-            for key, name in items:
-                self.db.command("sql", INSERT, key, name)
+            self._each(self.calls.insert, items)
 
     def link_items(self, pairs: Sequence[tuple[int, int]]) -> None:
         with self.db.transaction():
-            for source, target in pairs:
-                self.db.command("sql", LINK, source, target)
+            self._each(self.calls.link, pairs)
 
     def look_up_names(self, keys: Sequence[int]) -> list[str]:
-        return [self.db.query("sql", "SELECT name FROM Item WHERE id = ?", key).first().get("name") for key in keys]
+        query, text = self.db.query, self.calls.lookup
+        if self.calls is IN_SQL:
+            return [query("sql", text, key).first().get("name") for key in keys]
+        return [query("opencypher", text, {"a": key}).first().get("name") for key in keys]
 
-    def sum_ids(self) -> int:
-        return sum(row["id"] for row in self.db.query("sql", "SELECT id, name FROM Item").iter_dicts())
+    def sum_name_lengths(self) -> int:
+        return sum(len(row["name"]) for row in self.db.query(self.calls.language, self.calls.scan).iter_dicts())
 
     def count_links(self) -> int:
         return self.db.count_type("Link")
@@ -96,8 +130,8 @@ class Arcade(Engine):
 class Native(Arcade):
     package = "arcadedb"
 
-    def sum_ids(self) -> int:
-        return sum(row.get("id") for row in self.db.query("sql", "SELECT id, name FROM Item"))
+    def sum_name_lengths(self) -> int:
+        return sum(len(row.get("name")) for row in self.db.query("sql", "SELECT id, name FROM Item"))
 
 
 class Ours(Arcade):
@@ -117,9 +151,19 @@ class Ours(Arcade):
             else:
                 self.db.import_documents(file, table.type, **options)
 
+    def adopt(self, manner: str) -> Callable[[int], Any]:
+        """Makes the single calls in another way, and returns how that spells a key."""
+        if manner == "Cypher":
+            self.calls = IN_CYPHER
+        elif manner == STRING_KEYS:
+            self.item = self.item._replace(columns={"id": "STRING", "name": "STRING"})
+        elif manner == UNDECLARED:
+            self.declare(self.item, properties=False)
+            self.cypher("CREATE CONSTRAINT FOR (i:Item) REQUIRE i.id IS UNIQUE")
+        return "key {}".format if manner == STRING_KEYS else int
+
     def commit_items(self, items: Sequence[tuple[int, str]]) -> None:
-        for key, name in items:
-            self.db.command("sql", INSERT, key, name)
+        self._each(self.calls.insert, items)
 
     def cypher(self, text: str, parameters: Row | None = None) -> list[list[Any]]:
         return [list(row.values()) for row in self.db.command("opencypher", text, parameters or {}).to_list()]

@@ -12,6 +12,8 @@ from . import Engine, Row
 
 
 class Grafeo(Engine):
+    syncs = False
+
     def __init__(self, folder: Path) -> None:
         self.db = grafeo.GrafeoDB(str(folder / "db"))
 
@@ -25,7 +27,12 @@ class Grafeo(Engine):
                     sources, targets = (ids[name] for name, _ in table.ends)
                     self.db.batch_create_edges(
                         [
-                            (sources[source], targets[target], table.type, dict(zip(table.properties, rest, strict=True)))
+                            (
+                                sources[source],
+                                targets[target],
+                                table.type,
+                                dict(zip(table.properties, rest, strict=True)),
+                            )
                             for source, target, *rest in part
                         ]
                     )
@@ -69,8 +76,8 @@ class Grafeo(Engine):
     def look_up_names(self, keys: Sequence[int]) -> list[str]:
         return [self.db.execute("MATCH (i:Item {id: $id}) RETURN i.name", {"id": key}).scalar() for key in keys]
 
-    def sum_ids(self) -> int:
-        return sum(row["id"] for row in self.db.execute("MATCH (i:Item) RETURN i.id AS id, i.name AS name"))
+    def sum_name_lengths(self) -> int:
+        return sum(len(row["name"]) for row in self.db.execute("MATCH (i:Item) RETURN i.id AS id, i.name AS name"))
 
     def count_links(self) -> int:
         return self.db.edge_count

@@ -85,8 +85,8 @@ class Kuzu(Engine):
         prepared = self.connection.prepare("MATCH (i:Item {id: $id}) RETURN i.name")
         return [self.connection.execute(prepared, {"id": key}).get_next()[0] for key in keys]
 
-    def sum_ids(self) -> int:
-        return sum(row[0] for row in self.connection.execute("MATCH (i:Item) RETURN i.id, i.name"))
+    def sum_name_lengths(self) -> int:
+        return sum(len(row[1]) for row in self.connection.execute("MATCH (i:Item) RETURN i.id, i.name"))
 
     def count_links(self) -> int:
         return self.cypher("MATCH ()-[l:Link]->() RETURN count(*)")[0][0]

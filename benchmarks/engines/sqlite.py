@@ -69,8 +69,8 @@ class SQLite(Engine):
     def look_up_names(self, keys: Sequence[int]) -> list[str]:
         return [self.connection.execute("SELECT name FROM Item WHERE id = ?", (key,)).fetchone()[0] for key in keys]
 
-    def sum_ids(self) -> int:
-        return sum(row[0] for row in self.connection.execute("SELECT id, name FROM Item").fetchall())
+    def sum_name_lengths(self) -> int:
+        return sum(len(row[1]) for row in self.connection.execute("SELECT id, name FROM Item").fetchall())
 
     def count_links(self) -> int:
         return self.connection.execute("SELECT count(*) FROM Link").fetchone()[0]

@@ -46,7 +46,7 @@ class Table(NamedTuple):
 
 
 class Question(NamedTuple):
-    """`texts` has the phrasings in each dialect, where <1> is the key 1. A top-N query orders by one column, descending."""
+    """`texts` has the phrasings in each dialect, where <1> is the key 1. A top N is by one column, descending."""
 
     name: str
     columns: tuple[str, ...]

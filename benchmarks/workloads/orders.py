@@ -6,7 +6,7 @@ from . import CYPHER, RELATIONAL, SQL, Question, Table, Workload
 
 COLUMNS = {"id": "LONG", "customer": "LONG", "email": "STRING", "city": "STRING", "note": "STRING"}
 ORDERS = Table("Purchase", "orders.csv", COLUMNS | {"price": "DOUBLE", "quantity": "INTEGER", "made": "LONG"}, "id")
-WORDS = "red small spare late gift cable lamp boxed urgent plain paper glass north winter return second".split()
+WORDS = ["red", "small", "spare", "late", "gift", "cable", "lamp", "boxed", "urgent", "plain", "paper", "glass"]
 ALL = "MATCH (o:Purchase)"
 
 
@@ -34,7 +34,9 @@ def _sorted(name: str, key: str) -> Question:
 
 
 def _distinct(name: str, key: str) -> Question:
-    question = _ask(name, "n", f"SELECT count(DISTINCT {key}) AS n FROM Purchase", f"RETURN count(DISTINCT o.{key}) AS n")
+    question = _ask(
+        name, "n", f"SELECT count(DISTINCT {key}) AS n FROM Purchase", f"RETURN count(DISTINCT o.{key}) AS n"
+    )
     nested = f"SELECT count(*) AS n FROM (SELECT DISTINCT {key} FROM Purchase)"
     return question._replace(texts={**question.texts, SQL: [*question.texts[SQL], nested]})
 
@@ -98,7 +100,8 @@ def generate(folder: Path, size: int, seed: int) -> None:
         return f"{WORDS}[1 + {draw(salt, len(WORDS), of)}]"
 
     duckdb.sql(
-        f"""SELECT id, customer, {word(1, "customer")} || '.' || {draw(2, 10**9, "customer")} || '@example.org' AS email,
+        f"""SELECT id, customer,
+                   {word(1, "customer")} || '.' || {draw(2, 10**9, "customer")} || '@example.org' AS email,
                    'City ' || {draw(3, 1000, "customer")} AS city,
                    concat_ws(' ', {", ".join(word(salt) for salt in range(10, 15))}) AS note,
                    {draw(4, 100_000)} / 100 AS price, 1 + {draw(5, 50)} AS quantity, {draw(6, 10**12)} AS made

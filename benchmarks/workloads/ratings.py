@@ -99,7 +99,9 @@ def _questions() -> list[Question]:
 
 
 CHURN = ["UPDATE RATED SET rating = 3 WHERE timestamp % 20 = 0", "DELETE FROM RATED WHERE timestamp % 20 = 1"]
-WORKLOAD = Workload([USERS, MOVIES, RATED, TAGGED], _questions(), ["userId", "movieId"], {SQL: CHURN, RELATIONAL: CHURN})
+WORKLOAD = Workload(
+    [USERS, MOVIES, RATED, TAGGED], _questions(), ["userId", "movieId"], {SQL: CHURN, RELATIONAL: CHURN}
+)
 
 
 def generate(folder: Path, size: int, seed: int) -> None:

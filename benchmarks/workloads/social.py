@@ -40,8 +40,12 @@ TABLES = [
 ]
 
 BOTH = "WITH RECURSIVE k AS (SELECT src, dst FROM knows UNION ALL SELECT dst, src FROM knows)"
-REPLY_TAGS = "(t1:Tag)<-[:HAS_TAG|tagMessage]-(m:Message)<-[:REPLY_OF|reMessage]-(c:Comment)-[:HAS_TAG|tagComment]->(t2:Tag)"
-REPLY_TAGS_JOINED = "tagMessage a JOIN reMessage r ON r.dst = a.src JOIN tagComment b ON b.src = r.src WHERE a.dst <> b.dst"
+REPLY_TAGS = (
+    "(t1:Tag)<-[:HAS_TAG|tagMessage]-(m:Message)<-[:REPLY_OF|reMessage]-(c:Comment)-[:HAS_TAG|tagComment]->(t2:Tag)"
+)
+REPLY_TAGS_JOINED = (
+    "tagMessage a JOIN reMessage r ON r.dst = a.src JOIN tagComment b ON b.src = r.src WHERE a.dst <> b.dst"
+)
 KNOWS = "-[:KNOWS|knows]-"
 INTERESTS = f"(p1:Person){KNOWS}(p2:Person){KNOWS}(p3:Person)-[:HAS_INTEREST|interest]->(:Tag)"
 INTERESTS_JOINED = "k a JOIN k b ON b.src = a.dst JOIN interest i ON i.src = b.dst WHERE a.src <> b.dst"
@@ -142,7 +146,8 @@ QUESTIONS = [
     ),
     _question(
         "Recommendation over three hops",
-        f"""MATCH {ONE}-[:HAS_INTEREST|interest]->(:Tag)<-[:HAS_INTEREST|interest]-(o:Person)-[:LIKES|likesPost]->(p:Post)
+        f"""MATCH {ONE}-[:HAS_INTEREST|interest]->(:Tag)<-[:HAS_INTEREST|interest]-(o:Person)
+                  -[:LIKES|likesPost]->(p:Post)
             WHERE o <> a RETURN p.id AS post, count(*) AS n ORDER BY n DESC LIMIT 10""",
         """SELECT l.dst, count(*) AS n FROM interest a JOIN interest b USING (dst) JOIN likesPost l ON l.src = b.src
            WHERE a.src = <1> AND b.src <> <1> GROUP BY l.dst ORDER BY n DESC LIMIT 10""",
