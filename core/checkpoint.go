@@ -1,7 +1,9 @@
 package core
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
@@ -15,6 +17,7 @@ func (db *DB) freezer(ctx context.Context, writer *store.Writer, c *catalog.Cata
 
 // fold returns a table's next base: the old one with the given layers on top, oldest first.
 func fold(z *table.Freezer, base *table.Frozen, layers ...*table.Frozen) *table.Frozen {
+	z.Thorough = base.Strained()
 	for _, layer := range layers {
 		base = table.Stack(base, layer)
 	}
@@ -39,10 +42,20 @@ func (db *DB) checkpointSoon(wait bool) {
 	} else if db.checkpointing.TryLock() {
 		go func() {
 			defer db.checkpointing.Unlock()
-			if !db.closed.Load() {
+			if started := time.Now(); !db.closed.Load() {
 				_ = fault.Try(db.checkpoint)
+				const restPerWork = 4
+				rested := time.Now().Add(restPerWork * time.Since(started))
+				db.rested.Store(&rested)
 			}
 		}()
+	}
+}
+
+// relieve is a reader's request for a checkpoint. Those take at most a fifth of the time.
+func (db *DB) relieve() {
+	if rested := db.rested.Load(); rested == nil || time.Now().After(*rested) {
+		db.checkpointSoon(false)
 	}
 }
 
@@ -66,15 +79,15 @@ func (db *DB) foldTails() {
 func (db *DB) beginCheckpoint() {
 	db.committing.Lock()
 	defer db.committing.Unlock()
-	if db.head.commit == db.durable.commit {
+	if db.head.commit == db.durable.commit && !db.head.strained() {
 		return
 	}
 	db.log.Rotate()
 	next := db.head.successor()
 	for bucket, state := range next.eachTable() {
-		if state.tail != nil {
+		if state.tail != nil || state.base.Strained() {
 			state = next.edit(bucket)
-			state.sealing, state.tail = state.tail, nil
+			state.sealing, state.tail = cmp.Or(state.tail, &table.Tail{}), nil
 		}
 	}
 	db.head, db.unfinished, db.sealingBytes, db.tailBytes = next, next, db.tailBytes, 0

@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -48,8 +49,9 @@ type engine struct {
 	closed    atomic.Bool
 
 	checkpointing sync.Mutex
-	durable       *root // what the manifest holds
-	unfinished    *root // a checkpoint that was begun and failed
+	durable       *root                     // what the manifest holds
+	unfinished    *root                     // a checkpoint that was begun and failed
+	rested        atomic.Pointer[time.Time] // when readers may next ask for one
 
 	committing sync.Mutex
 	head       *root // the last commit, perhaps not yet on disk

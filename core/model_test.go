@@ -89,19 +89,28 @@ func (m model) compare(t *testing.T, view *View) {
 		t.Fatalf("the database has %d records, the model %d", records, len(m))
 	}
 	rids := slices.Sorted(maps.Keys(m))
-	words := make([]int64, len(rids))
-	for i, rid := range rids {
-		if words[i] = int64(rid); len(view.Row(rid)) != len(m[rid]) {
+	for _, rid := range rids {
+		if len(view.Row(rid)) != len(m[rid]) {
 			t.Fatalf("%s is %v, want %v", rid, view.Row(rid).Properties(), m[rid].Properties())
 		}
 	}
 	for _, name := range []value.Name{keyName, noteName, mixedName, value.TypeColumn, value.OutColumn, value.InColumn} {
-		var got column.Vector
-		view.Gather(&got, words, false, name)
-		for i, rid := range rids {
-			if want := m[rid].Get(name); got.At(i).Kind() != want.Kind() || !value.Equal(got.At(i), want) {
-				t.Fatalf("%s.%q is %v, want %v", rid, name, got.At(i), want)
-			}
+		m.compareCells(t, view, wordsOf(rids), false, name)
+		if len(rids) > 0 { // with the holes between them
+			run := make([]int64, 300)
+			column.FillSequence(run, int64(rids[len(rids)/2]), 1)
+			m.compareCells(t, view, run, true, name)
+		}
+	}
+}
+
+func (m model) compareCells(t *testing.T, view *View, rids []int64, consecutive bool, name value.Name) {
+	t.Helper()
+	var got column.Vector
+	view.Gather(&got, rids, consecutive, name)
+	for i, rid := range rids {
+		if want := m[value.RID(rid)].Get(name); got.At(i).Kind() != want.Kind() || !value.Equal(got.At(i), want) {
+			t.Fatalf("%s.%q is %v, want %v", value.RID(rid), name, got.At(i), want)
 		}
 	}
 }
@@ -166,6 +175,38 @@ func (w *workload) add(t *catalog.Type, n int, vertices []value.RID) {
 	}
 }
 
+func wordsOf(rids []value.RID) (words []int64) {
+	for _, rid := range rids {
+		words = append(words, int64(rid))
+	}
+	return words
+}
+
+// revise sets one or two properties of records, in the order given or in that of their RIDs.
+func (w *workload) revise(rids []value.RID) {
+	if w.random.IntN(2) == 0 {
+		slices.Sort(rids)
+	}
+	names := []value.Name{noteName, mixedName}[w.random.IntN(2):]
+	cells, same := []*column.Vector{{}, {}}[:len(names)], w.properties()
+	uniform := w.random.IntN(2) == 0
+	for _, rid := range rids {
+		changes := same
+		if !uniform {
+			changes = w.properties()
+		}
+		for i, name := range names {
+			cells[i].Append(changes.Get(name))
+			w.record(rid, value.Row{{Name: name, Value: changes.Get(name)}})
+		}
+	}
+	reviser := w.tx.Revise(names)
+	if taken := reviser.Add(wordsOf(rids), cells); taken != len(rids) {
+		panic(fmt.Sprint("the reviser took ", taken, " of ", len(rids)))
+	}
+	reviser.Flush()
+}
+
 func (w *workload) statement() {
 	n := 1 + w.random.IntN([]int{2, 10, 150}[w.random.IntN(3)])
 	vertices, all := w.model.pick(w.random, isVertex), w.model.pick(w.random, func(value.Row) bool { return true })
@@ -175,6 +216,8 @@ func (w *workload) statement() {
 		w.add(vertexType, n, nil)
 	case action < 4:
 		w.add(w.tx.Catalog().Named("E"), n, slices.Sorted(slices.Values(vertices[:min(len(vertices), n)])))
+	case action < 5:
+		w.revise(all[:min(3*n, len(all))])
 	case action < 6:
 		for _, rid := range all[:min(n, len(all))] {
 			changes := w.properties()[w.random.IntN(3):]
@@ -182,8 +225,14 @@ func (w *workload) statement() {
 			w.record(rid, changes)
 		}
 	case action < 7:
-		for _, rid := range all[:min(n, len(all))] {
-			w.tx.Delete(rid)
+		doomed, oneByOne := all[:min(n, len(all))], w.random.IntN(2) == 0
+		if !oneByOne {
+			w.tx.DeleteMany(wordsOf(slices.Concat(doomed, doomed[:1])))
+		}
+		for _, rid := range doomed {
+			if oneByOne {
+				w.tx.Delete(rid)
+			}
 			maps.DeleteFunc(w.model, func(other value.RID, row value.Row) bool {
 				return other == rid || row.Get(value.OutColumn).RID() == rid || row.Get(value.InColumn).RID() == rid
 			})

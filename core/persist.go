@@ -37,6 +37,9 @@ func (db *DB) manifest(r *root) []byte {
 func (db *DB) readManifest(data []byte) *root {
 	in := wire.Reader{Data: data}
 	r := &root{commit: uint64(in.Int()), path: db.path, budget: db.budget, writes: &writeSet{}}
+	if !db.immutable {
+		r.relieve = db.relieve
+	}
 	db.ids.lastType, db.ids.lastIndex = catalog.TypeID(in.Int()), index.ID(in.Int())
 	db.ids.positions, db.ids.typeIDs = map[int32]int64{}, map[string]catalog.TypeID{}
 	r.catalog = catalog.New().Patch(in.Bytes())

@@ -18,6 +18,7 @@ type root struct {
 	commit   uint64
 	path     string // of the database
 	budget   *memory.Budget
+	relieve  func() // nil if the database cannot be written
 	catalog  *catalog.Catalog
 	tables   []*tableState // by bucket
 	writes   *writeSet     // the last so far; its successors are those committed since
@@ -92,6 +93,10 @@ func (r *root) account(own *ownTable) *tableState {
 		state.shadowed = r.commit
 	}
 	return state
+}
+
+func (r *root) strained() bool {
+	return slices.ContainsFunc(r.tables, func(state *tableState) bool { return state != nil && state.base.Strained() })
 }
 
 func (r *root) mark(mark func(*store.Ref)) {

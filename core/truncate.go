@@ -1,6 +1,8 @@
 package core
 
 import (
+	"slices"
+
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
@@ -51,30 +53,80 @@ func (tx *Tx) deleteAll(t *catalog.Type, choose func(rids []int64) []int64) {
 
 // erase returns, by bucket, the layers that it has added. It leaves the edges of vertices to its caller.
 func (tx *Tx) erase(t *catalog.Type, choose func(rids []int64) []int64) map[int32]*table.Frozen {
+	e := tx.newEraser()
+	e.view.Each(t, func(rids []int64) { e.add(choose(rids)) })
+	e.finish()
+	return e.layers
+}
+
+// DeleteMany is Delete for each of some records, which may repeat and which it reorders.
+func (tx *Tx) DeleteMany(rids []int64) {
+	if len(rids) < sizes.BulkRows/4 || tx.HasTriggers() {
+		for _, rid := range rids {
+			tx.Delete(value.RID(rid))
+		}
+		return
+	}
+	if tx.checkWritable(); !slices.IsSorted(rids) {
+		slices.Sort(rids)
+	}
+	var edges []int64
+	e, attachable := tx.newEraser(), tx.live.HasEdges()
+	for rids = slices.Compact(rids); len(rids) > 0; {
+		bucket := value.RID(rids[0]).Bucket()
+		n, _ := slices.BinarySearch(rids[:min(len(rids), sizes.Batch)], int64(value.NewRID(bucket, value.MaxPosition))+1)
+		for i := 0; attachable && tx.Catalog().KindOf(bucket) == catalog.Vertex && i < n; i++ {
+			edges = e.view.Edges(edges, tx.scratchCursor(), value.RID(rids[i]))
+		}
+		e.add(rids[:n])
+		rids = rids[n:]
+	}
+	e.finish()
+	tx.DeleteMany(edges)
+}
+
+// HasEdges reports whether the database has any.
+func (v *View) HasEdges() bool {
+	return slices.ContainsFunc(v.catalog.EdgeBuckets(), func(bucket int32) bool {
+		_, all := v.CountIn(bucket, nil)
+		return all > 0
+	})
+}
+
+// eraser deletes records at a bit each, in layers that hide them.
+type eraser struct {
+	tx     *Tx
+	view   *View
+	layers map[int32]*table.Frozen
+	types  column.Vector
+}
+
+func (tx *Tx) newEraser() *eraser {
 	tx.spill() // what is in memory would hide the layers
-	view, layers := tx.View(), map[int32]*table.Frozen{}
-	for _, id := range t.Family {
-		member := tx.Catalog().Type(id).Alone()
-		for _, bucket := range member.Buckets {
-			count := 0
-			view.eachIn(bucket, member, func(rids []int64) {
-				fault.Check(tx.ctx.Err())
-				if rids = choose(rids); len(rids) > 0 {
-					layers[bucket], count = layers[bucket].Deleting(rids), count+len(rids)
-				}
-			})
-			if count > 0 {
-				own := tx.edit(bucket)
-				own.counts = own.counts.add(id, -int64(count))
-				tx.counters.deleted(member, count)
-			}
+	return &eraser{tx: tx, view: tx.View(), layers: map[int32]*table.Frozen{}}
+}
+
+// add takes rising RIDs of one bucket, which it has not had before. Those of no record are passed over.
+func (e *eraser) add(rids []int64) {
+	fault.Check(e.tx.ctx.Err())
+	e.types.Clear()
+	e.view.Gather(&e.types, rids, table.Consecutive(rids), value.TypeColumn)
+	for lo, hi := 0, 0; lo < len(rids); lo = hi {
+		id, gone := e.types.Words[lo], e.types.IsNull(lo)
+		for hi < len(rids) && e.types.Words[hi] == id && e.types.IsNull(hi) == gone {
+			hi++
+		}
+		if bucket := value.RID(rids[lo]).Bucket(); !gone {
+			own := e.tx.edit(bucket)
+			own.counts, e.layers[bucket] = own.counts.add(catalog.TypeID(id), int64(lo-hi)), e.layers[bucket].Deleting(rids[lo:hi])
+			e.tx.counters.deleted(e.view.catalog.Type(catalog.TypeID(id)), hi-lo)
 		}
 	}
-	for _, bucket := range t.Buckets {
-		if layers[bucket] != nil {
-			own := tx.edit(bucket)
-			own.spilled, own.shadows = table.Stack(own.spilled, layers[bucket]), true
-		}
+}
+
+func (e *eraser) finish() {
+	for bucket, layer := range e.layers {
+		own := e.tx.edit(bucket)
+		own.spilled, own.shadows = table.Stack(own.spilled, layer), true
 	}
-	return layers
 }

@@ -127,10 +127,12 @@ func (r *root) noteWrites(tables []ownTable) {
 
 // checkWrites refuses a lost update: the first transaction to commit a change to a record wins.
 func (tx *Tx) checkWrites(head *root) {
-	for _, own := range tx.live.own {
+	for i := range tx.live.own {
+		own := &tx.live.own[i]
 		if !own.shadows || head.table(own.bucket).shadowed <= tx.live.root.commit {
 			continue
 		}
+		var outdated []int64
 		for writes := tx.live.root.writes.next.Load(); writes != nil; writes = writes.next.Load() {
 			if writes.positions[own.bucket] == nil {
 				continue
@@ -138,8 +140,13 @@ func (tx *Tx) checkWrites(head *root) {
 			for position := range writes.positions[own.bucket] {
 				if own.spilled.Shadows(position) || own.delta != nil && own.delta.At(position, table.Latest) != nil {
 					conflict("another transaction changed record %s meanwhile", value.NewRID(own.bucket, position))
+				} else if own.spilled.Carries(position) {
+					outdated = append(outdated, position)
 				}
 			}
+		}
+		if len(outdated) > 0 {
+			own.spilled = own.spilled.Yielding(outdated)
 		}
 	}
 }

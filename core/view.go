@@ -56,7 +56,7 @@ func (v *View) ownTable(bucket int32) *ownTable {
 
 // Rows sets rows to a bucket's layers, and returns it.
 func (v *View) Rows(rows *table.Rows, bucket int32) *table.Rows {
-	rows.Reset(bucket)
+	rows.Reset(bucket).OnStrain(v.root.relieve)
 	if v.catalog != v.root.catalog && !v.catalog.HasBucket(bucket) {
 		return rows
 	}

@@ -193,3 +193,30 @@ func (b *Builder) Compact(runs []*Run) []*Run {
 	}
 	return append(runs[:from:from], b.Merge(runs[from:]))
 }
+
+// Filter returns runs without the entries whose positions are not in a bitmap. Pages that lose none are kept.
+func (b *Builder) Filter(runs []*Run, live []uint64) (filtered []*Run) {
+	buffers := make([]Entries, b.Threads)
+	for _, run := range runs {
+		pages := make([][]*Page, len(run.Pages))
+		task.Each(b.Threads, len(pages), func(worker, i int) {
+			fault.Check(b.Context.Err())
+			page, entries := run.Pages[i], &buffers[worker]
+			entries.reset(page.Len, true)
+			entries.Positions = entries.Positions[:page.Len]
+			if (Span{Page: page}).Positions(entries.Positions, 0); entries.allIn(live) {
+				pages[i] = run.Pages[i : i+1]
+				return
+			}
+			entries.Positions = entries.Positions[:0]
+			b.collect(entries, &mergePart{Range{Lo: page.First, Hi: page.Last}, []Span{{page, 0, page.Len}}})
+			entries.keep(live)
+			pages[i] = entries.pages(b.put)
+		})
+		if kept := (&Run{}); slices.ContainsFunc(pages, func(some []*Page) bool { return some != nil }) {
+			kept.add(slices.Concat(pages...)...)
+			filtered = append(filtered, kept)
+		}
+	}
+	return filtered
+}

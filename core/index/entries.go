@@ -104,6 +104,27 @@ func (e *Entries) permute(array *[]int64) {
 	*array, e.spare = dst, src
 }
 
+func bitAt(bitmap []uint64, position int64) int {
+	if uint64(position>>6) >= uint64(len(bitmap)) {
+		return 0
+	}
+	return int(bitmap[position>>6] >> (position & 63) & 1)
+}
+
+func (e *Entries) allIn(bitmap []uint64) bool {
+	return !slices.ContainsFunc(e.Positions, func(position int64) bool { return bitAt(bitmap, position) == 0 })
+}
+
+// keep leaves those entries of an adjacency index whose positions are in a bitmap.
+func (e *Entries) keep(bitmap []uint64) {
+	n := 0
+	for i, position := range e.Positions {
+		e.Words[n], e.Others[n], e.Positions[n] = e.Words[i], e.Others[i], position
+		n += bitAt(bitmap, position)
+	}
+	e.Words, e.Others, e.Positions = e.Words[:n], e.Others[:n], e.Positions[:n]
+}
+
 // pages sorts the entries and encodes them.
 func (e *Entries) pages(put func([]byte) *store.Ref) (pages []*Page) {
 	if len(e.Words) == 0 {

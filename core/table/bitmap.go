@@ -46,6 +46,14 @@ func (b bitmap) union(other bitmap) bitmap {
 	return b
 }
 
+func (b bitmap) minus(other bitmap) bitmap {
+	b = slices.Clone(b)
+	for i := range min(len(b), len(other)) {
+		b[i] &^= other[i]
+	}
+	return b
+}
+
 func (b bitmap) count() (n int) {
 	for _, word := range b {
 		n += bits.OnesCount64(word)

@@ -22,6 +22,8 @@ type Freezer struct {
 	Budget  *memory.Budget
 	Threads int
 	Indexes []index.Spec
+	// Thorough purges every deleted edge from the adjacency, however few they are.
+	Thorough bool
 }
 
 // Seal returns a tail's last versions as a Frozen. The tail must have no writer meanwhile.
@@ -152,7 +154,7 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 	var untidy []int
 	for number := range f.groups {
 		if bottom {
-			f.groups[number].shadow, f.shadows = nil, false
+			f.groups[number].shadow, f.groups[number].carried, f.shadows = nil, nil, false
 		}
 		if g := &f.groups[number]; g.firstToMerge() < len(g.segments) {
 			untidy = append(untidy, number)
@@ -171,6 +173,9 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 		case bottom && f.live == 0:
 		case spec.Vector != nil:
 			runs[spec.ID] = z.compactGraphs(f, spec, bottom)
+		case bottom && z.purges(f, spec):
+			b := z.builder(rows, spec)
+			runs[spec.ID] = b.Compact(b.Filter(f.runs[spec.ID], f.liveness()))
 		case bottom && f.isStale(spec):
 			runs[spec.ID] = []*index.Run{z.BuildRun(rows, spec, f.live)}
 		default:
@@ -179,6 +184,23 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 	}
 	f.runs = runs
 	return f
+}
+
+// purges reports whether to filter an adjacency index, which costs a fifth of building it. While it lists a deleted edge,
+// readers must check each edge and cannot take a degree from the offsets.
+func (z *Freezer) purges(f *Frozen, spec *index.Spec) bool {
+	const share = 128
+	stale := f.entries(spec.ID) - f.live
+	return spec.IsAdjacency() && stale > 0 && stale < f.live && (z.Thorough || stale > f.live/share)
+}
+
+// liveness returns the positions of a layer's rows as one bitmap.
+func (f *Frozen) liveness() bitmap {
+	live := make(bitmap, len(f.groups)*groupWords)
+	for number := range f.groups {
+		f.groups[number].overlay(live[number*groupWords:][:groupWords], 0, nil)
+	}
+	return live
 }
 
 // isStale reports whether an index is worth building anew. Where rows have any number of keys, their count tells

@@ -21,6 +21,7 @@ type Frozen struct {
 	live    int
 	shadows bool // whether any group has a shadow
 
+	strain    strain
 	reversing sync.Mutex
 	reversed  []*index.Run // see Runs
 	surveying sync.Once
@@ -30,7 +31,10 @@ type Frozen struct {
 type group struct {
 	segments []*segment // oldest first
 	shadow   bitmap     // the rows of lower layers that this one replaces or deletes
+	carried  bitmap     // those of them that it has only copied, with a segment whose other rows changed
 }
+
+func (g *group) written() bitmap { return g.shadow.minus(g.carried) }
 
 var noGroup group
 
@@ -84,7 +88,9 @@ func Stack(lower, upper *Frozen) *Frozen {
 		if above.shadow != nil {
 			g := f.editGroup(number)
 			below := g.segments
+			written := g.written().union(above.written())
 			g.segments, g.shadow, f.shadows = nil, g.shadow.union(above.shadow), true
+			g.carried = g.shadow.minus(written)
 			for _, s := range below {
 				f.live -= s.live
 				if s = s.without(above.shadow); s.live > 0 {
@@ -120,7 +126,7 @@ func (f *Frozen) entries(id index.ID) (n int) {
 func (f *Frozen) Shadowed() iter.Seq[int64] {
 	return func(yield func(int64) bool) {
 		for number := 0; f != nil && number < len(f.groups); number++ {
-			for offset := range f.groups[number].shadow.offsets() {
+			for offset := range f.groups[number].written().offsets() {
 				if !yield(int64(number)<<sizes.GroupShift + int64(offset)) {
 					return
 				}
@@ -201,7 +207,12 @@ func ReadFrozen(r *wire.Reader, chunks *store.Store) *Frozen {
 
 // Shadows reports whether the layer replaces or deletes a position of those beneath it.
 func (f *Frozen) Shadows(position int64) bool {
-	return f != nil && f.group(groupOf(position)).shadow.has(offsetOf(position))
+	return f != nil && f.group(groupOf(position)).shadow.has(offsetOf(position)) && !f.Carries(position)
+}
+
+// Carries reports whether the layer has an unchanged copy of a position of those beneath it.
+func (f *Frozen) Carries(position int64) bool {
+	return f != nil && f.group(groupOf(position)).carried.has(offsetOf(position))
 }
 
 // Deleting returns a layer that also deletes the rows with some RIDs. It changes f, which is nil or came from here.

@@ -6,6 +6,7 @@ import (
 
 	"arcadedb/core/column"
 	"arcadedb/core/index"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 )
 
@@ -38,7 +39,7 @@ func (c *Cursor) SeekUpTo(spec *index.Spec, keys *index.Range, most int) (entrie
 			if c.hits = l.tail.find(c.hits, spec, keys, most); len(c.hits) > most {
 				return len(c.hits)
 			}
-			c.exact = c.exact && l.tail.shadows.Load() == 0
+			c.exact = c.exact && !l.tail.deletes.Load()
 			continue
 		}
 		indexed := 0
@@ -50,6 +51,12 @@ func (c *Cursor) SeekUpTo(spec *index.Spec, keys *index.Range, most int) (entrie
 	c.hits = slices.DeleteFunc(c.hits, func(hit index.Hit) bool { return !c.Rows.Exists(c.Rows.origin + hit.Position) })
 	for _, span := range c.spans {
 		entries += span.Hi - span.Lo
+	}
+	if spec.IsAdjacency() && len(c.hits) > 0 {
+		c.Rows.strainTails(len(c.hits))
+	}
+	if spec.IsAdjacency() && entries > 0 && !c.exact {
+		c.Rows.strainAdjacency(entries)
 	}
 	return entries + len(c.hits)
 }
@@ -76,7 +83,7 @@ func (c *Cursor) Degree() (degree int) {
 	}
 	var rids []int64
 	for n := 1; n > 0; rids = rids[:0] {
-		n = c.Next(gatherRows, &rids, nil)
+		n = c.Next(sizes.Batch, &rids, nil)
 		degree += n
 	}
 	return degree

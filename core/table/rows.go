@@ -11,9 +11,10 @@ import (
 
 // Rows is a table as one reader sees it: a stack of layers, newest first. Its methods take and give RIDs, as words.
 type Rows struct {
-	origin int64 // the RID of position 0
-	layers [5]layer
-	depth  int
+	origin  int64 // the RID of position 0
+	layers  [5]layer
+	depth   int
+	relieve func()
 }
 
 // layer is a Tail up to a stamp, or a Frozen.
@@ -91,20 +92,6 @@ func (r *Rows) locate(rid int64) place {
 	return place{}
 }
 
-// shadowedAbove reports whether any layer above the given one may change a row of a group.
-func (r *Rows) shadowedAbove(layer, number int) bool {
-	for i := range layer {
-		if l := &r.layers[i]; l.frozen != nil {
-			if l.frozen.group(number).shadow != nil {
-				return true
-			}
-		} else if g := l.tail.group(number); g != nil && g.shadows.Load() > 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // Exists reports whether there is a row with the RID.
 func (r *Rows) Exists(rid int64) bool {
 	p := r.locate(rid)
@@ -114,6 +101,10 @@ func (r *Rows) Exists(rid int64) bool {
 // Get returns one cell, which is absent if the row is.
 func (r *Rows) Get(rid int64, name value.Name) value.Value {
 	p := r.locate(rid)
+	return p.cell(name)
+}
+
+func (p *place) cell(name value.Name) value.Value {
 	if p.segment == nil {
 		return p.row.Get(name)
 	}
@@ -136,74 +127,6 @@ func (r *Rows) AppendRow(row value.Row, rid int64) value.Row {
 		}
 	}
 	return row
-}
-
-// Gather appends to out the named cell of each row. It stops at the first RID of another bucket, and returns how
-// many it took. consecutive promises that each RID is one more than the last.
-func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name value.Name) int {
-	var buffer *[gatherRows]int64
-	done, guess := 0, 0
-	for done < len(rids) && uint64(rids[done]-r.origin) <= value.MaxPosition {
-		rest := rids[done:]
-		p := r.locate(rest[0])
-		s := p.segment
-		if s == nil {
-			if guess = p.row.Find(name, guess); guess >= 0 {
-				out.Append(p.row[guess].Value)
-			} else {
-				out.AppendMissing(column.IsAbsent, 1)
-			}
-			done++
-			continue
-		}
-		groupRID := rest[0] &^ (sizes.GroupRows - 1)
-		shadowed := r.shadowedAbove(p.layer, groupOf(rest[0]-r.origin))
-		c := s.column(name)
-		if s.solid() && !shadowed {
-			done += s.gatherSolid(out, c, rest, consecutive, groupRID)
-			continue
-		}
-		if buffer == nil {
-			buffer = new([gatherRows]int64)
-		}
-		n := 0
-		for _, rid := range rest[:min(len(rest), gatherRows)] {
-			at := s.row(int(rid - groupRID))
-			if at < 0 || shadowed && r.locate(rid).segment != s {
-				break
-			}
-			buffer[n] = int64(at)
-			n++
-		}
-		if done += n; c == nil {
-			out.AppendMissing(column.IsAbsent, n)
-		} else {
-			c.ref.Chunk().AppendRows(out, buffer[:n], 0)
-		}
-	}
-	return done
-}
-
-const gatherRows = 256
-
-// gatherSolid takes the leading RIDs that lie in the segment, where a row is an offset from the first.
-func (s *segment) gatherSolid(out *column.Vector, c *segmentColumn, rids []int64, consecutive bool, groupRID int64) int {
-	first, n := groupRID+int64(s.lo), 0
-	if consecutive {
-		n = min(len(rids), int(first+int64(s.rows)-rids[0]))
-	}
-	for !consecutive && n < len(rids) && uint64(rids[n]-first) < uint64(s.rows) {
-		n++
-	}
-	switch {
-	case c == nil:
-		out.AppendMissing(column.IsAbsent, n)
-	case consecutive:
-		c.ref.Chunk().AppendRange(out, int(rids[0]-first), n)
-	default:
-		c.ref.Chunk().AppendRows(out, rids[:n], first)
-	}
-	return n
 }
 
 // EachName calls fn with every name that the rows may have, some more than once.
@@ -259,11 +182,24 @@ func (r *Rows) Scan(dst []int64, from, to int64, bounds []Bound) []int64 {
 			column.FillSequence(dst[n:], base, 1)
 			continue
 		}
-		for ; word != 0; word, n = word&(word-1), n+1 {
-			dst[n] = base + int64(bits.TrailingZeros64(word))
-		}
+		fillOffsets(dst[n:], base, word)
 	}
 	return dst
+}
+
+// fillOffsets writes base plus the place of each bit that is set. dst has room for just those.
+func fillOffsets(dst []int64, base int64, word uint64) {
+	const dense = 24
+	if len(dst) < dense {
+		for i := range dst {
+			dst[i], word = base+int64(bits.TrailingZeros64(word)), word&(word-1)
+		}
+		return
+	}
+	for n := 0; n < len(dst); base, word = base+1, word>>1 { // the next overwrites an offset that is not set
+		dst[n] = base
+		n += int(word & 1)
+	}
 }
 
 // MayHold reports false only if the row group of a RID has no row within bounds.
@@ -294,7 +230,11 @@ func (g *group) overlay(live []uint64, firstWord int, bounds []Bound) {
 func (g *tailGroup) overlay(live []uint64, firstWord int, stamp uint64) {
 	for i := 0; g != nil && i < len(live); i++ {
 		page := g.page(firstWord + i)
-		for j := 0; page != nil && j < pageRows; j++ {
+		if page == nil {
+			continue
+		}
+		for written := page.written.Load(); written != 0; written &= written - 1 {
+			j := bits.TrailingZeros64(written)
 			if v := page.visible(j, stamp); v != nil && v.Row != nil {
 				live[i] |= 1 << j
 			} else if v != nil {

@@ -65,17 +65,22 @@ func (s *segment) solid() bool { return s.live == s.hi-s.lo }
 
 // row returns the row of a live offset, or -1.
 func (s *segment) row(offset int) int {
-	switch {
-	case offset < s.lo || offset >= s.hi || s.dead.has(offset):
+	if !s.isLive(offset) {
 		return -1
-	case s.stored == nil:
+	}
+	return s.rank(offset)
+}
+
+func (s *segment) isLive(offset int) bool {
+	return offset >= s.lo && offset < s.hi && !s.dead.has(offset) && (s.stored == nil || s.stored.has(offset))
+}
+
+// rank returns the row of the first stored offset from one in the span on.
+func (s *segment) rank(offset int) int {
+	if s.stored == nil {
 		return offset - s.lo
 	}
-	word := s.stored[offset>>6]
-	if word>>(offset&63)&1 == 0 {
-		return -1
-	}
-	return int(s.ranks[offset>>6]) + bits.OnesCount64(word&(1<<(offset&63)-1))
+	return int(s.ranks[offset>>6]) + bits.OnesCount64(s.stored[offset>>6]&(1<<(offset&63)-1))
 }
 
 func (s *segment) liveWord(i int) uint64 {
@@ -99,6 +104,15 @@ func (s *segment) without(offsets bitmap) *segment {
 	changed := *s
 	changed.dead, changed.live = s.dead.union(killed), s.live-killed.count()
 	return &changed
+}
+
+// only returns the segment with all but the given offsets dead.
+func (s *segment) only(offsets bitmap) *segment {
+	others := make(bitmap, (s.hi+63)>>6)
+	for i := range others {
+		others[i] = ^offsets.word(i)
+	}
+	return s.without(others)
 }
 
 // Bound says that a scan wants only rows whose named value is from Lo to Hi. A null end is no bound.

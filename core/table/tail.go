@@ -39,6 +39,8 @@ type Tail struct {
 	groups  atomic.Pointer[[]*tailGroup]
 	shadows atomic.Int64 // versions that change or delete a row, here or beneath
 	end     atomic.Int64 // past every position that has been written
+	deletes atomic.Bool  // whether any version has deleted a row
+	strain  strain
 	bytes   int
 	slab    []Version
 
@@ -51,7 +53,10 @@ type Tail struct {
 
 const pageRows = 64
 
-type tailPage [pageRows]atomic.Pointer[Version]
+type tailPage struct {
+	versions [pageRows]atomic.Pointer[Version]
+	written  atomic.Uint64 // a bit for each that is or was not nil
+}
 
 // tailGroup has two levels, so that a transaction of one row allocates little.
 type tailGroup struct {
@@ -98,7 +103,7 @@ func (g *tailGroup) page(i int) *tailPage {
 }
 
 func (p *tailPage) visible(i int, stamp uint64) *Version {
-	v := p[i].Load()
+	v := p.versions[i].Load()
 	for v != nil && v.stamp > stamp {
 		if v.leap != nil && v.leap.stamp > stamp {
 			v = v.leap
@@ -137,8 +142,9 @@ func (t *Tail) slot(position int64) (*tailGroup, *atomic.Pointer[Version]) {
 		groups[number] = g
 		t.groups.Store(&groups)
 	}
-	page := offset / pageRows
-	return g, &loadOrNew(&loadOrNew(&g.shelves[page/shelfPages])[page%shelfPages])[offset%pageRows]
+	page := loadOrNew(&loadOrNew(&g.shelves[offset/pageRows/shelfPages])[offset/pageRows%shelfPages])
+	page.written.Store(page.written.Load() | 1<<(offset%pageRows))
+	return g, &page.versions[offset%pageRows]
 }
 
 // Put adds a version. inserted says that the position had no row before. It returns the bytes that the tail grew by.
@@ -155,6 +161,9 @@ func (t *Tail) Put(position int64, row value.Row, inserted bool, stamp uint64) i
 	}
 	if !inserted {
 		t.shadows.Add(1)
+	}
+	if row == nil {
+		t.deletes.Store(true)
 	}
 	if !v.Fresh {
 		g.shadows.Add(1)
@@ -215,7 +224,7 @@ func (t *Tail) each(number int, fn func(*Version)) {
 	for i := 0; g != nil && i < sizes.GroupRows/pageRows; i++ {
 		page := g.page(i)
 		for j := 0; page != nil && j < pageRows; j++ {
-			if v := page[j].Load(); v != nil {
+			if v := page.versions[j].Load(); v != nil {
 				fn(v)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
-	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
 	"arcadedb/query/functions"
@@ -98,12 +97,13 @@ func (f *frame) newUpdate(n *plan.Update) writer {
 	labels, origin := f.compile(cmp.Or(n.AddLabels, n.RemoveLabels)), f.origin
 	// What reads no record is the same whatever has been written.
 	readsRecords := slices.ContainsFunc(n.Properties, func(p plan.Assignment) bool { return !n.Blind && p.Value != nil })
-	return writer{write: func(rows int) {
+	bulk := newBulkUpdate(n, changes)
+	return writer{begin: bulk.begin, finish: bulk.finish, write: func(rows int) {
 		record.load(rows)
 		if changes.load(rows); labels != nil {
 			labels.load(rows)
 		}
-		row := 0
+		row := bulk.take(record, rows, readsRecords)
 		defer f.blameRow(origin, &row)
 		for ; row < rows; row++ {
 			if record.at(row).IsNull() {
@@ -144,45 +144,4 @@ func relabel(tx *core.Tx, rid value.RID, added, removed []string) {
 	if t := tx.TypeOfLabels(append(labels, added...)); t.ID != was.ID {
 		tx.SetType(rid, t)
 	}
-}
-
-func (f *frame) newDelete(n *plan.Delete) writer {
-	records := f.compileAll(n.Records)
-	var vertices, edges []int64 // the vertices wait until the edges that the same clause deletes are gone
-	var cursor table.Cursor
-	var memory reservation
-	var remove func(v value.Value)
-	remove = func(v value.Value) {
-		switch {
-		case v.Kind() == value.List || v.Kind() == value.Path:
-			for _, item := range v.Elements() {
-				remove(item)
-			}
-		case v.IsNull():
-		case n.Detach || f.view.Catalog().KindOf(functions.RIDOf(v).Bucket()) != catalog.Vertex:
-			f.Tx.Delete(functions.RIDOf(v))
-		default:
-			vertices = append(vertices, int64(functions.RIDOf(v)))
-		}
-	}
-	return writer{begin: func() { vertices = nil }, write: func(rows int) {
-		for _, e := range records {
-			e.load(rows)
-			for row := range rows {
-				vetoes := f.Tx.Vetoes()
-				remove(e.at(row))
-				f.noteVeto(row, vetoes)
-			}
-		}
-		f.cover(&memory, 16*len(vertices), "deleting")
-	}, finish: func() {
-		for _, vertex := range vertices {
-			f.checkInterrupt()
-			rid := value.RID(vertex)
-			if edges = f.Tx.Live().Edges(edges[:0], &cursor, rid); len(edges) > 0 {
-				code.DeleteConnectedNode.Raise("node %s still has relationships; delete them too, or use DETACH DELETE", rid)
-			}
-			f.Tx.Delete(rid)
-		}
-	}}
 }

@@ -1,0 +1,147 @@
+package table
+
+import (
+	"math/bits"
+
+	"arcadedb/core/column"
+	"arcadedb/core/sizes"
+	"arcadedb/core/value"
+)
+
+// Gather appends to out the named cell of each row. It stops at the first RID of another bucket, and returns how
+// many it took. consecutive promises that each RID is one more than the last.
+func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name value.Name) int {
+	done, guess, inMemory := 0, 0, 0
+	for done < len(rids) && uint64(rids[done]-r.origin) <= value.MaxPosition {
+		rest := rids[done:]
+		switch p := r.locate(rest[0]); {
+		case p.segment == nil:
+			if guess = p.row.Find(name, guess); guess >= 0 {
+				out.Append(p.row[guess].Value)
+			} else {
+				out.AppendMissing(column.IsAbsent, 1)
+			}
+			done, inMemory = done+1, inMemory+1
+		case len(rest) == 1 || uint64(rest[1]-groupStart(rest[0])-int64(p.segment.lo)) >= uint64(p.segment.hi-p.segment.lo):
+			out.Append(p.cell(name))
+			done++
+		case p.segment.solid() && !r.shadowedAbove(p.layer, groupOf(rest[0]-r.origin)):
+			done += p.segment.gatherSpan(out, rest, consecutive, name)
+		default:
+			done += r.gatherAround(out, &p, rest, consecutive, name)
+		}
+	}
+	if inMemory > fewRows {
+		r.strainTails(inMemory)
+	}
+	return done
+}
+
+func groupStart(rid int64) int64 { return rid &^ (sizes.GroupRows - 1) }
+
+// within returns how many of the leading RIDs lie in the segment's span, as the first does.
+func (s *segment) within(rids []int64, consecutive bool) (n int) {
+	first, span := groupStart(rids[0])+int64(s.lo), uint64(s.hi-s.lo)
+	if consecutive {
+		return min(len(rids), int(first+int64(span)-rids[0]))
+	}
+	for n < len(rids) && uint64(rids[n]-first) < span {
+		n++
+	}
+	return n
+}
+
+// gatherSpan takes the leading RIDs that lie in a segment that stores every offset of its span, dead or alive.
+func (s *segment) gatherSpan(out *column.Vector, rids []int64, consecutive bool, name value.Name) int {
+	first, n := groupStart(rids[0])+int64(s.lo), s.within(rids, consecutive)
+	switch c := s.column(name); {
+	case c == nil:
+		out.AppendMissing(column.IsAbsent, n)
+	case consecutive:
+		c.ref.Chunk().AppendRange(out, int(rids[0]-first), n)
+	default:
+		c.ref.Chunk().AppendRows(out, rids[:n], first)
+	}
+	return n
+}
+
+// gatherAround takes the leading RIDs in the span of a segment, some of which are not its rows. It reads them all from
+// the segment and then corrects those, so that scattered updates and deletions do not cut a batch to pieces.
+func (r *Rows) gatherAround(out *column.Vector, p *place, rids []int64, consecutive bool, name value.Name) int {
+	s, from := p.segment, out.Len()
+	if s.stored == nil {
+		rids = rids[:s.gatherSpan(out, rids, consecutive, name)]
+	} else {
+		rids = rids[:s.within(rids, consecutive)]
+		s.gatherSparse(out, rids, name)
+	}
+	if strays := r.strays(p, rids, consecutive); len(strays) > 0 {
+		others := make([]int64, len(strays))
+		for i, at := range strays {
+			others[i], strays[i] = rids[at], int32(from)+at
+		}
+		var cells column.Vector
+		r.Gather(&cells, others, false, name)
+		out.Scatter(strays, &cells)
+	}
+	return len(rids)
+}
+
+// gatherSparse gives a neighbour's cell for an offset that the segment does not store.
+func (s *segment) gatherSparse(out *column.Vector, rids []int64, name value.Name) {
+	c := s.column(name)
+	if c == nil {
+		out.AppendMissing(column.IsAbsent, len(rids))
+		return
+	}
+	rows := make([]int64, len(rids))
+	for i, rid := range rids {
+		rows[i] = int64(s.rank(offsetOf(rid)))
+	}
+	c.ref.Chunk().AppendRows(out, rows, 0)
+}
+
+// strays returns the places in rids of those that are not rows of p's segment.
+func (r *Rows) strays(p *place, rids []int64, consecutive bool) (strays []int32) {
+	number, lastWord := groupOf(rids[0]-r.origin), -1
+	var doubtful uint64
+	for i := 0; i < len(rids); i++ {
+		offset := offsetOf(rids[i])
+		if offset>>6 != lastWord {
+			lastWord = offset >> 6
+			doubtful = ^p.segment.liveWord(lastWord) | r.writtenAbove(p.layer, number, lastWord)
+		}
+		if ahead := doubtful >> (offset & 63); ahead&1 == 0 && consecutive {
+			i += min(bits.TrailingZeros64(ahead), 64-offset&63) - 1
+		} else if ahead&1 != 0 && (!p.segment.isLive(offset) || r.locate(rids[i]).segment != p.segment) {
+			strays = append(strays, int32(i))
+		}
+	}
+	return strays
+}
+
+// writtenAbove returns a word of the offsets that the layers above one may have changed.
+func (r *Rows) writtenAbove(layer, number, word int) (written uint64) {
+	for i := range layer {
+		if l := &r.layers[i]; l.frozen != nil {
+			written |= l.frozen.group(number).shadow.word(word)
+		} else if page := l.tail.group(number).page(word); page != nil {
+			written |= page.written.Load()
+		}
+	}
+	return written
+}
+
+// shadowedAbove reports whether any layer above the given one may change a row of a group.
+func (r *Rows) shadowedAbove(layer, number int) bool {
+	for i := range layer {
+		if l := &r.layers[i]; l.frozen != nil {
+			if l.frozen.group(number).shadow != nil {
+				return true
+			}
+		} else if g := l.tail.group(number); g != nil && g.shadows.Load() > 0 {
+			return true
+		}
+	}
+	return false
+}

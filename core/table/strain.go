@@ -1,0 +1,55 @@
+package table
+
+import (
+	"sync/atomic"
+
+	"arcadedb/core/sizes"
+)
+
+// Reading is slower where rows are still in a tail, and where an adjacency index lists deleted edges. Writers leave
+// both for later, so readers count that strain, and ask for a checkpoint once it is about what one would cost.
+
+// fewRows is as many as a reader handles without counting them.
+const fewRows = 16
+
+type strain struct {
+	rows   atomic.Int64
+	passed atomic.Bool
+}
+
+func (s *strain) add(rows, limit int, relieve func()) {
+	if relieve != nil && s.rows.Add(int64(rows)) > int64(limit) {
+		s.rows.Store(0)
+		s.passed.Store(true)
+		relieve()
+	}
+}
+
+// OnStrain sets the function that asks for a checkpoint. It must not wait for one.
+func (r *Rows) OnStrain(relieve func()) *Rows {
+	r.relieve = relieve
+	return r
+}
+
+// strainTails blames the lowest tail, since a transaction's own is not a checkpoint's to fold.
+func (r *Rows) strainTails(rows int) {
+	for i := r.depth - 1; i >= 0; i-- {
+		if t := r.layers[i].tail; t != nil {
+			t.mu.Lock()
+			versions := len(t.log)
+			if t.mu.Unlock(); versions >= sizes.Batch/4 {
+				t.strain.add(rows, versions, r.relieve)
+			}
+			return
+		}
+	}
+}
+
+func (r *Rows) strainAdjacency(entries int) {
+	if f := r.layers[r.depth-1].frozen; f != nil {
+		f.strain.add(entries, max(f.live/4, sizes.BulkRows), r.relieve)
+	}
+}
+
+// Strained reports whether readers have checked so many of the layer's edges that its deleted ones are worth purging.
+func (f *Frozen) Strained() bool { return f != nil && f.strain.passed.Load() }
