@@ -44,8 +44,9 @@ from .importer import ImportResult
 from .jvm import jar_fingerprint
 from .nanoseconds import NanoDatetime, NanoTime, NanoTimedelta
 from .progress import Progress
-from .results import Result, ResultSet
+from .results import ResultSet
 from .rid import RID
+from .row import Result
 from .schema import IndexType, PropertyType, Schema
 from .scripts import ScriptResult
 from .server import ArcadeDBServer, create_server

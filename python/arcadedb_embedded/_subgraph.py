@@ -14,7 +14,7 @@ from .rid import LINK, RID, rid_text
 
 if TYPE_CHECKING:
     from .core import Database
-    from .results import Result
+    from .row import Result
 
 _LOOKUP_RIDS = 10_000
 

@@ -16,7 +16,7 @@ from .rid import RID
 
 if TYPE_CHECKING:
     from .core import Database
-    from .results import Result
+    from .row import Result
 
 Arguments = Sequence[Any] | Mapping[str, Any] | None
 OnError = Callable[[Exception], object] | None
@@ -47,6 +47,7 @@ class AsyncExecutor:
         return self
 
     def get_commit_every(self) -> int:
+        """Returns how many jobs share a transaction at most."""
         return self._worker.commit_every
 
     def set_parallel_level(self, level: int) -> AsyncExecutor:
@@ -55,6 +56,7 @@ class AsyncExecutor:
         return self
 
     def get_parallel_level(self) -> int:
+        """Returns the setting of ``set_parallel_level``."""
         return self._parallel_level
 
     get_thread_count = get_parallel_level
@@ -67,6 +69,7 @@ class AsyncExecutor:
         return self
 
     def get_back_pressure(self) -> int:
+        """Returns the setting of ``set_back_pressure``."""
         return self._back_pressure
 
     def set_transaction_use_wal(self, use_wal: bool) -> AsyncExecutor:
@@ -75,6 +78,7 @@ class AsyncExecutor:
         return self
 
     def is_transaction_use_wal(self) -> bool:
+        """Returns the setting of ``set_transaction_use_wal``."""
         return self._use_wal
 
     def set_transaction_sync(self, sync_mode: str) -> AsyncExecutor:
@@ -83,6 +87,7 @@ class AsyncExecutor:
         return self
 
     def get_transaction_sync(self) -> str:
+        """Returns the setting of ``set_transaction_sync``."""
         return self._sync
 
     def on_ok(self, callback: Callable[[], object]) -> AsyncExecutor:
@@ -236,14 +241,17 @@ class AsyncExecutor:
     def append_samples(
         self, type_name: str, timestamps: Sequence[int], *column_values: Sequence[Any], primitive: bool = False
     ) -> NoReturn:
+        """Raises an error: there are no time series."""
         unsupported("append_samples", "time series")
 
     def is_pending(self) -> bool:
+        """Reports whether any job is queued or running."""
         return self._worker.unfinished > 0
 
     is_processing = is_pending
 
     def is_closed(self) -> bool:
+        """Reports whether the executor has stopped taking jobs."""
         return self._worker.closed
 
     def wait_completion(self, timeout_ms: int | None = None) -> None:

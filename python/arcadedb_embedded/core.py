@@ -187,6 +187,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
             Session(handle.number).call("close", (drop,))
 
     def is_open(self) -> bool:
+        """Reports whether the database can still be used."""
         return self._handle.number != 0
 
     def _check_open(self) -> None:
@@ -195,6 +196,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
             raise ClosedError("the database is closed")
 
     def get_name(self) -> str:
+        """Returns the name of the database's folder."""
         return os.path.basename(self._path)
 
     def get_database_path(self) -> str:
@@ -306,12 +308,15 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
         self._transaction("begin")
 
     def commit(self) -> None:
+        """Commits this thread's latest transaction."""
         self._transaction("commit")
 
     def rollback(self) -> None:
+        """Undoes this thread's latest transaction."""
         self._transaction("rollback")
 
     def is_transaction_active(self) -> bool:
+        """Reports whether this thread has a transaction open."""
         return self._transaction("depth") > 0
 
     def set_wal_flush(self, mode: str) -> None:
@@ -323,6 +328,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
         self._read_your_writes = enabled
 
     def is_read_your_writes(self) -> bool:
+        """Returns what ``set_read_your_writes`` was last given."""
         return self._read_your_writes
 
     def set_auto_transaction(self, enabled: bool) -> None:
@@ -338,6 +344,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
         return Schema(self)
 
     def get_java_database(self) -> NoReturn:
+        """Raises an error: there are no Java objects."""
         unsupported("get_java_database", "Java objects")
 
     def graph_batch(

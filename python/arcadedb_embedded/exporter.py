@@ -10,7 +10,8 @@ from ._arguments import Path, listed, path_text, text, wrong
 from ._native import Session
 from ._values import encode_all, sent_back
 from .progress import Setting, watching
-from .results import Result, ResultSet
+from .results import ResultSet
+from .row import Result
 
 if TYPE_CHECKING:
     from .core import Database

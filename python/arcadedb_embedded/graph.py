@@ -51,6 +51,7 @@ class Document:
         return self._properties.get(name)
 
     def get_raw(self, name: str) -> Any:
+        """Is ``get``."""
         return self._properties.get(name)
 
     @staticmethod
@@ -61,18 +62,23 @@ class Document:
         return java_record
 
     def get_java_document(self) -> NoReturn:
+        """Raises an error: there are no Java objects."""
         unsupported("get_java_document", "Java objects")
 
     def has_property(self, name: str) -> bool:
+        """Reports whether the record has a property, even one that is null."""
         return name in self._properties
 
     def get_property_names(self) -> list[str]:
+        """Returns the names of the record's properties."""
         return list(self._properties)
 
     def to_dict(self, convert_types: bool = True) -> dict[str, Any]:
+        """Returns the properties as a new dict."""
         return dict(self._properties)
 
     def get_type_name(self) -> str:
+        """Returns the name of the record's type."""
         return self._type_name
 
     def get_identity(self) -> RID | None:
@@ -155,6 +161,7 @@ class Vertex(Document):
         return self._edges("SELECT expand(inE(?)) FROM ?", labels)
 
     def get_both_edges(self, *labels: str) -> list[Edge]:
+        """Returns the edges that start or end here: those of the given types, or all."""
         return self._edges("SELECT expand(bothE(?)) FROM ?", labels)
 
 
@@ -182,10 +189,12 @@ class Path(list[Document]):
 
     @property
     def nodes(self) -> list[Vertex]:
+        """The vertices, in order."""
         return cast(list[Vertex], self[::2])
 
     @property
     def relationships(self) -> list[Edge]:
+        """The edges, in order."""
         return cast(list[Edge], self[1::2])
 
 

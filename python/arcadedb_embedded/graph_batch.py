@@ -150,9 +150,11 @@ class GraphBatch:
                 self._closed = True
 
     def get_total_edges_created(self) -> int:
+        """Returns the number of edges that have been flushed."""
         return self._created
 
     def get_buffered_edge_count(self) -> int:
+        """Returns the number of edges that wait for a flush."""
         return self._buffered
 
     def get_deferred_incoming_edge_count(self) -> int:

@@ -45,9 +45,11 @@ class ImportResult:
         self.statistics = {} if statistics is None else statistics
 
     def to_dict(self) -> dict[str, Any]:
+        """Returns the outcome, the source and the counters in one dict."""
         return {"result": self.result, "operation": self.operation, "source_url": self.source_url, **self.statistics}
 
     def get(self, key: str, default: Any = None) -> Any:
+        """Returns an entry of ``to_dict``, or ``default``."""
         return self.to_dict().get(key, default)
 
     def __getitem__(self, key: str) -> Any:

@@ -42,15 +42,18 @@ class RID:
         self._number = rid if type(rid) is int else rid_number(rid)
 
     def __str__(self) -> str:
+        """Returns the RID as text."""
         return rid_text(self._number)
 
     __repr__ = __str__
     toString = __str__
 
     def getBucketId(self) -> int:
+        """Returns the number before the colon."""
         return self._number >> _POSITION_BITS
 
     def getPosition(self) -> int:
+        """Returns the number after the colon."""
         return self._number & ((1 << _POSITION_BITS) - 1)
 
     def __eq__(self, other: object) -> bool:

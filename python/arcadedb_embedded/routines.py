@@ -12,7 +12,7 @@ from ._native import ERRORS, Session
 from ._values import PLAIN, RECORD, are_plain, decode, encode_all
 from .exceptions import ArcadeDBError, ArgumentError, ClosedError, QueryError
 from .graph import Document
-from .results import Result
+from .row import Result
 
 if TYPE_CHECKING:
     from inspect import Parameter

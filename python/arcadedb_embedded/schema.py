@@ -90,21 +90,27 @@ class Schema:
         return self._require(name)
 
     def create_document_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Creates a document type, whose name must be new."""
         return self._create_type("document", name, buckets)
 
     def create_vertex_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Creates a vertex type, whose name must be new."""
         return self._create_type("vertex", name, buckets)
 
     def create_edge_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Creates an edge type, whose name must be new."""
         return self._create_type("edge", name, buckets)
 
     def get_or_create_document_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Returns a document type, which is created if it is missing."""
         return self._ensure_type("document", name, buckets)
 
     def get_or_create_vertex_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Returns a vertex type, which is created if it is missing."""
         return self._ensure_type("vertex", name, buckets)
 
     def get_or_create_edge_type(self, name: str, buckets: int | None = None) -> DocumentType:
+        """Returns an edge type, which is created if it is missing."""
         return self._ensure_type("edge", name, buckets)
 
     def drop_type(self, name: str) -> None:
@@ -112,12 +118,15 @@ class Schema:
         self._run(f"DROP TYPE {quoted(name)} UNSAFE")
 
     def get_type(self, name: str) -> DocumentType | None:
+        """Returns the type with a name, or None."""
         return DocumentType(self, name) if self.exists_type(name) else None
 
     def exists_type(self, name: str) -> bool:
+        """Reports whether there is a type with a name."""
         return bool(self._describe("types", text("the name of a type", name)))
 
     def get_types(self) -> list[DocumentType]:
+        """Returns all the types."""
         return [DocumentType(self, row["name"]) for row in self._describe("types")]
 
     # Properties
@@ -165,6 +174,7 @@ class Schema:
         unique: bool = False,
         index_type: str | IndexType = IndexType.LSM_TREE,
     ) -> Index:
+        """Indexes one or more properties of a type, in the records that it has and in later ones."""
         names, kind = listed("property_names", property_names), _spelled("index_type", index_type).upper()
         if kind not in IndexType.__members__:
             raise wrong("index_type", f"one of {', '.join(IndexType.__members__)}", index_type)
@@ -191,12 +201,15 @@ class Schema:
         self._run(f"DROP INDEX {quoted(index_name)}{' IF EXISTS' if force else ''}")
 
     def get_indexes(self) -> list[Index]:
+        """Returns the indexes of all types."""
         return [Index(self, row) for row in self._describe("indexes")]
 
     def exists_index(self, index_name: str) -> bool:
+        """Reports whether there is an index with a name."""
         return self.get_index_by_name(index_name) is not None
 
     def get_index_by_name(self, index_name: str) -> Index | None:
+        """Returns the index with a name, or None."""
         return next((Index(self, row) for row in self._describe("indexes", text("index_name", index_name))), None)
 
     def get_vector_index(self, vertex_type: str, vector_property: str) -> VectorIndex | None:
@@ -208,4 +221,5 @@ class Schema:
         return None
 
     def list_vector_indexes(self) -> list[str]:
+        """Returns the names of the vector indexes."""
         return [index.getName() for index in self.get_indexes() if index.getType() == IndexType.LSM_VECTOR.value]

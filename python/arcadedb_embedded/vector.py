@@ -135,6 +135,7 @@ class VectorIndex:
         }
 
     def get_quantization(self) -> str:
+        """Returns the name of the index's quantization."""
         return str(self.get_metadata()["quantization"])
 
     def warm_up(self) -> None:

@@ -16,7 +16,8 @@ from ..core import Database
 from ..display.preview import what_changed
 from ..exceptions import ArcadeDBError, ArgumentError, ClosedError, TransactionError, warn
 from ..importer import share_class_path
-from ..results import Page, ResultSet
+from ..results import ResultSet
+from ..row import Page
 from ..stats import Stats
 from .arguments import LANGUAGES
 from .databases import opened

@@ -11,7 +11,8 @@ from marshal import dumps, loads
 from typing import Any
 
 from ..exceptions import warn
-from ..results import _IDENTITY, FailedCursor, Page, Result, ResultSet
+from ..results import FailedCursor, ResultSet
+from ..row import IDENTITY, Page, Result
 
 
 def in_hand(results: ResultSet) -> int:
@@ -59,8 +60,6 @@ def _joined(first: Page, second: Page) -> Page:
 def _joined_identities(first: Page, second: Page) -> tuple[bytes, tuple[Any, ...]] | None:
     if first[2] is None and second[2] is None:
         return None
-    (before, known), (after, added) = (
-        page[2] or (bytes(_IDENTITY.size * len(page[0])), ()) for page in (first, second)
-    )
-    renumbered = (_IDENTITY.pack(rid, kind + len(known), *ends) for rid, kind, *ends in _IDENTITY.iter_unpack(after))
+    (before, known), (after, added) = (page[2] or (bytes(IDENTITY.size * len(page[0])), ()) for page in (first, second))
+    renumbered = (IDENTITY.pack(rid, kind + len(known), *ends) for rid, kind, *ends in IDENTITY.iter_unpack(after))
     return before + b"".join(renumbered), known + added

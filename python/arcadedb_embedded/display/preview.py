@@ -10,8 +10,9 @@ from itertools import islice
 from typing import Any
 
 from ..graph import Document
-from ..results import _DROPPED, FailedCursor, Result, ResultSet
+from ..results import _DROPPED, FailedCursor, ResultSet
 from ..rid import RID
+from ..row import Result
 from .cells import counted
 from .characters import printable
 from .lookahead import fetch_ahead, in_hand, peek
