@@ -8,7 +8,6 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
-	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 )
@@ -72,7 +71,7 @@ func (r *arrowReader) Next() bool {
 		for i, c := range r.columns {
 			cells := &c.Parts[r.next]
 			if cells.frozen == nil {
-				cells.frozen = c.build(r.allocator, cells.vector)
+				cells.frozen = c.build(r.allocator, cells)
 			}
 			defer cells.release()
 			arrays[i] = cells.frozen
@@ -83,12 +82,16 @@ func (r *arrowReader) Next() bool {
 	return r.err == nil
 }
 
-func (l *Layout) build(allocator memory.Allocator, cells *column.Vector) arrow.Array {
+func (l *Layout) build(allocator memory.Allocator, cells *Cells) arrow.Array {
 	to := array.NewBuilder(allocator, l.Type)
 	defer to.Release()
 	to.Reserve(cells.Len())
+	if cells.records != nil {
+		cells.records.build(to.(*array.StructBuilder), l)
+		return to.NewArray()
+	}
 	for row := range cells.Len() {
-		l.append(to, cells.At(row))
+		l.append(to, cells.vector.At(row))
 	}
 	return to.NewArray()
 }
@@ -135,7 +138,7 @@ func (l *Layout) append(to array.Builder, v value.Value) {
 	case *array.StructBuilder:
 		b.Append(true)
 		for i, child := range l.children {
-			child.append(b.FieldBuilder(i), v.Get(l.Type.(*arrow.StructType).Field(i).Name))
+			child.append(b.FieldBuilder(i), v.Get(l.keys[i]))
 		}
 	case *array.MapBuilder:
 		b.Append(true)

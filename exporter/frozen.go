@@ -18,9 +18,10 @@ import (
 
 // Cells are one column of one batch. The usual kinds are frozen: held as an Arrow array, which readers get with no copy.
 type Cells struct {
-	vector *column.Vector // nil if they are frozen
-	frozen arrow.Array
-	kind   value.Kind // of frozen ones
+	vector  *column.Vector // nil if they are frozen, or records
+	records *records
+	frozen  arrow.Array
+	kind    value.Kind // of frozen ones
 }
 
 // Len returns the number of rows.
@@ -28,15 +29,21 @@ func (c *Cells) Len() int {
 	if c.frozen != nil {
 		return c.frozen.Len()
 	}
+	if c.records != nil {
+		return c.records.rows
+	}
 	return c.vector.Len()
 }
 
-// Vector returns the cells, which it puts in v if they are frozen.
+// Vector returns the cells, which it puts in v unless they are held as one.
 func (c *Cells) Vector(v *column.Vector) *column.Vector {
-	if c.frozen == nil {
+	if c.vector != nil {
 		return c.vector
 	}
-	v.Clear()
+	if v.Clear(); c.records != nil {
+		c.records.appendMaps(v, 0, c.records.rows)
+		return v
+	}
 	if v.Extend(c.kind, c.frozen.Len()); c.kind == value.String {
 		texts := c.frozen.(*array.String)
 		data, offsets := strings.Clone(unsafe.String(unsafe.SliceData(texts.ValueBytes()), len(texts.ValueBytes()))), texts.ValueOffsets()
@@ -54,6 +61,13 @@ func (c *Cells) Vector(v *column.Vector) *column.Vector {
 	return v
 }
 
+// thaw holds the cells as a vector.
+func (c *Cells) thaw() {
+	v := c.Vector(&column.Vector{})
+	c.release()
+	*c = Cells{vector: v}
+}
+
 func (c *Cells) release() {
 	if c.frozen != nil {
 		c.frozen.Release()
@@ -61,11 +75,12 @@ func (c *Cells) release() {
 	}
 }
 
-// IsPlain reports whether the column is of floats, texts or datetimes alone, or of integers with no null among them.
+// IsPlain reports whether the column is of floats, texts or datetimes alone, or of integers with no null among them,
+// and has a name that Arrow can hold.
 func (c *Column) IsPlain() bool {
 	isFrozen := func(cells Cells) bool { return cells.frozen != nil }
 	hasNulls := func(cells Cells) bool { return cells.frozen == nil || cells.frozen.NullN() > 0 }
-	return slices.ContainsFunc(c.Parts, isFrozen) && (c.Type.ID() != arrow.INT64 || !slices.ContainsFunc(c.Parts, hasNulls))
+	return !isCut(c.Name) && slices.ContainsFunc(c.Parts, isFrozen) && (c.Type.ID() != arrow.INT64 || !slices.ContainsFunc(c.Parts, hasNulls))
 }
 
 // frozenLayout returns nil for a kind that is not frozen.

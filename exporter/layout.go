@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -21,6 +22,7 @@ type Layout struct {
 	// Word, for a type of 64 bits that are not a float, gives a value's.
 	Word     func(value.Value) int64
 	children []*Layout
+	keys     []string // of a struct
 }
 
 const (
@@ -104,7 +106,7 @@ func layoutOf(parts []*column.Vector, depth int) (l *Layout) {
 				items.Append(item)
 			}
 		}
-		l = (&Layout{}).with(items, depth)
+		l = (&Layout{}).with(depth, items)
 		l.Type = arrow.ListOf(l.children[0].Type)
 	case found.only(value.Map) && depth < mostDepth:
 		l = mapLayout(values, depth)
@@ -115,8 +117,8 @@ func layoutOf(parts []*column.Vector, depth int) (l *Layout) {
 	return l
 }
 
-func (l *Layout) with(cells *column.Vector, depth int) *Layout {
-	child := layoutOf([]*column.Vector{cells}, depth+1)
+func (l *Layout) with(depth int, parts ...*column.Vector) *Layout {
+	child := layoutOf(parts, depth+1)
 	l.children, l.Spelled = append(l.children, child), l.Spelled || child.Spelled
 	return l
 }
@@ -134,38 +136,73 @@ func fitsFloat(v value.Value) bool {
 	return v.Kind() != value.Int || -1<<53 <= v.Word() && v.Word() <= 1<<53
 }
 
+// structFields collects the values under each key of some maps.
+type structFields struct {
+	keys  []string
+	byKey map[string][]*column.Vector
+}
+
+func (f *structFields) add(key string, cells *column.Vector) {
+	if f.byKey == nil {
+		f.byKey = map[string][]*column.Vector{}
+	}
+	if f.byKey[key] == nil {
+		f.keys = append(f.keys, key)
+	}
+	f.byKey[key] = append(f.byKey[key], cells)
+}
+
+// addMap reports whether the keys are still few. It must come before any add, whose vectors are not its to fill.
+func (f *structFields) addMap(v value.Value) bool {
+	for _, entry := range v.Map() {
+		if f.byKey[entry.Key] == nil {
+			f.add(entry.Key, &column.Vector{})
+		}
+		f.byKey[entry.Key][0].Append(entry.Value)
+	}
+	return len(f.keys) <= mostFields
+}
+
+// layout returns nil if the keys cannot be a struct's fields.
+func (f *structFields) layout(depth int) *Layout {
+	if len(f.keys) == 0 || len(f.keys) > mostFields || slices.ContainsFunc(f.keys, isCut) {
+		return nil
+	}
+	l, fields := &Layout{keys: f.keys}, make([]arrow.Field, len(f.keys))
+	for i, key := range f.keys {
+		fields[i] = arrow.Field{Name: key, Type: l.with(depth, f.byKey[key]...).children[i].Type, Nullable: true}
+	}
+	l.Type = arrow.StructOf(fields...)
+	return l
+}
+
+// isCut reports whether a name has a zero byte, at which it would end in the C interface.
+func isCut(name string) bool { return strings.Contains(name, "\x00") }
+
 func mapLayout(values iter.Seq[value.Value], depth int) *Layout {
-	var keys []string
-	byKey, l := map[string]*column.Vector{}, &Layout{}
-	few := all(values, func(v value.Value) bool {
-		for _, entry := range v.Map() {
-			if byKey[entry.Key] == nil {
-				keys, byKey[entry.Key] = append(keys, entry.Key), &column.Vector{}
-			}
-			byKey[entry.Key].Append(entry.Value)
-		}
-		return len(keys) <= mostFields
-	})
-	// A field's name ends at a zero byte in the C interface.
-	if few && len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return slices.Contains([]byte(key), 0) }) {
-		fields := make([]arrow.Field, len(keys))
-		for i, key := range keys {
-			fields[i] = arrow.Field{Name: key, Type: l.with(byKey[key], depth).children[i].Type, Nullable: true}
-		}
-		l.Type = arrow.StructOf(fields...)
+	var fields structFields
+	all(values, fields.addMap)
+	if l := fields.layout(depth); l != nil {
 		return l
 	}
+	l := &Layout{}
 	items := &column.Vector{}
 	for v := range values {
 		for _, entry := range v.Map() {
 			items.Append(entry.Value)
 		}
 	}
-	l.Type = arrow.MapOf(arrow.BinaryTypes.String, l.with(items, depth).children[0].Type)
+	l.Type = arrow.MapOf(arrow.BinaryTypes.String, l.with(depth, items).children[0].Type)
 	return l
 }
 
-func instantOf(v value.Value) (seconds, nanos int64) { return v.Moment().Instant() }
+func instantOf(v value.Value) (seconds, nanos int64) {
+	if v.Kind() == value.Zoned || v.Kind() == value.DateTime {
+		seconds, micros := chrono.FloorDivide(v.Word(), 1e6)
+		return seconds, micros * 1000
+	}
+	return v.Moment().Instant()
+}
 
 // lengthOf gives more seconds than any unit holds for a duration with months, whose length varies.
 func lengthOf(v value.Value) (seconds, nanos int64) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
-	"arcadedb/core/chrono"
 	"arcadedb/core/column"
 	"arcadedb/core/task"
 	"arcadedb/core/value"
@@ -85,8 +84,8 @@ func (p *surveyed) add(cells *column.Vector) {
 			continue
 		}
 		if p.kinds |= 1 << v.Kind(); v.Kind().IsTime() {
-			year := value.OfWord(value.DateTime, v.Micros()).Moment().Get(chrono.Year)
-			p.oddYear = p.oddYear || year < 1 || year > 9999
+			const year1, year10000 = -62_135_596_800e6, 253_402_300_800e6 // in microseconds
+			p.oddYear = p.oddYear || v.Micros() < year1 || v.Micros() >= year10000
 		} else if v.Kind() == value.Decimal {
 			d := v.Decimal()
 			p.whole, p.scale = max(p.whole, int32(d.NumDigits())+d.Exponent()), max(p.scale, -d.Exponent())

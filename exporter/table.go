@@ -114,11 +114,15 @@ func (t *Table) Add(b *column.Batch, elements *column.Vector, view *core.View) {
 			}
 		}
 	}
-	places, bytes := make([]int, len(names)), 0
+	places, held, bytes := make([]int, len(names)), make([]*records, len(names)), 0
 	for i, name := range names {
 		if places[i] = -1; hasCells(columns[i]) && (t.options.Columns == nil || slices.Contains(t.names, name)) {
-			places[i], columns[i] = t.add(name), detached(columns[i], view)
-			bytes += columns[i].Size(0, b.Rows)
+			if places[i], held[i] = t.add(name), readRecords(columns[i], view); held[i] != nil {
+				bytes += held[i].size()
+			} else {
+				columns[i] = detached(columns[i], view)
+				bytes += columns[i].Size(0, b.Rows)
+			}
 		}
 	}
 	// A row takes room in every column, also in those that it lacks.
@@ -127,8 +131,10 @@ func (t *Table) Add(b *column.Batch, elements *column.Vector, view *core.View) {
 		p := t.openPart()
 		to := min(b.Rows, from+t.options.BatchRows-p.rows)
 		for i, at := range places {
-			if at >= 0 {
-				p.column(at).AppendRange(columns[i], from, to)
+			if held[i] != nil {
+				p.addRecords(at, held[i], from, to)
+			} else if at >= 0 {
+				p.vector(at).AppendRange(columns[i], from, to)
 			}
 		}
 		p.rows, p.bytes, from = p.rows+to-from, p.bytes+bytes/b.Rows*(to-from), to
@@ -161,6 +167,9 @@ func (p *part) freeze(f *freezer) {
 	p.spare = make([]*column.Vector, len(p.columns))
 	for at := range p.columns {
 		v := p.column(at)
+		if v == nil {
+			continue
+		}
 		if frozen := f.freeze(v); frozen != nil {
 			p.columns[at], p.spare[at] = Cells{frozen: frozen, kind: v.Kind}, v
 			v.Clear()
@@ -168,18 +177,40 @@ func (p *part) freeze(f *freezer) {
 	}
 }
 
-// column returns a vector that has all the part's rows, or nil if the column is frozen.
+// column returns a vector that has all the part's rows, or nil if the column is frozen or is all records.
 func (p *part) column(at int) *column.Vector {
 	for i := len(p.columns); i <= at; i++ {
 		if p.columns = append(p.columns, Cells{vector: &column.Vector{}}); i < len(p.spare) && p.spare[i] != nil {
 			p.columns[i].vector = p.spare[i]
 		}
 	}
+	if r := p.columns[at].records; r != nil && r.rows < p.rows {
+		p.columns[at].thaw()
+	}
 	v := p.columns[at].vector
 	if v != nil {
 		v.AppendMissing(column.IsAbsent, p.rows-v.Len())
 	}
 	return v
+}
+
+// vector is column for a part that is being filled with other values than records.
+func (p *part) vector(at int) *column.Vector {
+	if p.column(at) == nil {
+		p.columns[at].thaw()
+	}
+	return p.columns[at].vector
+}
+
+func (p *part) addRecords(at int, more *records, from, to int) {
+	if p.column(at); p.rows == 0 {
+		p.columns[at] = Cells{records: &records{}}
+	}
+	if own := p.columns[at].records; own != nil && len(own.keys) <= mostFields {
+		own.appendRange(more, from, to)
+	} else {
+		more.appendMaps(p.vector(at), from, to)
+	}
 }
 
 // Column is a column of a finished table. It is valid until that is closed.
@@ -212,9 +243,14 @@ func (t *Table) Finish() []Column {
 // settle returns a column's layout. Its parts stay frozen only if all that have values are, and are of one kind.
 func (t *Table) settle(at int) *Layout {
 	kind, alike := value.Absent, true
+	var held []*records
+	var vectors []*column.Vector
 	for _, p := range t.parts {
 		if v := p.column(at); v != nil {
 			alike = alike && count(v, column.IsNull)+count(v, column.IsAbsent) == v.Len()
+			vectors = append(vectors, v)
+		} else if r := p.columns[at].records; r != nil {
+			held, alike = append(held, r), false
 		} else {
 			kind, alike = p.columns[at].kind, alike && (kind == value.Absent || kind == p.columns[at].kind)
 		}
@@ -222,11 +258,15 @@ func (t *Table) settle(at int) *Layout {
 	if alike && kind != value.Absent {
 		return frozenLayout(kind)
 	}
-	vectors := make([]*column.Vector, len(t.parts))
-	for i, p := range t.parts {
-		vectors[i] = p.columns[at].Vector(&column.Vector{})
-		p.columns[at].release()
-		p.columns[at].vector = vectors[i]
+	if len(held) > 0 && kind == value.Absent {
+		if l := recordsLayout(held, vectors); l != nil {
+			return l
+		}
+	}
+	vectors = vectors[:0]
+	for _, p := range t.parts {
+		p.columns[at].thaw()
+		vectors = append(vectors, p.columns[at].vector)
 	}
 	return layoutOf(vectors, 0)
 }
@@ -258,6 +298,9 @@ func attributesOf(rid value.RID, t *catalog.Type, view *core.View) (values [len(
 func detached(cells *column.Vector, view *core.View) *column.Vector {
 	if cells.Kind != column.Mixed && !cells.Kind.IsRID() {
 		return cells
+	}
+	if cells.Kind == value.Link && len(cells.States) == 0 {
+		return ridTexts(cells)
 	}
 	plain := &column.Vector{}
 	for row := range cells.Len() {

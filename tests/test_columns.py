@@ -194,3 +194,50 @@ def test_embeddings(db):
     vectors = [np.array([0.5, 1.5], "float32"), np.array([], "float32"), [1, None], None] * 1500
     wanted = [[0.5, 1.5], [], [1.0, None], None] * 1500
     assert column(db, vectors).to_arrow()["v"].to_pylist() == wanted
+
+
+@pytest.mark.parametrize("batch_size", [700, 25_000])
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "n",
+        "r",
+        "CASE WHEN n.i % 2 = 0 THEN n ELSE r END",
+        "CASE WHEN n.i < 5000 THEN n END",
+        "CASE WHEN n.i > 5000 THEN n END",
+        "CASE WHEN n.i = 6000 THEN {own: 1} ELSE n END",
+    ],
+)
+def test_many_records_in_a_column_keep_their_values(db, cell, batch_size):
+    db.command(
+        "cypher",
+        "UNWIND range(0, 8999) AS i CREATE (n:A {i: i, s: CASE WHEN i % 3 = 0 THEN 'é' + i END, "
+        "late: CASE WHEN i > 7000 THEN [i] END})-[:R {w: i / 2.0}]->(n)",
+    )
+
+    def plain(v):
+        if not isinstance(v, arcadedb.Document):
+            return v
+        ends = {"@out": v.get_out().get_rid(), "@in": v.get_in().get_rid()} if isinstance(v, arcadedb.Edge) else {}
+        return v.to_dict() | {"@rid": v.get_rid(), "@type": v.get_type_name()} | ends
+
+    query = f"MATCH (n:A)-[r]->() RETURN {cell} AS c, n.i AS i"
+    expected = [plain(row["c"]) for row in db.query("cypher", query).to_list()]
+    table = db.query("cypher", query).to_arrow(batch_size)
+    table.validate(full=True)
+    assert [c and {k: v for k, v in c.items() if v is not None} for c in table["c"].to_pylist()] == expected
+    assert db.query("cypher", query).to_columns(batch_size)["c"] == expected
+
+
+def test_records_among_numbers_are_given_as_they_are(db):
+    db.command("cypher", "UNWIND range(0, 8999) AS i CREATE (:A {i: i})")
+    query = "MATCH (n:A) RETURN CASE WHEN n.i < 6000 THEN n ELSE n.i END AS c"
+    cells = db.query("cypher", query).to_columns(500)["c"]
+    assert [cell["i"] for cell in cells[:6000]] + cells[6000:] == list(range(9000))
+
+
+def test_a_name_with_a_nul_is_never_cut(db):
+    db.command("cypher", "CREATE (n:A) SET n = $p", {"p": {"a": 1, "a\0b": 2}})
+    with pytest.raises(arcadedb.ArgumentError, match="NUL"):
+        db.query("sql", "SELECT FROM A").to_arrow()
+    assert db.query("sql", "SELECT FROM A").to_dataframe()[["a", "a\0b"]].values.tolist() == [[1, 2]]
