@@ -225,7 +225,7 @@ int32_t arcade_import_graph(arcade_handle session, arcade_bytes *request, int32_
 int32_t arcade_export(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (language, text, whether that is a location or null to guess, {parameters}, timeout in seconds or null)
- * -> (the number of statements, counters, [warnings]). Runs a script, committing each statement. */
+ * -> (the number of statements, counters, [warnings], {what :param set}). Runs a script, committing each statement. */
 int32_t arcade_script(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (action, language, text, details) serves a console. The first three need no database, and places count characters.

@@ -21,9 +21,10 @@ func runScript(s *session, request *decoder) work {
 		defer done()
 		report, err := queries.RunScript(ctx, script)
 		fault.Check(err)
-		s.reply.tuple(3)
+		s.reply.tuple(4)
 		s.reply.int(int64(report.Statements))
 		s.reply.counters(&report.Counters)
 		s.reply.value(value.OfStrings(report.Warnings))
+		s.reply.value(value.OfMap(report.Set))
 	}
 }

@@ -31,6 +31,8 @@ type ScriptReport struct {
 	Statements int
 	Counters   core.Counters
 	Warnings   []string
+	// Set is the parameters that :param has set.
+	Set []value.Entry
 }
 
 // IsLocation reports whether a string that may be a script is rather the path or the URL of one.
@@ -185,7 +187,7 @@ func (r *scriptRun) runCommand(ctx context.Context, text string) {
 	case line == "exit" || line == "quit":
 		r.stopped = true
 	case line == "param clear" || line == "params clear":
-		r.parameters = nil
+		r.parameters, r.Set = nil, nil
 	case strings.HasPrefix(line, "param"):
 		r.setParameters(ctx, text)
 	default:
@@ -208,6 +210,7 @@ func (r *scriptRun) setParameters(ctx context.Context, command string) {
 	for _, row := range rows {
 		for _, entry := range row.Get("entries").Map() {
 			r.parameters = value.Put(r.parameters, entry.Key, entry.Value)
+			r.Set = value.Put(r.Set, entry.Key, entry.Value)
 		}
 	}
 }

@@ -364,3 +364,20 @@ def test_progress_counts_rows(db):
     told = []
     db.import_documents(pd.DataFrame({"n": range(5)}), "T", progress=told.append)
     assert (told[-1].done, told[-1].total, told[-1].unit) == (5, 5, "rows")
+
+
+@pytest.mark.parametrize(
+    ("make", "columns"),
+    [(make, {"a\0b": [1]}) for make in (pd.DataFrame, pl.DataFrame, pa.table)]
+    + [(make, {"a": [[{"b\0c": 1}]]}) for make in (pl.DataFrame, pa.table)],
+)
+def test_a_name_with_a_nul_is_refused(db, make, columns):
+    db.schema.create_document_type("T")
+    for use in (
+        lambda frame: db.import_documents(frame, "T"),
+        lambda frame: db.insert_dataframe("T", frame),
+        lambda frame: db.command("sql", "INSERT INTO T CONTENT :rows", {"rows": frame}),
+    ):
+        with pytest.raises(ArgumentError, match="NUL"):
+            use(make(columns))
+    assert db.count_type("T") == 0

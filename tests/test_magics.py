@@ -66,6 +66,13 @@ def test_several_statements(shell, db, capsys):
     assert (db.count_type("A"), db.is_transaction_active()) == (2, False)
 
 
+def test_param_reaches_the_last_statement_and_ends_with_its_cell(shell, db):
+    shell.push({"n": 7})
+    cell = "%%cypher\n:param n => $n + 1\n:param {d: date('2020-01-02')}\nRETURN $n AS n, $d.year AS y"
+    assert run(shell, cell).to_list() == [{"n": 8, "y": 2020}]
+    assert run(shell, "%cypher RETURN $n AS n").to_list() == [{"n": 7}]
+
+
 def test_errors_are_short_and_count_lines_as_the_cell_does(shell, db, capsys):
     for cell in (
         "%%cypher\nCREATE (:A);\nRETURN nope",

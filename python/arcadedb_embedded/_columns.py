@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import listed, text, whole_number
 from ._native import Handle, arrow_capsule
 from ._values import PATH, RECORD, SET, decode, sent_back
-from .exceptions import MissingPackageError, warn
+from .exceptions import ArgumentError, MissingPackageError, warn
 from .rid import LINK
 
 if TYPE_CHECKING:
@@ -33,6 +33,13 @@ def optional(package: str) -> Any:
         raise MissingPackageError(
             f"this call needs {package}; install it with: pip install 'arcadedb-embedded-go[{_EXTRAS[package]}]'"
         ) from error
+
+
+def check_names(names: Iterable[str]) -> None:
+    """Arrow's C interface would end a name at its first NUL."""
+    for name in names:
+        if "\0" in name:
+            raise ArgumentError(f"the name {name!r} has a NUL character, which Arrow cannot pass on; rename it")
 
 
 def _attributes(identity: tuple[Any, ...]) -> dict[str, Any]:
@@ -87,6 +94,7 @@ class Table:
             self._handle = Handle(number)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        check_names(self._names)
         if names := ", ".join(map(repr, self._spelled)):
             self._spelled = []
             warn([f"no one Arrow type holds all the values in {names}, so they are given as text"])

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 from ._arguments import is_frame, wrong
-from ._columns import optional
+from ._columns import check_names, optional
 from ._native import MARSHAL_VERSION, Handle, Session, arrow_frame
 from ._values import ROWS, encode_all
 from .exceptions import ArgumentError, ArgumentTypeError, DataImportError
@@ -38,6 +38,23 @@ def as_arrow(frame: Any, named_index: bool = True) -> Any:
             if dtype == sys.modules["polars"].Object:  # which would cross as addresses
                 raise ArgumentTypeError(f"the column {name!r} holds Python objects; give it one of Polars' own types")
     return frame
+
+
+def _names_in(frame: Any) -> Iterator[str]:
+    """Yields the names of the columns and of their fields, where the frame's package is one that tells them."""
+    if _is_a(frame, "polars", "DataFrame"):
+        pending = list(frame.schema.items())
+        while pending:
+            name, dtype = pending.pop()
+            yield name
+            pending += [(field.name, field.dtype) for field in getattr(dtype, "fields", ())]
+            pending += [("", dtype.inner)] if hasattr(dtype, "inner") else []
+    elif any(_is_a(frame, "pyarrow", kind) for kind in ("Table", "RecordBatch", "RecordBatchReader")):
+        fields = list(frame.schema)
+        while fields:
+            field = fields.pop()
+            yield field.name
+            fields += map(field.type.field, range(field.type.num_fields))
 
 
 def _of_pandas(frame: Any, named_index: bool) -> Any:
@@ -110,6 +127,7 @@ def _untyped(name: str, cells: Any) -> Any:
 def opened(frame: Any, inserted: bool = False, rows_before: int = 0) -> Iterator[list[Any]]:
     """Gives what stands for a frame in one request."""
     frame = as_arrow(frame)
+    check_names(_names_in(frame))
     counts = [getattr(frame, name) for name in ("num_rows", "height") if hasattr(type(frame), name)]
     handle = arrow_frame(frame)
     try:
@@ -154,7 +172,9 @@ def as_table(argument: str, frame: Any) -> Any:
         raise ArgumentTypeError(str(wrong(argument, "a DataFrame or an Arrow table", frame)))
     if _is_a(frame, "pandas", "DataFrame") and not all(isinstance(name, str) for name in frame.columns):
         raise wrong("the names of the columns", "strings", list(frame.columns))
-    table = optional("pyarrow").table(as_arrow(frame, named_index=False))
+    frame = as_arrow(frame, named_index=False)
+    check_names(_names_in(frame))
+    table = optional("pyarrow").table(frame)
     names = table.column_names
     if not names or len(set(names)) < len(names):
         raise wrong("the columns", "one or more, of distinct names", names)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Path, mapping, path_text, text
-from ._values import encode_all
+from ._values import decode, encode_all
 from .exceptions import warn
 from .importer import share_class_path
 from .progress import Setting, watching
@@ -17,11 +17,15 @@ if TYPE_CHECKING:
 
 
 class ScriptResult:
-    """What a script did: the number of ``statements`` that it ran, and the sum of their ``stats``."""
+    """What a script did: the number of ``statements`` that it ran, and the sum of their ``stats``.
 
-    __slots__ = ("statements", "stats")
+    ``parameters`` are those that it set with ``:param``.
+    """
 
-    def __init__(self, statements: int, stats: Stats) -> None:
+    __slots__ = ("parameters", "statements", "stats")
+
+    def __init__(self, statements: int, stats: Stats, parameters: dict[str, Any]) -> None:
+        self.parameters = parameters
         self.statements = statements
         self.stats = stats
 
@@ -52,6 +56,6 @@ class Scripts:
         options = encode_all([mapping("parameters", parameters), timeout])
         request = (language, source, is_path or None, *options)
         with watching(db, progress):
-            statements, counters, warnings = db._session().call("script", request)
+            statements, counters, warnings, assigned = db._session().call("script", request)
         warn(warnings)
-        return ScriptResult(statements, Stats(counters))
+        return ScriptResult(statements, Stats(counters), decode(assigned, db))

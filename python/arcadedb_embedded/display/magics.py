@@ -168,6 +168,7 @@ def _run(
     last = starts[-1] if starts and not _SHELL_COMMAND.match(text, starts[-1]) else len(text)
     if starts and starts[0] < last:
         report = database.run_script(text[:last] + "\n", language, parameters, timeout=timeout)
+        parameters = parameters | report.parameters
         if changes := what_changed(report.stats):
             print(changes)
     if last == len(text):
