@@ -200,6 +200,9 @@ func instantOf(v value.Value) (seconds, nanos int64) {
 	if v.Kind() == value.Zoned || v.Kind() == value.DateTime {
 		seconds, micros := chrono.FloorDivide(v.Word(), 1e6)
 		return seconds, micros * 1000
+	} else if v.Kind() == value.FineZoned {
+		parts := v.Parts()
+		return parts.Numbers[0], parts.Numbers[1]
 	}
 	return v.Moment().Instant()
 }
@@ -237,6 +240,9 @@ func timeLayout(values iter.Seq[value.Value], split func(value.Value) (int64, in
 func zoneOf(values iter.Seq[value.Value]) string {
 	var first *chrono.Zone
 	same := all(values, func(v value.Value) bool {
+		if first != nil && first.Name != "" { // which spares working out the local time
+			return v.Kind() == value.FineZoned && v.Parts().Zone == first.Name
+		}
 		zone := v.Moment().Zone
 		if first == nil {
 			first = new(chrono.Zone)
