@@ -215,6 +215,12 @@ def test_run(cli, rows):
     assert not os.path.exists("new")
 
 
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_a_comment_ends_with_its_line(cli, end):
+    script = end.join(["-- first", "SELECT 1 AS a;", "// second", "RETURN 2 AS b // third", ";"])
+    assert cli("run", ":memory:", "-", "--jsonl", stdin=script).out == '{"a":1}\n{"b":2}\n'
+
+
 def test_long_lines_and_statements(cli):
     text = "x;\n" * 100_000
     script = "".join(f"RETURN {n} AS n; /* {'é;' * n} */" for n in range(300)) + f"-- {'; wrong' * 2000}\n"

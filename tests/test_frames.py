@@ -381,3 +381,11 @@ def test_a_name_with_a_nul_is_refused(db, make, columns):
         with pytest.raises(ArgumentError, match="NUL"):
             use(make(columns))
     assert db.count_type("T") == 0
+
+
+@pytest.mark.parametrize("series", [pd.Series([1], name="a"), pl.Series("a", [1])])
+def test_a_series_is_told_how_to_become_a_frame(db, series):
+    with pytest.raises(ArgumentError, match=r"to_frame\(\)"):
+        db.import_documents(series, "T")
+    db.import_documents(series.to_frame(), "T")
+    assert db.query("sql", "SELECT FROM T").to_list() == [{"a": 1}]

@@ -31,6 +31,8 @@ def as_arrow(frame: Any, named_index: bool = True) -> Any:
     """Returns an object of Arrow's PyCapsule interface, with the frame's values as they are."""
     if _is_a(frame, "pandas", "DataFrame"):
         return _of_pandas(frame, named_index)
+    if _is_a(frame, "pandas", "Series") or (_is_a(frame, "polars", "Series") and not hasattr(frame.dtype, "fields")):
+        raise ArgumentTypeError("a Series is one column, and not a frame; pass its to_frame()")
     if _is_a(frame, "polars", "LazyFrame"):
         frame = frame.collect()
     if _is_a(frame, "polars", "DataFrame"):

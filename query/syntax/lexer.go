@@ -127,8 +127,10 @@ func (s *scanner) skipBlanks() {
 			}
 			s.at += end + 4
 		case s.dialect.StartsComment(rest):
-			line, _, _ := strings.Cut(rest, "\n")
-			s.at += len(line)
+			if end := strings.IndexAny(rest, "\r\n"); end >= 0 { // a file's lines may end in CR alone
+				rest = rest[:end]
+			}
+			s.at += len(rest)
 		default:
 			return
 		}
