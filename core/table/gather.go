@@ -1,8 +1,6 @@
 package table
 
 import (
-	"math/bits"
-
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
@@ -44,6 +42,11 @@ func (s *segment) within(rids []int64, consecutive bool) (n int) {
 	first, span := groupStart(rids[0])+int64(s.lo), uint64(s.hi-s.lo)
 	if consecutive {
 		return min(len(rids), int(first+int64(span)-rids[0]))
+	}
+	for ; n+4 <= len(rids); n += 4 {
+		if four := rids[n : n+4 : n+4]; max(uint64(four[0]-first), uint64(four[1]-first), uint64(four[2]-first), uint64(four[3]-first)) >= span {
+			break
+		}
 	}
 	for n < len(rids) && uint64(rids[n]-first) < span {
 		n++
@@ -103,21 +106,32 @@ func (s *segment) gatherSparse(out *column.Vector, rids []int64, name value.Name
 
 // strays returns the places in rids of those that are not rows of p's segment.
 func (r *Rows) strays(p *place, rids []int64, consecutive bool) (strays []int32) {
-	number, lastWord := groupOf(rids[0]-r.origin), -1
-	var doubtful uint64
-	for i := 0; i < len(rids); i++ {
-		offset := offsetOf(rids[i])
-		if offset>>6 != lastWord {
-			lastWord = offset >> 6
-			doubtful = ^p.segment.liveWord(lastWord) | r.writtenAbove(p.layer, number, lastWord)
+	for number, i := groupOf(rids[0]-r.origin), 0; i < len(rids); {
+		word := offsetOf(rids[i]) >> 6
+		n, offsets := leadingWord(rids[i:], consecutive)
+		live := p.segment.liveWord(word)
+		doubtful := offsets & (^live | r.writtenAbove(p.layer, number, word))
+		for at := i; doubtful != 0 && at < i+n; at++ {
+			if bit := uint64(1) << (rids[at] & 63); doubtful&bit != 0 && (live&bit == 0 || r.locate(rids[at]).segment != p.segment) {
+				strays = append(strays, int32(at))
+			}
 		}
-		if ahead := doubtful >> (offset & 63); ahead&1 == 0 && consecutive {
-			i += min(bits.TrailingZeros64(ahead), 64-offset&63) - 1
-		} else if ahead&1 != 0 && (!p.segment.isLive(offset) || r.locate(rids[i]).segment != p.segment) {
-			strays = append(strays, int32(i))
-		}
+		i += n
 	}
 	return strays
+}
+
+// leadingWord returns how many of the leading RIDs share a word of a bitmap, and their bits in it.
+func leadingWord(rids []int64, consecutive bool) (n int, offsets uint64) {
+	first := rids[0] &^ 63
+	if consecutive {
+		n = min(len(rids), int(first+64-rids[0]))
+		return n, ^uint64(0) >> (64 - n) << (rids[0] - first)
+	}
+	for ; n < len(rids) && uint64(rids[n]-first) < 64; n++ {
+		offsets |= 1 << (rids[n] & 63)
+	}
+	return n, offsets
 }
 
 // writtenAbove returns a word of the offsets that the layers above one may have changed.

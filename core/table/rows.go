@@ -175,7 +175,9 @@ func (r *Rows) Scan(dst []int64, from, to int64, bounds []Bound) []int64 {
 		return dst[:len(dst)+hi-lo]
 	}
 	for i, word := range live {
-		word &= spanWord(firstWord+i, lo, hi)
+		if i == 0 || i == len(live)-1 {
+			word &= spanWord(firstWord+i, lo, hi)
+		}
 		base, n := from&^63+int64(i)<<6, len(dst)
 		dst = dst[:n+bits.OnesCount64(word)]
 		if word == ^uint64(0) {

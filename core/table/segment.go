@@ -84,7 +84,9 @@ func (s *segment) rank(offset int) int {
 }
 
 func (s *segment) liveWord(i int) uint64 {
-	if s.stored == nil {
+	if s.stored == nil && i<<6 >= s.lo && i<<6+64 <= s.hi {
+		return ^s.dead.word(i)
+	} else if s.stored == nil {
 		return spanWord(i, s.lo, s.hi) &^ s.dead.word(i)
 	}
 	return s.stored.word(i) &^ s.dead.word(i)
