@@ -46,6 +46,13 @@ func (s *Stage) Extend(more int64) {
 	}
 }
 
+// Shorten takes from the total.
+func (s *Stage) Shorten(less int64) {
+	if s != nil {
+		s.total.Add(-less)
+	}
+}
+
 // Advance counts work as done. A negative amount is work that must be done again.
 func (s *Stage) Advance(amount int64) {
 	if s != nil {

@@ -19,12 +19,13 @@ func (g *gauge) begin(f *frame, total int64) {
 	}
 }
 
-// skipAllBut counts as done what is in none of the pieces.
+// skipAllBut takes from the total what is in none of the pieces.
 func (g *gauge) skipAllBut(pieces []work) {
-	g.stage.Advance(g.total)
+	skipped := g.total
 	for _, piece := range pieces {
-		g.stage.Advance(-piece.size())
+		skipped -= piece.size()
 	}
+	g.stage.Shorten(skipped)
 }
 
 func (g *gauge) settle() {
