@@ -16,16 +16,18 @@ import (
 // Reviser sets the same properties of many records, a column at a time. What it has taken shows after Flush, which
 // must be called within the same Tx.Run, and before anything else writes those records.
 type Reviser struct {
-	tx      *Tx
-	names   []value.Name
-	rules   map[int32][]*catalog.Rule // by bucket, for each name; nil where it cannot serve
-	groups  map[int64]*revisedGroup   // by first RID
-	rows    int
-	bytes   int
-	bulk    bool // it has had enough rows to be worth a commit by checkpoint
-	fitted  []column.Vector
-	columns []*column.Vector
-	spare   []*table.Revision
+	tx        *Tx
+	names     []value.Name
+	rules     map[int32][]*catalog.Rule // by bucket, for each name; nil where it cannot serve
+	groups    map[int64]*revisedGroup   // by first RID
+	rows      int
+	bytes     int
+	last      int64 // the key in groups of the last record
+	unordered bool
+	bulk      bool // it has had enough rows to be worth a commit by checkpoint
+	fitted    []column.Vector
+	columns   []*column.Vector
+	spare     []*table.Revision
 }
 
 type revisedGroup struct {
@@ -118,10 +120,15 @@ func (r *Reviser) fit(rules []*catalog.Rule, cells []*column.Vector) bool {
 func (r *Reviser) take(rids []int64, lo int) int {
 	first := rids[lo] &^ (sizes.GroupRows - 1)
 	g := r.groups[first]
-	if g == nil {
+	if r.unordered = r.unordered || first < r.last; g == nil {
+		// While records come in order no group is met again, and a few at a time stay in the processor's cache.
+		if !r.unordered && r.rows >= 2*r.tx.db.threads*sizes.GroupRows {
+			r.Flush()
+		}
 		g = &revisedGroup{}
 		r.groups[first] = g
 	}
+	r.last = first
 	hi := lo
 	for ; hi < len(rids) && uint64(rids[hi]-first) < sizes.GroupRows; hi++ {
 		offset := rids[hi] - first
@@ -184,11 +191,12 @@ func (r *Reviser) Flush() {
 }
 
 func (r *Reviser) writeColumns(bucket int32, revisions []*table.Revision) {
-	tx := r.tx
+	tx, garbage := r.tx, r.tx.garbage
 	var rows table.Rows
 	tx.live.Rows(&rows, bucket)
 	layer := tx.freezer(bucket).Revise(&rows, revisions)
 	if layer == nil {
+		tx.garbage = garbage // no chunk was written
 		return
 	}
 	for _, revision := range revisions {

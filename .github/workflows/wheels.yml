@@ -24,7 +24,7 @@ jobs:
       - name: Lend Go to the manylinux container
         if: runner.os == 'Linux'
         run: echo "CIBW_CONTAINER_ENGINE=docker; create_args:--volume=$(go env GOROOT):/usr/local/go:ro" >> "$GITHUB_ENV"
-      - run: pipx run cibuildwheel==3.2.1 python --output-dir dist
+      - run: pipx run cibuildwheel==4.4.0 python --output-dir dist
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}

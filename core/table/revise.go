@@ -70,13 +70,11 @@ func (w *reviser) reviseGroup(z *Freezer, r *Rows, revision *Revision) (g group)
 		}
 		for _, s := range l.frozen.group(number).segments {
 			visible := r.visibleOf(s, layer, number)
-			w.find(s, visible, revision.RIDs)
+			found := w.find(s, visible, revision.RIDs)
 			if len(w.rows) < min(fewest, s.rows/8+1) || s.bytes+len(w.rows)*bytesEach > 2*sizes.SegmentBytes {
 				continue
 			}
-			for _, at := range w.places {
-				written.add(offsetOf(revision.RIDs[at]))
-			}
+			written = written.union(found)
 			g.segments, g.shadow = append(g.segments, w.reviseSegment(z, s.only(visible), revision)), g.shadow.union(visible)
 		}
 	}
@@ -105,13 +103,19 @@ func (r *Rows) visibleOf(s *segment, layer, number int) bitmap {
 	return visible
 }
 
-func (w *reviser) find(s *segment, visible bitmap, rids []int64) {
-	w.places, w.rows = w.places[:0], w.rows[:0]
+// find lists the RIDs that are visible in a segment, and returns their offsets.
+func (w *reviser) find(s *segment, visible bitmap, rids []int64) bitmap {
+	written := make(bitmap, len(visible))
+	places, rows, n := slices.Grow(w.places[:0], len(rids))[:len(rids)], slices.Grow(w.rows[:0], len(rids))[:len(rids)], 0
 	for at, rid := range rids {
 		if offset := offsetOf(rid); visible.has(offset) {
-			w.places, w.rows = append(w.places, int32(at)), append(w.rows, int32(s.rank(offset)))
+			places[n], rows[n] = int32(at), int32(s.rank(offset))
+			written[offset>>6] |= 1 << (offset & 63)
+			n++
 		}
 	}
+	w.places, w.rows = places[:n], rows[:n]
+	return written
 }
 
 func (w *reviser) reviseSegment(z *Freezer, s *segment, revision *Revision) *segment {
