@@ -27,6 +27,9 @@ func edgeValues() [][]value.Value {
 		{value.OfZoned(1, 3600), value.OfMoment(chrono.OfInstant(0, 1001, chrono.Zone{})), value.OfWord(value.Date, 365e9)},
 		{value.OfLink(value.NewRID(1, 0)), value.OfLink(value.NewRID(2, 5))},
 		{value.OfInt(2), value.Nil, value.OfInt(3)},
+		{value.OfInt(7), value.OfInt(-7), value.OfInt(1), value.OfInt(-1 << 32), value.OfInt(1 << 31)},
+		{value.OfFloat(2), value.Nil, value.OfFloat(math.Copysign(0, -1)), value.OfFloat(-2.5)},
+		{value.OfString("2%"), value.Nil, value.OfString("")},
 	}
 }
 
@@ -36,7 +39,10 @@ func TestKernels(t *testing.T) {
 	f := newFixture(t, core.Options{})
 	for name, language := range map[string]*functions.Language{"sql": functions.SQL, "cypher": functions.Cypher} {
 		form := map[string]string{"sql": "SELECT %s AS r FROM (SELECT $xs AS x, $y AS y UNWIND x)", "cypher": "UNWIND $xs AS x WITH x, [$y, x][0] AS y RETURN %s AS r"}[name]
-		for _, operator := range []string{"=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "in"} {
+		for _, operator := range []string{"=", "<>", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "in", "like", "contains", "starts with"} {
+			if language.Operators[operator] == nil {
+				continue
+			}
 			others := slices.Concat(edgeValues()...)
 			if operator == "in" {
 				others = nil
@@ -45,7 +51,7 @@ func TestKernels(t *testing.T) {
 				}
 			}
 			for _, xs := range edgeValues() {
-				xs = slices.Concat(xs, xs)
+				xs = slices.Repeat(xs, 16) // enough for the kernels that build a table
 				for _, y := range others {
 					var want []string
 					failure := fault.Try(func() {
@@ -66,6 +72,29 @@ func TestKernels(t *testing.T) {
 						}
 					}
 				}
+			}
+		}
+	}
+}
+
+// TestFunctionKernels does the same for functions of one column.
+func TestFunctionKernels(t *testing.T) {
+	f, cypher := newFixture(t, core.Options{}), functions.Cypher
+	for text, fn := range map[string]*functions.Function{"-x": functions.Negate, "NOT x": functions.Not, "abs(x)": functions.Abs,
+		"floor(x)": cypher.Functions["floor"], "round(x)": cypher.Functions["round"], "sqrt(x)": cypher.Functions["sqrt"]} {
+		for _, xs := range edgeValues() {
+			var want, got []string
+			failure := fault.Try(func() {
+				for _, x := range xs {
+					want = append(want, literal(fn.Call(quietEnv, []value.Value{x})))
+				}
+			})
+			rows, err := f.try(t.Context(), "cypher", "UNWIND $xs AS x RETURN "+text+" AS r", value.OfMap([]value.Entry{{Key: "xs", Value: value.OfList(xs)}}))
+			for _, row := range rows {
+				got = append(got, literal(row.Get("r")))
+			}
+			if (err == nil) != (failure == nil) || err == nil && !slices.Equal(got, want) {
+				t.Fatalf("%s of %s\ngot  %v, %v\nwant %v, %v", text, literal(value.OfList(xs)), got, err, want, failure)
 			}
 		}
 	}

@@ -22,8 +22,10 @@ type Chunk struct {
 	states Packed
 	codes  Packed
 	bytes  []byte
-	words  []int64  // a dictionary
-	texts  []string // a dictionary
+	// If there are codes, words or texts are the values in the dictionary.
+	dictionary *Vector
+	words      []int64
+	texts      []string
 }
 
 const (
@@ -76,20 +78,15 @@ func ParseChunk(data []byte) *Chunk {
 		return c
 	}
 	c.codes = readPacked(&r, c.Rows)
-	if c.Kind.IsWord() {
-		c.words = make([]int64, items, max(items, len(smallDictionary{})))
-		c.Items.Unpack(c.words, 0, 0)
-		return c
+	if c.Kind == Mixed {
+		wire.Malformed()
 	}
-	c.texts = make([]string, items)
-	for i := range c.texts {
-		c.texts[i] = wire.Text(c.item(i))
-	}
+	c.dictionary = c.newDictionary(items)
 	return c
 }
 
 // Overhead returns the bytes that the parsed chunk takes beside its data.
-func (c *Chunk) Overhead() int { return 256 + 8*cap(c.words) + 16*len(c.texts) }
+func (c *Chunk) Overhead() int { return 400 + 8*cap(c.words) + 16*len(c.texts) }
 
 func (c *Chunk) item(i int) []byte {
 	if i == 0 {
@@ -135,6 +132,9 @@ func (c *Chunk) AppendRows(out *Vector, ids []int64, origin int64) {
 }
 
 func (c *Chunk) appendTo(out *Vector, s *selection) {
+	if c.appendCodes(out, s) {
+		return
+	}
 	from := out.Len()
 	if c.Kind == Mixed || c.Kind == value.Absent || !out.Extend(c.Kind, s.n) {
 		for i := range s.n {

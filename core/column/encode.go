@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"arcadedb/core/memory"
 	"arcadedb/core/value"
 	"arcadedb/core/wire"
 )
@@ -31,7 +32,7 @@ func (e *Encoder) Encode(v *Vector) ([]byte, Stats) {
 	e.out = wire.AppendInt(append(e.out[:0], byte(v.Kind), 0), v.Len())
 	if len(v.States) != 0 {
 		e.out[1] |= hasStates
-		e.ints = grow(e.ints[:0], v.Len())
+		e.ints = memory.Grow(e.ints[:0], v.Len())
 		for i, state := range v.States {
 			e.ints[i] = int64(state)
 		}
@@ -105,7 +106,7 @@ func (e *Encoder) findWordCodes(words []int64) bool {
 	const slotBits = 12
 	var slots [1 << slotBits]uint16 // a code plus one
 	limit := min(len(slots)/4, len(words)/4)
-	distinct, codes := e.ints[:0], grow(e.codes[:0], len(words))
+	distinct, codes := e.ints[:0], memory.Grow(e.codes[:0], len(words))
 	e.codes = codes
 	for i, word := range words {
 		slot := uint64(word) * Fibonacci >> (64 - slotBits)

@@ -1,6 +1,10 @@
 package column
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"arcadedb/core/memory"
+)
 
 // Radix sorts words. It keeps its memory between calls.
 type Radix struct{ order, sorted, counts []int32 }
@@ -16,7 +20,7 @@ func (r *Radix) Order(words []int64) []int32 {
 	passes := (keyBits + widest - 1) / widest
 	digitBits := uint((keyBits + passes - 1) / passes)
 	mask := uint64(1)<<digitBits - 1
-	r.order, r.sorted, r.counts = grow(r.order[:0], len(words)), grow(r.sorted[:0], len(words)), grow(r.counts[:0], 1<<digitBits)
+	r.order, r.sorted, r.counts = memory.Grow(r.order[:0], len(words)), memory.Grow(r.sorted[:0], len(words)), memory.Grow(r.counts[:0], 1<<digitBits)
 	for pass := range uint(passes) {
 		shift, counts, sorted := pass*digitBits&63, r.counts, r.sorted
 		clear(counts)

@@ -4,7 +4,10 @@ import "arcadedb/core/value"
 
 // Scatter replaces the given rows with those of src, which has one for each.
 func (v *Vector) Scatter(rows []int32, src *Vector) {
-	switch {
+	if v.encoded && v.hasAlready(rows, src) { // as after an update of other properties, which so keeps the codes
+		return
+	}
+	switch v.dropCodes(); {
 	case src.Kind == v.Kind || src.Kind == value.Absent || v.Kind == Mixed:
 	case v.Kind == value.Absent:
 		v.retype(src.Kind)
@@ -30,6 +33,16 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 		}
 	}
 	v.Consecutive, v.Uniform = false, false
+}
+
+func (v *Vector) hasAlready(rows []int32, src *Vector) bool {
+	for i, row := range rows {
+		old, fresh := v.Dictionary.At(int(v.Codes[row])), src.At(i)
+		if old.Kind() != fresh.Kind() || old.Word() != fresh.Word() || old.Text() != fresh.Text() {
+			return false
+		}
+	}
+	return true
 }
 
 func scatter[T any](dst, src []T, rows []int32) {

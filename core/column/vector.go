@@ -4,9 +4,9 @@ package column
 
 import (
 	"bytes"
-	"slices"
 	"unsafe"
 
+	"arcadedb/core/memory"
 	"arcadedb/core/value"
 )
 
@@ -36,7 +36,13 @@ type Vector struct {
 	// Consecutive promises that each word is one more than the last, and Uniform that all rows are the same.
 	// Any change clears them.
 	Consecutive, Uniform bool
-	n                    int
+	// Coding is the owner's choice, which Clear keeps. With any but NoCodes it must call Decode before rows are read.
+	Coding  Coding
+	encoded bool
+	// Dictionary, if not nil, promises that row i is its row Codes[i]. Any change clears it.
+	Dictionary *Vector
+	Codes      []int64
+	n          int
 }
 
 // Len returns the number of rows.
@@ -50,11 +56,13 @@ func (v *Vector) Floats() []float64 {
 // Clear empties the vector and keeps its memory.
 func (v *Vector) Clear() {
 	v.Kind, v.n, v.Consecutive, v.Uniform = value.Absent, 0, false, false
+	v.Dictionary, v.encoded = nil, false
 	v.Words, v.Texts, v.Values, v.States = v.Words[:0], v.Texts[:0], v.Values[:0], v.States[:0]
 }
 
 // Truncate keeps the first n rows.
 func (v *Vector) Truncate(n int) {
+	v.dropCodes()
 	v.Words, v.Texts, v.Values = v.Words[:min(n, len(v.Words))], v.Texts[:min(n, len(v.Texts))], v.Values[:min(n, len(v.Values))]
 	v.States, v.n = v.States[:min(n, len(v.States))], min(n, v.n)
 }
@@ -95,18 +103,10 @@ func missing(state State) value.Value {
 	return value.Value{}
 }
 
-// grow doubles, where append would grow a long slice by a quarter and so copy it five times over.
-func grow[T any](s []T, n int) []T {
-	if cap(s)-len(s) < n {
-		s = slices.Grow(s, max(n, len(s)))
-	}
-	return s[:len(s)+n]
-}
-
 // Extend adds n rows of a kind, for the caller to fill in that kind's array. If the vector holds another kind it
 // adds nothing and returns false; the caller then uses Append.
 func (v *Vector) Extend(kind value.Kind, n int) bool {
-	if kind != v.Kind && kind != value.Absent {
+	if v.dropCodes(); kind != v.Kind && kind != value.Absent {
 		if v.Kind != value.Absent {
 			return false
 		}
@@ -114,14 +114,14 @@ func (v *Vector) Extend(kind value.Kind, n int) bool {
 	}
 	switch {
 	case v.Kind.IsWord():
-		v.Words = grow(v.Words, n)
+		v.Words = memory.Grow(v.Words, n)
 	case v.Kind == value.String:
-		v.Texts = grow(v.Texts, n)
+		v.Texts = memory.Grow(v.Texts, n)
 	default:
-		v.Values = grow(v.Values, n)
+		v.Values = memory.Grow(v.Values, n)
 	}
 	if len(v.States) != 0 {
-		v.States = grow(v.States, n)
+		v.States = memory.Grow(v.States, n)
 		clear(v.States[v.n:])
 	}
 	v.n += n
@@ -133,13 +133,13 @@ func (v *Vector) Extend(kind value.Kind, n int) bool {
 func (v *Vector) retype(kind value.Kind) {
 	switch kind {
 	case Mixed:
-		v.Values = grow(v.Values[:0], v.n)
+		v.Values = memory.Grow(v.Values[:0], v.n)
 		for i := range v.n {
 			v.Values[i] = v.At(i)
 		}
 		v.Words, v.Texts = v.Words[:0], v.Texts[:0]
 	case value.String:
-		v.Texts, v.Words = grow(v.Texts[:0], v.n), v.Words[:0]
+		v.Texts, v.Words = memory.Grow(v.Texts[:0], v.n), v.Words[:0]
 		clear(v.Texts)
 	}
 	v.Kind = kind
@@ -147,8 +147,9 @@ func (v *Vector) retype(kind value.Kind) {
 
 // EditStates returns a state for every row, for the caller to change.
 func (v *Vector) EditStates() []State {
+	v.dropCodes()
 	if v.Uniform = false; len(v.States) == 0 {
-		v.States = grow(v.States, v.n)
+		v.States = memory.Grow(v.States, v.n)
 		clear(v.States)
 	}
 	return v.States
@@ -177,6 +178,7 @@ func (v *Vector) AppendMissing(state State, n int) {
 
 // Append adds one row.
 func (v *Vector) Append(x value.Value) {
+	v.dropCodes()
 	kind := x.Kind()
 	switch {
 	case kind == value.Null:
@@ -193,7 +195,7 @@ func (v *Vector) Append(x value.Value) {
 	}
 	switch {
 	case v.Kind.IsWord():
-		v.Words = grow(v.Words, 1)
+		v.Words = memory.Grow(v.Words, 1)
 		v.Words[v.n] = x.Word()
 	case v.Kind == value.String:
 		v.Texts = append(v.Texts, x.Text())
@@ -215,6 +217,13 @@ func (v *Vector) Fill(x value.Value, n int) {
 		v.Uniform = true
 		return
 	}
+	if x.Kind() == value.String {
+		v.Extend(value.String, n)
+		for i := range v.Texts {
+			v.Texts[i] = x.Text()
+		}
+		return
+	}
 	for range n {
 		v.Append(x)
 	}
@@ -223,7 +232,16 @@ func (v *Vector) Fill(x value.Value, n int) {
 // AppendRange adds the rows of src from lo up to hi.
 func (v *Vector) AppendRange(src *Vector, lo, hi int) {
 	from := v.n
-	if src.Kind == value.Absent || !v.Extend(src.Kind, hi-lo) {
+	if src.Decode(); hi > lo && v.Kind != value.Absent && src.Kind != v.Kind && src.Kind.IsWord() && len(src.States) == 0 {
+		if v.dropCodes(); v.Kind != Mixed {
+			v.retype(Mixed)
+		}
+		v.Extend(Mixed, hi-lo)
+		for i, word := range src.Words[lo:hi] {
+			v.Values[from+i] = value.OfWord(src.Kind, word)
+		}
+		return
+	} else if src.Kind == value.Absent || !v.Extend(src.Kind, hi-lo) {
 		for i := lo; i < hi; i++ {
 			v.Append(src.At(i))
 		}
@@ -244,6 +262,13 @@ func (v *Vector) AppendRange(src *Vector, lo, hi int) {
 
 // Take makes the vector the given rows of src, which is another vector.
 func (v *Vector) Take(src *Vector, rows []int32) {
+	if takeRows(v, src.Decode(), rows); src.Dictionary != nil {
+		v.Dictionary, v.Codes = src.Dictionary, memory.Grow(v.Codes[:0], len(rows))
+		take(v.Codes, src.Codes, rows)
+	}
+}
+
+func takeRows[R int32 | int64](v, src *Vector, rows []R) {
 	v.Clear()
 	v.Extend(src.Kind, len(rows))
 	switch {
@@ -260,7 +285,7 @@ func (v *Vector) Take(src *Vector, rows []int32) {
 	}
 }
 
-func take[T any](dst, src []T, rows []int32) {
+func take[T any, R int32 | int64](dst, src []T, rows []R) {
 	dst = dst[:len(rows)]
 	for i, row := range rows {
 		dst[i] = src[row]
@@ -279,6 +304,11 @@ func (v *Vector) Hash(hashes []uint64) {
 	if len(v.States) == 0 && (v.Kind == value.Int || v.Kind.IsRID()) { // whose hash is its word
 		for i, word := range v.Words[:len(hashes)] {
 			hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ uint64(word)) * Fibonacci
+		}
+		return
+	} else if len(v.States) == 0 && v.Kind == value.String {
+		for i, text := range v.Texts[:len(hashes)] {
+			hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(value.OfString(text))) * Fibonacci
 		}
 		return
 	}

@@ -12,13 +12,27 @@ func AskForHugePages(block []byte) (start int) {
 	return start
 }
 
-// NewTable returns n zero words that will be read at random. A large table asks for huge pages, without which
-// nearly every lookup would also miss the TLB.
-func NewTable(n int) []uint64 {
-	const large = 32 << 20
-	words := make([]uint64, n)
-	if 8*n >= large {
-		AskForHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 8*n))
+// Make returns n zero items. A large array asks for huge pages, which spare it a fault for every few kilobytes that
+// are written, and a miss of the TLB for nearly every item that is read at random.
+func Make[T any](n int) []T {
+	items := make([]T, n)
+	if bytes := n * int(unsafe.Sizeof(items[0])); bytes >= 2*HugePage {
+		AskForHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), bytes))
 	}
-	return words
+	return items
+}
+
+// Grow returns s with n more items, which may hold anything. It doubles, where append would grow a long slice by a
+// quarter and so copy it five times over.
+func Grow[T any](s []T, n int) []T {
+	if cap(s)-len(s) < n {
+		s = moved(s, len(s)+max(n, len(s)))
+	}
+	return s[:len(s)+n]
+}
+
+func moved[T any](s []T, room int) []T {
+	const least = 4
+	larger := Make[T](max(room, least))
+	return larger[:copy(larger, s)]
 }

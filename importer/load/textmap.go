@@ -153,7 +153,7 @@ func (m *textMap) grow(held *pipeline.Memory) {
 		m.shift = 64 - firstTableBits
 	}
 	held.Reserve(8*(1<<(64-m.shift)-len(old)), idMapWork)
-	m.slots = memory.NewTable(1 << (64 - m.shift))
+	m.slots = memory.Make[uint64](1 << (64 - m.shift))
 	for _, slot := range old {
 		if slot != 0 {
 			m.slots[m.probe(slot>>m.shift, 0)] = slot // no hash is 0

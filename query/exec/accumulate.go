@@ -1,10 +1,9 @@
 package exec
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"arcadedb/core/column"
+	"arcadedb/core/memory"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -31,7 +30,9 @@ func newAccumulator(e *plan.Expr) accumulator {
 	case a == functions.First:
 		return &firsts{}
 	case e.Distinct:
-		return &lists{aggregate: a, distinct: true}
+		return &distinct{accumulator: newAccumulator(&plan.Expr{Aggregate: a})}
+	case a == functions.Count:
+		return &valueCounts{}
 	case a == functions.Sum || a == functions.Total:
 		return &sums{asFloats: a == functions.Total}
 	}
@@ -41,10 +42,7 @@ func newAccumulator(e *plan.Expr) accumulator {
 // extended returns s with n items, the new ones set to initial.
 func extended[T any](s []T, n int, initial T) []T {
 	from := min(len(s), n)
-	if n > cap(s) {
-		s = slices.Grow(s, max(n, 2*cap(s))-len(s))
-	}
-	s = s[:n]
+	s = memory.Grow(s[:from], n-from)
 	for i := from; i < n; i++ {
 		s[i] = initial
 	}
@@ -198,16 +196,13 @@ func (a *firsts) results(out *column.Vector, lo, hi int) {
 // lists keeps each group's values, for the aggregate's own definition.
 type lists struct {
 	aggregate *functions.Aggregate
-	distinct  bool
 	of        [][]value.Value
-	seen      map[string]struct{} // a group's number and a value's key
-	key       []byte
 	bytes     int
 }
 
 func (a *lists) resize(n int) {
 	if a.of = extended(a.of, n, nil); n == 0 {
-		a.seen, a.bytes = map[string]struct{}{}, 0
+		a.bytes = 0
 	}
 }
 
@@ -218,13 +213,6 @@ func (a *lists) add(g *groups, v *column.Vector) {
 }
 
 func (a *lists) addValue(id int32, v value.Value) {
-	if a.distinct {
-		a.key = value.AppendKey(binary.LittleEndian.AppendUint32(a.key[:0], uint32(id)), v)
-		if _, known := a.seen[string(a.key)]; known {
-			return
-		}
-		a.seen[string(a.key)], a.bytes = struct{}{}, a.bytes+48+len(a.key)
-	}
 	a.of[id], a.bytes = append(a.of[id], v), a.bytes+40+v.Size()
 }
 
@@ -238,4 +226,67 @@ func (a *lists) merge(other accumulator, to []int32) {
 
 func (a *lists) results(out *column.Vector, lo, hi int) {
 	appendEach(out, lo, hi, func(id int) value.Value { return a.aggregate.Reduce(a.of[id]) })
+}
+
+// valueCounts is count() of values that are not null.
+type valueCounts struct{ counts }
+
+func (a *valueCounts) resize(n int) { a.of = extended(a.of, n, 0) }
+
+func (a *valueCounts) size() int { return 12 * len(a.of) }
+
+func (a *valueCounts) add(g *groups, _ *column.Vector) { a.counts.add(g) }
+
+func (a *valueCounts) merge(other accumulator, to []int32) {
+	a.counts.merge(&other.(*valueCounts).counts, to)
+}
+
+func (a *valueCounts) results(out *column.Vector, lo, hi int) {
+	copy(out.Reset(value.Int, hi-lo), a.of[lo:hi])
+}
+
+// distinct gives another accumulator each value once for each group.
+type distinct struct {
+	accumulator
+	pairs          groupTable // of a group's number and a value
+	numbers, fresh column.Vector
+	rows           []int32
+	groups         groups
+}
+
+func (a *distinct) resize(n int) {
+	if a.accumulator.resize(n); n == 0 {
+		a.pairs.reset(2, -1)
+	}
+}
+
+func (a *distinct) size() int { return a.accumulator.size() + a.pairs.size() }
+
+func (a *distinct) add(g *groups, v *column.Vector) {
+	numbers := a.numbers.Reset(value.Int, v.Len())
+	g.each(func(id int32, row int) { numbers[row] = int64(id) })
+	next := int32(a.pairs.count)
+	a.rows, a.groups = a.rows[:0], groups{ids: a.groups.ids[:0], known: -1}
+	for row, pair := range a.pairs.assign([]*column.Vector{&a.numbers, v}, v.Len(), false).ids {
+		if pair == next {
+			next, a.rows, a.groups.ids = next+1, append(a.rows, int32(row)), append(a.groups.ids, int32(numbers[row]))
+		}
+	}
+	if len(a.rows) > 0 {
+		a.fresh.Take(v, a.rows)
+		a.accumulator.add(&a.groups, &a.fresh)
+	}
+}
+
+func (a *distinct) merge(other accumulator, to []int32) {
+	var reader keyReader
+	var g groups
+	for pairs, lo := &other.(*distinct).pairs, 0; lo < pairs.count; lo += sizes.Batch {
+		keys := reader.slice(pairs, lo, min(lo+sizes.Batch, pairs.count))
+		g.ids = g.ids[:0]
+		for _, number := range keys[0].Words {
+			g.ids = append(g.ids, to[number])
+		}
+		a.add(&g, keys[1])
+	}
 }

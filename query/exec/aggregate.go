@@ -126,11 +126,11 @@ func (o *aggregation) consumeTogether(pieces []work, threads int) bool {
 			}
 		}
 	})
-	for _, p := range partials[1:] {
+	for i, p := range partials[1:] {
 		if full.Load() || !first.f.tryCover(&first.memory, first.size()+p.size()) {
 			return false
 		}
-		first.merge(p)
+		first.merge(p, i+2 == len(partials))
 	}
 	return true
 }

@@ -205,6 +205,8 @@ func (f *frame) buildSerial(n plan.Node, wanted plan.Slots, buildInput builder) 
 	switch n := n.(type) {
 	case *plan.Aggregation:
 		return f.profiled(n, f.newAggregation(n, wanted))
+	case *plan.Sort:
+		return f.profiled(n, f.newSort(n, wanted))
 	case *plan.Union:
 		return f.profiled(n, f.newUnion(n, wanted))
 	}
@@ -235,8 +237,6 @@ func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) oper
 		return f.newUnwind(n, input, wanted)
 	case *plan.Count:
 		return f.newCount(n, input, wanted)
-	case *plan.Sort:
-		return f.newSort(n, input, wanted)
 	case *plan.Enough:
 		return f.newEnough(n, input)
 	case *plan.Limit:

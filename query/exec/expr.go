@@ -16,7 +16,7 @@ import (
 // expr is a compiled expression. One that is the same for every row is computed once, as a scalar.
 type expr struct {
 	f      *frame
-	vector func(n int) *column.Vector
+	vector func(n int) *column.Vector // whose result may need Decode
 	scalar func() value.Value
 
 	loaded *column.Vector // nil for a scalar
@@ -26,6 +26,8 @@ type expr struct {
 	view    *core.View
 	queries bool
 	filled  column.Vector
+	// coding is that which a property is gathered with.
+	coding column.Coding
 }
 
 func (e *expr) constant() value.Value {
@@ -44,7 +46,7 @@ func (e *expr) load(n int) {
 	if e.scalar != nil {
 		e.constant()
 	} else {
-		e.loaded = e.vector(n)
+		e.loaded = e.vector(n).Decode()
 	}
 }
 
@@ -56,7 +58,18 @@ func (e *expr) at(row int) value.Value {
 }
 
 // eval evaluates the frame's n rows as a vector.
-func (e *expr) eval(n int) *column.Vector {
+func (e *expr) eval(n int) *column.Vector { return e.evalCoded(n).Decode() }
+
+// spread returns what load has evaluated as a vector.
+func (e *expr) spread(n int) *column.Vector {
+	if e.scalar == nil {
+		return e.loaded
+	}
+	return e.evalCoded(n)
+}
+
+// evalCoded is eval for a caller that can use codes alone.
+func (e *expr) evalCoded(n int) *column.Vector {
 	if e.scalar == nil {
 		return e.vector(n)
 	}
@@ -88,7 +101,7 @@ func (f *frame) compile(e *plan.Expr) *expr {
 }
 
 func (f *frame) compileNode(e *plan.Expr) *expr {
-	compiled := &expr{f: f}
+	compiled := &expr{f: f, coding: column.TextCodes}
 	switch e.Op {
 	case plan.Const:
 		compiled.scalar = func() value.Value { return e.Value }
@@ -110,11 +123,11 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 		fault.Raise(fault.Query, "%s() is an aggregate, and cannot stand inside another or in a subquery", e.Aggregate.Name)
 	default:
 		args := f.compileAll(e.Args)
-		compiled.vector = f.compileOperation(e, args)
+		compiled.vector = f.compileOperation(e, args, &compiled.coding)
 		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
 			vector := compiled.vector
 			compiled.queries = slices.ContainsFunc(args, func(arg *expr) bool { return arg.queries })
-			compiled.vector, compiled.scalar = nil, func() value.Value { return vector(1).At(0) }
+			compiled.vector, compiled.scalar = nil, func() value.Value { return vector(1).Decode().At(0) }
 		}
 	}
 	return compiled
@@ -147,10 +160,10 @@ func (f *frame) parameter(e *plan.Expr) func() value.Value {
 	}
 }
 
-func (f *frame) compileOperation(e *plan.Expr, args []*expr) func(int) *column.Vector {
+func (f *frame) compileOperation(e *plan.Expr, args []*expr, coding *column.Coding) func(int) *column.Vector {
 	switch e.Op {
 	case plan.Property:
-		return f.property(args[0], value.NameOf(e.Name), e.At)
+		return f.property(args[0], value.NameOf(e.Name), e.At, coding)
 	case plan.HasType:
 		return f.hasType(args[0], e.Types)
 	case plan.And, plan.Or:
@@ -174,11 +187,14 @@ func (f *frame) gather(out, of *column.Vector, name value.Name) {
 	out.DropEmptyStates()
 }
 
-func (f *frame) property(of *expr, name value.Name, at int) func(int) *column.Vector {
+func (f *frame) property(of *expr, name value.Name, at int, coding *column.Coding) func(int) *column.Vector {
 	var out column.Vector
 	return func(n int) *column.Vector {
 		source := of.eval(n)
 		if source.Kind.IsRID() {
+			if out.Coding = column.NoCodes; n >= fewRows {
+				out.Coding = *coding
+			}
 			f.gather(&out, source, name)
 			return &out
 		}
@@ -192,13 +208,33 @@ func (f *frame) property(of *expr, name value.Name, at int) func(int) *column.Ve
 	}
 }
 
-// call applies a function to each row, unless a kernel takes the batch.
+// call applies a function to each row, or to each distinct value of its one argument that varies.
 func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
-	if e.Function.Batch != nil {
+	fn := e.Function
+	if fn.Batch != nil {
 		return f.callBatch(e, args)
 	}
+	kernel := f.kernelFor(fn, args)
+	apply, loading := f.apply(e, args, kernel), args
+	varying := slices.DeleteFunc(slices.Clone(args), func(arg *expr) bool { return arg.scalar != nil })
+	if len(varying) == 1 && !fn.Volatile && !fn.Grows {
+		if kernel == nil {
+			varying[0].coding = column.AllCodes
+		}
+		apply, loading = f.perDistinct(varying[0], apply), slices.DeleteFunc(slices.Clone(args), func(arg *expr) bool { return arg.scalar == nil })
+	}
+	return func(n int) *column.Vector {
+		for _, arg := range loading {
+			arg.load(n)
+		}
+		return apply(n)
+	}
+}
+
+// apply calls a function on each row of its loaded arguments, unless a kernel takes the batch.
+func (f *frame) apply(e *plan.Expr, args []*expr, kernel kernel) func(int) *column.Vector {
 	var out column.Vector
-	fn, kernel, values := e.Function, f.kernelFor(e.Function, args), make([]value.Value, len(args))
+	fn, values := e.Function, make([]value.Value, len(args))
 	var prepared func(value.Value) value.Value
 	var preparedFor value.Value
 	var preparedIn uint64
@@ -207,9 +243,6 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	return func(n int) *column.Vector {
 		if preparedIn != f.epoch { // the caller may have refilled a parameter's list
 			prepared, preparedIn = nil, f.epoch
-		}
-		for _, arg := range args {
-			arg.load(n)
 		}
 		if checkKinds != nil {
 			checkKinds()
@@ -255,98 +288,4 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 func identical(a, b value.Value) bool {
 	x, y := a.List(), b.List()
 	return len(x) > 0 && len(x) == len(y) && &x[0] == &y[0] || a.Kind() == value.String && b.Kind() == value.String && a.Text() == b.Text()
-}
-
-// subset evaluates expressions on some of the frame's rows only, so that a guarded one cannot fail on the others.
-type subset struct{ carrier }
-
-func (s *subset) eval(e *expr, rows []int32, n int) *column.Vector {
-	if len(rows) == n {
-		return e.eval(n)
-	}
-	s.save()
-	s.take(rows)
-	v := e.eval(len(rows))
-	s.restore()
-	return v
-}
-
-// truths checks that a vector holds conditions.
-func truths(v *column.Vector, at int) *column.Vector {
-	if v.Kind != value.Bool && v.Kind != value.Absent {
-		defer blame(at)
-		for i := range v.Len() {
-			functions.Truth(v.At(i))
-		}
-	}
-	return v
-}
-
-// connective is AND or OR, in three-valued logic. Each operand sees only the rows that are still open.
-func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector {
-	var out column.Vector
-	var open []int32
-	decisive, part := bit(e.Op == plan.Or), subset{f.carry(plan.Uses(e))}
-	return func(n int) *column.Vector {
-		results := out.Reset(value.Bool, n)
-		column.FillSequence(results, 1-decisive, 0)
-		open = sequence(open, n)
-		for _, arg := range args {
-			v, kept := truths(part.eval(arg, open, n), e.At), 0
-			for i, row := range open {
-				switch {
-				case v.IsNull(i):
-					out.EditStates()[row] = column.IsNull
-				case v.Kind == value.Bool && v.Words[i] == decisive || v.Kind != value.Bool && bit(v.At(i).IsTrue()) == decisive:
-					if results[row] = decisive; len(out.States) > 0 {
-						out.States[row] = column.HasValue
-					}
-					continue
-				}
-				open[kept] = row
-				kept++
-			}
-			if open = open[:kept]; kept == 0 {
-				break
-			}
-		}
-		return &out
-	}
-}
-
-// choice is CASE.
-func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
-	var out, gathered column.Vector
-	var open, chosen, places []int32
-	part := subset{f.carry(plan.Uses(e))}
-	return func(n int) *column.Vector {
-		open, places = sequence(open, n), resize(places, n)
-		gathered.Clear()
-		for i := 0; len(open) > 0; i += 2 {
-			result := args[len(args)-1]
-			if i == len(args)-1 {
-				chosen, open = append(chosen[:0], open...), open[:0]
-			} else {
-				conditions, kept := truths(part.eval(args[i], open, n), e.At), 0
-				chosen, result = chosen[:0], args[i+1]
-				for j, row := range open {
-					if conditions.At(j).IsTrue() {
-						chosen = append(chosen, row)
-					} else {
-						open[kept] = row
-						kept++
-					}
-				}
-				open = open[:kept]
-			}
-			for j, row := range chosen {
-				places[row] = int32(gathered.Len() + j)
-			}
-			if len(chosen) > 0 {
-				gathered.AppendRange(part.eval(result, chosen, n), 0, len(chosen))
-			}
-		}
-		out.Take(&gathered, places)
-		return &out
-	}
 }

@@ -2,7 +2,6 @@ package exec
 
 import (
 	"math"
-	"math/bits"
 
 	"arcadedb/core/column"
 	"arcadedb/core/value"
@@ -21,28 +20,26 @@ type groups struct {
 type groupTable struct {
 	keys  []column.Vector
 	count int
-	bytes int
+	bytes int // of the keys
 	// unique is the key whose values, but null, are known to come once; or -1. Such rows need no look-up.
 	unique int
 
-	byWord  wordTable
-	nullID  int32 // from 1
-	byHash  []hashSlot
-	shift   uint
-	fetched uint32 // keeps the compiler from dropping fetch
+	byWord wordTable
+	nullID int32 // from 1
+	byHash []hashSlot
+	shift  uint
+	// These remember the groups of a dictionary's codes, and of several keys that have few values.
+	byCode codeMap
+	combos *combinations
 
-	result groups
-	ends   []int32
-	heads  []int64
-	hashes []uint64
-	fresh  []int32
-	taken  column.Vector
-}
-
-// hashSlot has a group's number plus one, and the high bits of its hash, which are enough to move it.
-type hashSlot struct {
-	hash uint32
-	id   int32
+	result  groups
+	ends    []int32
+	heads   []int64
+	hashes  []uint64
+	fresh   []int32
+	spare   []int32
+	unknown []int32
+	taken   column.Vector
 }
 
 func (t *groupTable) reset(keys, unique int) {
@@ -53,12 +50,17 @@ func (t *groupTable) reset(keys, unique int) {
 	}
 	t.count, t.bytes, t.nullID, t.byHash = 0, 0, 0, nil
 	t.byWord.reset()
-	if keys == 0 {
+	if t.byCode.dictionary, t.combos = nil, nil; keys == 0 {
 		t.count = 1
 	}
 }
 
-// assign returns the groups of n rows, adding those that are new.
+// size estimates the table's bytes, with the slack of arrays that double.
+func (t *groupTable) size() int {
+	return 2*t.bytes + 8*len(t.byHash) + t.byWord.size() + t.combos.size()
+}
+
+// assign returns the groups of n rows, adding those that are new. The keys need not be decoded.
 func (t *groupTable) assign(keys []*column.Vector, n int, allowRuns bool) *groups {
 	g := &t.result
 	g.ends, g.known = nil, t.count
@@ -66,17 +68,50 @@ func (t *groupTable) assign(keys []*column.Vector, n int, allowRuns bool) *group
 	case len(keys) == 0:
 		g.ids, t.ends = append(g.ids[:0], 0), append(t.ends[:0], int32(n))
 		g.ends = t.ends
-	case t.unique >= 0 && len(keys[t.unique].States) == 0:
-		t.assignNew(keys, n)
-	case t.unique < 0 && len(keys) == 1 && t.byHash == nil && keys[0].Kind.IsWord() &&
-		(keys[0].Kind == t.keys[0].Kind || keys[0].Kind == value.Absent || t.keys[0].Kind == value.Absent):
-		t.assignWords(keys[0], allowRuns)
+	case t.unique < 0 && len(keys) == 1 && t.byCode.suits(keys[0]):
+		t.assignCodes(keys[0])
+	case t.unique < 0 && len(keys) > 1 && n >= fewRows && t.assignCombinations(keys, n):
 	default:
-		t.assignHashes(keys, n)
+		t.assignValues(keys, n, allowRuns)
 	}
 	return g
 }
 
+func (t *groupTable) assignValues(keys []*column.Vector, n int, allowRuns bool) {
+	for _, v := range keys {
+		v.Decode()
+	}
+	switch {
+	case t.unique >= 0 && len(keys[t.unique].States) == 0:
+		t.assignNew(keys, n)
+	case t.goesByWords(keys):
+		t.assignWords(keys[0], allowRuns)
+	default:
+		t.assignHashes(keys, n)
+	}
+}
+
+func (t *groupTable) goesByWords(keys []*column.Vector) bool {
+	return t.unique < 0 && len(keys) == 1 && t.byHash == nil && keys[0].Kind.IsWord() &&
+		(keys[0].Kind == t.keys[0].Kind || keys[0].Kind == value.Absent || t.keys[0].Kind == value.Absent)
+}
+
+func (t *groupTable) assignCodes(v *column.Vector) {
+	t.byCode.use(v)
+	t.assignThrough(&t.byCode, v.Codes, func(rows []int32) []*column.Vector { return []*column.Vector{t.byCode.valuesAt(v, rows)} })
+}
+
+// assignThrough looks up only the first row of each code, whose keys it asks for.
+func (t *groupTable) assignThrough(m *codeMap, codes []int64, keysAt func(rows []int32) []*column.Vector) {
+	ids := resize(t.spare, len(codes))
+	translate(m, ids, codes, func(rows []int32) []int32 {
+		t.assignValues(keysAt(rows), len(rows), false)
+		return t.result.ids
+	})
+	t.result.ids, t.spare = ids, t.result.ids
+}
+
+// assignNew is for rows that are known to be new. The table will not find them.
 func (t *groupTable) assignNew(keys []*column.Vector, n int) {
 	t.result.ids = resize(t.result.ids, n)
 	for i := range t.result.ids {
@@ -84,9 +119,28 @@ func (t *groupTable) assignNew(keys []*column.Vector, n int) {
 	}
 	for i, v := range keys {
 		t.keys[i].AppendRange(v, 0, n)
-		t.bytes += 2 * v.Size(0, n)
+		t.bytes += v.Size(0, n)
 	}
 	t.count += n
+}
+
+// lookUp sets ids to the groups of some rows, or to -1. It changes nothing but hashes, so threads may share the table.
+// It reports whether each -1 is sure to be a key that the table lacks.
+func (t *groupTable) lookUp(ids []int32, keys []*column.Vector, hashes *[]uint64) (sure bool) {
+	switch v := keys[0]; {
+	case t.byHash != nil:
+		*hashes = hashOf(*hashes, keys, len(ids))
+		t.findByHash(ids, keys, *hashes)
+		return true
+	case t.goesByWords(keys):
+		t.byWord.findAll(ids, v.Words)
+		t.findNulls(ids, v)
+		return !v.Kind.IsFloat() // of which equal ones may differ in their bits
+	}
+	for i := range ids {
+		ids[i] = -1
+	}
+	return false
 }
 
 func (t *groupTable) assignWords(v *column.Vector, allowRuns bool) {
@@ -95,20 +149,26 @@ func (t *groupTable) assignWords(v *column.Vector, allowRuns bool) {
 		words, g.ends = t.heads, t.ends
 	}
 	g.ids = resize(g.ids, len(words))
-	if len(v.States) > 0 {
-		for i, word := range words {
-			if v.States[i] == column.HasValue {
-				g.ids[i] = t.idOfWord(v.Kind, word)
-			} else if g.ids[i] = t.nullID - 1; t.nullID == 0 {
-				g.ids[i] = t.add(value.Nil)
-				t.nullID = g.ids[i] + 1
-			}
-		}
+	if t.byWord.findAll(g.ids, words) && len(v.States) == 0 {
 		return
 	}
-	for at := 0; at < len(words); at++ {
-		if at += t.byWord.findAll(g.ids[at:], words[at:]); at < len(words) {
-			g.ids[at] = t.idOfWord(v.Kind, words[at])
+	t.findNulls(g.ids, v)
+	t.unknown = negativeRows(t.unknown, g.ids)
+	for _, row := range t.unknown {
+		if !v.IsNull(int(row)) {
+			g.ids[row] = t.idOfWord(v.Kind, words[row])
+			continue
+		} else if t.nullID == 0 {
+			t.nullID = t.add(value.Nil) + 1
+		}
+		g.ids[row] = t.nullID - 1
+	}
+}
+
+func (t *groupTable) findNulls(ids []int32, v *column.Vector) {
+	for i, state := range v.States {
+		if state != column.HasValue {
+			ids[i] = t.nullID - 1
 		}
 	}
 }
@@ -140,7 +200,7 @@ func (t *groupTable) findRuns(words []int64) bool {
 func (t *groupTable) add(key value.Value) int32 {
 	t.keys[0].Append(key)
 	t.count++
-	t.bytes += 40
+	t.bytes += 8
 	return int32(t.count - 1)
 }
 
@@ -160,105 +220,4 @@ func (t *groupTable) idOfWord(kind value.Kind, word int64) int32 {
 	}
 	t.byWord.add(word, id)
 	return id
-}
-
-func (t *groupTable) hash(keys []*column.Vector, n int) []uint64 {
-	t.hashes = resize(t.hashes, n)
-	clear(t.hashes)
-	for _, v := range keys {
-		v.Hash(t.hashes)
-	}
-	return t.hashes
-}
-
-// makeRoom grows the hash table to twice n slots or more. It is called with the table that went by words, too.
-func (t *groupTable) makeRoom(n int) {
-	if 2*n <= len(t.byHash) {
-		return
-	}
-	old, size := t.byHash, bits.Len(uint(3*n))
-	for i := 0; t.byHash == nil && t.unique < 0 && i < t.count; i++ {
-		if i == 0 {
-			t.hash([]*column.Vector{&t.keys[0]}, t.count)
-		}
-		old = append(old, hashSlot{uint32(t.hashes[i] >> 32), int32(i + 1)})
-	}
-	t.byHash, t.shift = make([]hashSlot, 1<<size), uint(32-size)
-	for _, slot := range old {
-		if slot.id != 0 {
-			at := slot.hash >> t.shift
-			for t.byHash[at].id != 0 {
-				at = (at + 1) & uint32(len(t.byHash)-1)
-			}
-			t.byHash[at] = slot
-		}
-	}
-}
-
-// find calls fn with each row's hash, and whether the table has its keys. From then on the table goes by hashes.
-func (t *groupTable) find(keys []*column.Vector, n int, fn func(row int, hash uint64, found bool)) {
-	if t.byHash == nil {
-		t.makeRoom(t.count + 1)
-		t.byWord.reset()
-	}
-	for row, hash := range t.hash(keys, n) {
-		fn(row, hash, t.probe(keys, row, uint32(hash>>32)).id != 0)
-	}
-}
-
-// probe returns the slot of a row's keys, or the empty one where they belong.
-func (t *groupTable) probe(keys []*column.Vector, row int, hash uint32) *hashSlot {
-	for at := hash >> t.shift; ; at = (at + 1) & uint32(len(t.byHash)-1) {
-		if slot := &t.byHash[at]; slot.id == 0 || slot.hash == hash && t.same(int(slot.id-1), keys, row) {
-			return slot
-		}
-	}
-}
-
-func (t *groupTable) same(id int, keys []*column.Vector, row int) bool {
-	for i, v := range keys {
-		stored, at := &t.keys[i], id
-		if id >= t.count {
-			stored, at = v, int(t.fresh[id-t.count])
-		}
-		if !value.Equal(stored.At(at), v.At(row)) {
-			return false
-		}
-	}
-	return true
-}
-
-// fetch reads the slots of a batch in a loop that has no branch, so that their cache misses overlap.
-func (t *groupTable) fetch(hashes []uint64) {
-	const cached = 1 << 15
-	if len(t.byHash) > cached {
-		var sum uint32
-		for _, hash := range hashes {
-			sum += t.byHash[uint32(hash>>32)>>t.shift].hash
-		}
-		t.fetched = sum
-	}
-}
-
-// assignHashes copies the keys of the new groups at the end, a column at a time; until then they are in the batch.
-func (t *groupTable) assignHashes(keys []*column.Vector, n int) {
-	t.makeRoom(t.count + n)
-	ids := resize(t.result.ids, n)
-	t.result.ids, t.fresh = ids, t.fresh[:0]
-	hashes := t.hash(keys, n)
-	t.fetch(hashes)
-	for row, hash := range hashes {
-		slot := t.probe(keys, row, uint32(hash>>32))
-		if slot.id == 0 {
-			t.fresh = append(t.fresh, int32(row))
-			*slot = hashSlot{uint32(hash >> 32), int32(t.count + len(t.fresh))}
-		}
-		ids[row] = slot.id - 1
-	}
-	for i := 0; len(t.fresh) > 0 && i < len(keys); i++ {
-		t.taken.Take(keys[i], t.fresh)
-		t.keys[i].AppendRange(&t.taken, 0, len(t.fresh))
-		t.bytes += 2 * t.taken.Size(0, len(t.fresh))
-	}
-	t.count, t.bytes = t.count+len(t.fresh), t.bytes+32*len(t.fresh)
 }

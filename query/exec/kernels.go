@@ -2,6 +2,7 @@ package exec
 
 import (
 	"slices"
+	"strings"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
@@ -22,7 +23,19 @@ func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
 	case fn.IsComparison():
 		return comparisonKernel(fn, args[0], args[1])
 	case fn.Arithmetic != 0:
-		return arithmeticKernel(fn.Arithmetic, args[0], args[1])
+		return f.arithmeticKernel(fn, args[0], args[1])
+	case fn.OnFloat != nil && len(args) == 1:
+		return floatKernel(fn.OnFloat, args[0])
+	case fn == functions.Negate || fn == functions.Abs:
+		return signKernel(args[0], fn == functions.Negate)
+	case fn == functions.Not:
+		return notKernel(args[0])
+	case fn == functions.Coalesce && len(args) == 2:
+		return coalesceKernel(args[0], args[1])
+	case fn.Matcher != nil && args[1].scalar != nil:
+		return f.matchKernel(fn, args[0], args[1])
+	case (fn == functions.SQLIn || fn == functions.CypherIn) && args[1].scalar != nil:
+		return (&membership{f: f, subject: args[0], list: args[1], coerces: fn.Coerces}).test
 	case fn == functions.IsNull || fn == functions.IsNotNull:
 		return nullKernel(args[0], bit(fn == functions.IsNull))
 	case fn == functions.Identity:
@@ -81,135 +94,70 @@ func nullWhereMissing(out, v *column.Vector) {
 	}
 }
 
-func comparisonKernel(fn *functions.Function, left, right *expr) kernel {
-	accepts := fn.Accepts
-	if left.scalar != nil {
-		left, right, accepts = right, left, accepts.Mirrored()
-	}
-	if right.scalar == nil {
-		return func(out *column.Vector, n int) bool {
-			a, b := left.loaded, right.loaded
-			switch {
-			case a.Kind != b.Kind || a.Kind == value.Record && accepts.Has(-1) != accepts.Has(1):
-				return false
-			case a.Kind.IsFloat():
-				comparePairs(out.Reset(value.Bool, n), a.Floats(), b.Floats(), accepts)
-			case a.Kind.IsWord():
-				comparePairs(out.Reset(value.Bool, n), a.Words, b.Words, accepts)
-			default:
-				return false
-			}
-			nullWhereMissing(out, a)
-			nullWhereMissing(out, b)
-			return true
-		}
-	}
+func notKernel(arg *expr) kernel {
 	return func(out *column.Vector, n int) bool {
-		v, c := left.loaded, right.value
-		if v.Kind == column.Mixed {
+		v := arg.loaded
+		if v.Kind != value.Bool {
 			return false
-		} else if fn.Coerces {
-			c = functions.Coerce(c, v.Kind)
 		}
-		const exactInts = 1 << 53
-		switch c = c.RoundedFor(v.Kind); {
-		case v.Kind.IsFloat() && (c.Kind() == v.Kind || c.Kind() == value.Int && -exactInts <= c.Word() && c.Word() <= exactInts):
-			compareAll(out.Reset(value.Bool, n), v.Floats(), c.Float(), accepts)
-		case v.Kind == value.String && c.Kind() == value.String:
-			compareAll(out.Reset(value.Bool, n), v.Texts, c.Text(), accepts)
-		case v.Kind.IsWord() && !c.IsNull() && (c.Kind() == v.Kind || c.Kind().IsRID() && v.Kind.IsRID()):
-			compareAll(out.Reset(value.Bool, n), v.Words, c.Word(), accepts)
-		default:
-			return false
+		results := out.Reset(value.Bool, n)
+		for i, word := range v.Words {
+			results[i] = word ^ 1
 		}
 		nullWhereMissing(out, v)
 		return true
 	}
 }
 
-func compareAll[T int64 | float64 | string](out []int64, values []T, c T, accepts functions.Outcomes) {
-	out = out[:len(values)]
-	switch accepts {
-	case functions.Same:
-		for i, v := range values {
-			out[i] = bit(v == c)
-		}
-	case functions.Less | functions.Greater:
-		for i, v := range values {
-			out[i] = bit(v != c)
-		}
-	case functions.Less:
-		for i, v := range values {
-			out[i] = bit(v < c)
-		}
-	case functions.Less | functions.Same:
-		for i, v := range values {
-			out[i] = bit(v <= c)
-		}
-	case functions.Greater:
-		for i, v := range values {
-			out[i] = bit(v > c)
-		}
-	default:
-		for i, v := range values {
-			out[i] = bit(v >= c)
-		}
-	}
-}
-
-func comparePairs[T int64 | float64](out []int64, a, b []T, accepts functions.Outcomes) {
-	out, b = out[:len(a)], b[:len(a)]
-	if accepts == functions.Less|functions.Greater { // which holds for NaN too
-		for i, v := range a {
-			out[i] = bit(v != b[i])
-		}
-		return
-	}
-	less, same, greater := bit(accepts.Has(-1)), bit(accepts.Has(0)), bit(accepts.Has(1))
-	for i, v := range a {
-		out[i] = bit(v < b[i])&less | bit(v == b[i])&same | bit(v > b[i])&greater
-	}
-}
-
-// arithmeticKernel leaves nulls to the function, since the languages treat them differently.
-func arithmeticKernel(op byte, left, right *expr) kernel {
-	var converted [2][]float64
+// coalesceKernel takes two arguments of one kind.
+func coalesceKernel(first, second *expr) kernel {
 	return func(out *column.Vector, n int) bool {
-		operands := [2]*column.Vector{left.loaded, right.loaded}
-		for i, e := range [...]*expr{left, right} {
-			if e.scalar != nil {
-				operands[i] = e.eval(n)
-			}
-			if v := operands[i]; len(v.States) > 0 || v.Kind != value.Int && !v.Kind.IsFloat() {
-				return false
-			}
+		a, b := first.spread(n), second.spread(n)
+		if len(a.States) > 0 && (a.Kind != b.Kind || a.Kind == column.Mixed || len(b.States) > 0) {
+			return false
 		}
-		if a, b := operands[0], operands[1]; a.Kind == value.Int && b.Kind == value.Int {
-			for i := range out.Reset(value.Int, n) {
-				out.Words[i] = functions.IntArithmetic(op, a.Words[i], b.Words[i])
+		values := *a
+		values.States = nil
+		out.Clear()
+		out.AppendRange(&values, 0, n)
+		for i, state := range a.States {
+			if state != column.HasValue && a.Kind == value.String {
+				out.Texts[i] = b.Texts[i]
+			} else if state != column.HasValue {
+				out.Words[i] = b.Words[i]
 			}
-			return true
-		}
-		a, b := asFloats(operands[0], &converted[0]), asFloats(operands[1], &converted[1])
-		out.Reset(value.Float, n)
-		results := out.Floats()
-		for i := range results {
-			results[i] = functions.FloatArithmetic(op, a[i], b[i])
 		}
 		return true
 	}
 }
 
-// asFloats returns a vector of integers or floats as floats, in scratch if they must be converted.
-func asFloats(v *column.Vector, scratch *[]float64) []float64 {
-	if v.Kind.IsFloat() {
-		return v.Floats()
+// matchKernel tests texts against a constant pattern.
+func (f *frame) matchKernel(fn *functions.Function, subject, pattern *expr) kernel {
+	var matches func(string) bool
+	var compiled string
+	var ifMissing value.Value
+	return func(out *column.Vector, n int) bool {
+		v := subject.loaded
+		if v.Kind != value.String || pattern.value.Kind() != value.String {
+			return false
+		} else if matches == nil || compiled != pattern.value.Text() {
+			text := strings.Clone(pattern.value.Text()) // which outlives the caller's parameter
+			matches, compiled = fn.Matcher(text), text
+			ifMissing = fn.Call(f.environment(), []value.Value{value.Nil, value.OfString("")})
+		}
+		results, test := out.Reset(value.Bool, n), matches
+		for i, text := range v.Texts {
+			results[i] = bit(test(text))
+		}
+		if ifMissing.IsNull() {
+			nullWhereMissing(out, v)
+			return true
+		}
+		for i, state := range v.States {
+			results[i] &= bit(state == column.HasValue)
+		}
+		return true
 	}
-	*scratch = resize(*scratch, v.Len())
-	for i, word := range v.Words {
-		(*scratch)[i] = float64(word)
-	}
-	return *scratch
 }
 
 // typeTest tells whether records are of any of some types. The counts usually answer for a whole bucket.

@@ -40,6 +40,10 @@ func (f *frame) widened(e *plan.Expr, args []*expr, call func(int) *column.Vecto
 		if !f.view.Catalog().MayWiden(name) {
 			return results
 		}
+		results.Decode()
+		if subject := args[side].loaded; subject != nil {
+			subject.Decode()
+		}
 		out.Clear()
 		var last *catalog.Type
 		var m catalog.Matching

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
+	"arcadedb/core/sizes"
+	"arcadedb/core/task"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -40,6 +42,7 @@ func newPartial(n *plan.Aggregation, w worker) *partial {
 	p := &partial{worker: w, keys: len(n.Keys)}
 	for _, key := range n.Keys {
 		p.exprs = append(p.exprs, w.f.compile(key.Expr))
+		p.exprs[len(p.exprs)-1].coding = column.AllCodes
 	}
 	for _, item := range n.Aggregates {
 		var source *plan.Expr
@@ -80,7 +83,9 @@ func (p *partial) reset(unique int) {
 func (p *partial) load() int {
 	n := p.rows.next()
 	for i := 0; n > 0 && i < len(p.exprs); i++ {
-		p.vectors[i] = p.exprs[i].eval(n)
+		if p.vectors[i] = p.exprs[i].evalCoded(n); i >= p.keys {
+			p.vectors[i].Decode()
+		}
 	}
 	return n
 }
@@ -104,7 +109,7 @@ func (p *partial) grow() {
 }
 
 func (p *partial) size() int {
-	bytes := p.table.bytes
+	bytes := p.table.size()
 	for _, a := range p.accumulators {
 		bytes += a.size()
 	}
@@ -180,15 +185,16 @@ func (a *argument) withoutNulls(g *groups, v *column.Vector) (*groups, *column.V
 	return &a.groups, &a.present
 }
 
-func (p *partial) merge(other *partial) {
-	for i := range p.keys {
-		p.vectors[i] = &other.table.keys[i]
-	}
-	to := p.table.assign(p.vectors[:p.keys], other.table.count, false).ids
-	if p.grow(); p.sizes != nil {
-		p.sizes.merge(other.sizes, to)
-	}
-	for i, a := range p.accumulators {
-		a.merge(other.accumulators[i], to)
-	}
+// merge takes the groups of a partial that saw later rows. If it is the last, the table need not find its keys again.
+func (p *partial) merge(other *partial, last bool) {
+	threads := min(p.f.Tx.DB().Threads(), other.table.count/sizes.Batch+1)
+	to := p.table.absorb(&other.table, last, threads, p.f.checkInterrupt)
+	p.grow()
+	task.Each(threads, len(p.accumulators)+1, func(_, i int) {
+		if i < len(p.accumulators) {
+			p.accumulators[i].merge(other.accumulators[i], to)
+		} else if p.sizes != nil {
+			p.sizes.merge(other.sizes, to)
+		}
+	})
 }

@@ -42,11 +42,17 @@ func (f *frame) tryCover(r *reservation, bytes int) bool {
 	switch budget := f.Tx.DB().Budget(); {
 	case bytes <= sizes.LeastOperatorBytes:
 		budget.Charge(more)
-	case int64(bytes) > min(budget.Limit()/6, sizes.MostOperatorBytes) || !budget.TryReserve(more):
+	case int64(bytes) > shareOf(budget.Limit()) || !budget.TryReserve(more):
 		return false
 	}
 	f.note(r, more)
 	return true
+}
+
+// shareOf returns how much of a budget one operator may take. The cache needs a smaller part of a large one.
+func shareOf(limit int64) int64 {
+	const small = 1 << 30
+	return min(max(limit/6, (limit-small)/3), sizes.MostOperatorBytes)
 }
 
 // uncover gives a reservation back early, but for a byte: a program that has held much is not kept for another run.

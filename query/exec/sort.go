@@ -4,43 +4,55 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
+	"arcadedb/core/task"
 	"arcadedb/core/value"
 	"arcadedb/query/plan"
 )
 
 // sorter orders its input. Under a limit it keeps only the best rows so far, and lets in only those that beat them.
+// Each thread then finds the best of one stretch of the scan.
 type sorter struct {
-	f           *frame
-	input       operator
+	*candidates
 	node        *plan.Sort
-	exprs       []*expr
+	pipeline    *pipeline // nil if the input cannot be split
 	skip, count *expr
 
-	rows      buffer
-	keys      []column.Vector
-	keyBytes  int
-	order     []int32
-	threshold value.Value // the first key of the worst row that is kept, once there are enough
-	bounded   bool
-	done      bool
-	at        int
-	incoming  carrier
-	kept      []int32
-	out       []column.Vector
-	scratch   column.Vector
-	memory    reservation
-	spilled   merger
+	order   []int32
+	done    bool
+	at      int
+	out     []column.Vector
+	spilled merger
 }
 
-func (f *frame) newSort(n *plan.Sort, input operator, wanted plan.Slots) operator {
-	o := &sorter{f: f, input: input, node: n, rows: newBuffer(wanted), incoming: f.carry(plan.NeedsOfInput(n, wanted))}
-	o.keys, o.out = make([]column.Vector, len(n.Keys)), make([]column.Vector, len(wanted))
-	for _, key := range n.Keys {
-		o.exprs = append(o.exprs, f.compile(key.Expr))
+// candidates is the rows that one thread holds for a sort.
+type candidates struct {
+	worker
+	exprs []*expr
+	// held has the slots that are wanted, and then the keys that are not among those.
+	held      buffer
+	ranking   ranking
+	threshold value.Value // the first key of the worst row that is kept, once there are enough
+	bounded   bool
+	incoming  carrier
+	kept      []int32
+	scratch   column.Vector
+	memory    reservation
+}
+
+func (f *frame) newSort(n *plan.Sort, wanted plan.Slots) operator {
+	o := &sorter{node: n, out: make([]column.Vector, len(wanted))}
+	if n.Window != nil && f.originOf(n.Node) == 0 {
+		o.pipeline = pipelineOf(n.Node, plan.NeedsOfInput(n, wanted))
+	}
+	if o.pipeline != nil {
+		w := o.pipeline.newWorker(f)
+		f.origin = 0
+		o.candidates = newCandidates(n, w, wanted)
+	} else {
+		o.candidates = newCandidates(n, worker{f: f, rows: f.inputOf(n, wanted, f.build)}, wanted)
 	}
 	if n.Window != nil {
 		o.skip, o.count = f.compile(n.Window.Skip), f.compile(n.Window.Count)
@@ -48,8 +60,22 @@ func (f *frame) newSort(n *plan.Sort, input operator, wanted plan.Slots) operato
 	return o
 }
 
+func newCandidates(n *plan.Sort, w worker, wanted plan.Slots) *candidates {
+	c := &candidates{worker: w, held: buffer{slots: wanted}, incoming: w.f.carry(plan.NeedsOfInput(n, wanted))}
+	c.ranking = ranking{keys: n.Keys, pause: w.f.checkInterrupt}
+	c.held.vectors = make([]column.Vector, len(wanted), len(wanted)+len(n.Keys))
+	for _, key := range n.Keys {
+		at := slices.IndexFunc(wanted, key.Expr.Reads)
+		if at < 0 {
+			at, c.held.vectors = len(c.held.vectors), append(c.held.vectors, column.Vector{})
+		}
+		c.exprs, c.ranking.vectors = append(c.exprs, w.f.compile(key.Expr)), append(c.ranking.vectors, &c.held.vectors[at])
+	}
+	return c
+}
+
 func (o *sorter) open() {
-	o.input.open()
+	o.rows.open()
 	o.done, o.at = false, 0
 }
 
@@ -58,96 +84,154 @@ func (o *sorter) next() int {
 		o.consume()
 		o.done = true
 	}
+	for i, slot := range o.held.slots {
+		o.f.vectors[slot] = &o.out[i]
+	}
 	if o.spilled.keys != nil {
-		for i, slot := range o.rows.slots {
-			o.f.vectors[slot] = &o.out[i]
-		}
 		return o.spilled.next(o.f, o.out)
 	}
 	rows := o.order[o.at:min(o.at+sizes.Batch, len(o.order))]
 	o.at += len(rows)
-	for i, slot := range o.rows.slots {
-		o.out[i].Take(&o.rows.vectors[i], rows)
-		o.f.vectors[slot] = &o.out[i]
+	for i := range o.out {
+		o.out[i].Take(&o.held.vectors[i], rows)
 	}
 	return len(rows)
 }
 
 func (o *sorter) consume() {
 	skip, most := limitsOf(o.skip, o.count)
-	wanted := int(max(skip+most, 1))
-	o.clear()
+	wanted, threads := int(max(skip+most, 1)), o.f.Tx.DB().Threads()
+	o.held.clear()
 	o.bounded, o.spilled = false, merger{}
-	for n := o.input.next(); n > 0; n = o.input.next() {
-		o.add(n)
-		if o.rows.rows/2 >= wanted {
-			o.keepBest(wanted)
-		}
-		if !o.f.tryCover(&o.memory, 2*(o.rows.bytes+o.keyBytes)+40*o.rows.rows) {
-			o.spill(wanted)
+	var pieces []work
+	if o.pipeline != nil && threads > 1 {
+		pieces = o.source.split(o.pipeline.heavy)
+	}
+	if pieces != nil && wanted <= 16*sizes.Batch && o.consumeTogether(pieces, min(threads, len(pieces)), wanted) {
+		o.order = o.sort(wanted, threads)
+		return
+	} else if pieces != nil { // a pipeline only reads, so it can run again
+		o.rows.open()
+		o.held.clear()
+		o.bounded = false
+	}
+	for o.admit(wanted) {
+		if !o.fits() {
+			o.spill(wanted, threads)
 		}
 	}
 	if o.spilled.keys != nil {
-		o.spill(wanted)
+		o.spill(wanted, threads)
 	} else {
-		o.sort(wanted)
+		o.order = o.sort(wanted, threads)
 	}
 }
 
-func (o *sorter) clear() {
-	o.rows.clear()
-	for i := range o.keys {
-		o.keys[i].Clear()
+// consumeTogether reports false if the rows do not fit in memory.
+func (o *sorter) consumeTogether(pieces []work, threads, wanted int) bool {
+	all, full := []*candidates{o.candidates}, make([]bool, threads)
+	for len(all) < threads {
+		c := newCandidates(o.node, o.pipeline.newWorker(o.f.newFrame()), o.held.slots)
+		all = append(all, c)
+		c.rows.open()
+		defer c.f.uncover(&c.memory)
 	}
-	o.keyBytes = 0
+	for i, c := range all {
+		c.source.assign(o.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
+	}
+	task.Each(threads, threads, func(_, i int) {
+		for !full[i] && all[i].admit(wanted) {
+			if !all[i].fits() {
+				full[i] = true
+			}
+		}
+	})
+	for _, c := range all[1:] {
+		for i := range c.held.vectors {
+			o.held.vectors[i].AppendRange(&c.held.vectors[i], 0, c.held.rows)
+		}
+		o.held.rows, o.held.bytes = o.held.rows+c.held.rows, o.held.bytes+c.held.bytes
+	}
+	return !slices.Contains(full, true) && o.fits()
+}
+
+// fits counts the slack of arrays that double, and what ranking takes.
+func (c *candidates) fits() bool {
+	return c.f.tryCover(&c.memory, c.held.bytes+(12*len(c.held.vectors)+36)*c.held.rows)
 }
 
 // spill writes the rows so far as a sorted run.
-func (o *sorter) spill(wanted int) {
-	o.sort(wanted)
+func (o *sorter) spill(wanted, threads int) {
+	var keys []column.Vector
+	for _, v := range o.ranking.vectors {
+		keys = append(keys, *v)
+	}
 	o.spilled.keys = o.node.Keys
-	o.spilled.add(o.f, slices.Concat(o.keys, o.rows.vectors), o.order)
-	o.clear()
+	o.spilled.add(o.f, append(keys, o.held.vectors[:len(o.out)]...), o.sort(wanted, threads))
+	o.held.clear()
 }
 
-func (o *sorter) add(n int) {
-	first := o.exprs[0].eval(n)
-	if o.bounded {
-		if o.kept = o.notWorse(o.kept[:0], first); len(o.kept) == 0 {
-			return
-		}
-		o.scratch.Take(first, o.kept)
-		o.incoming.save()
-		o.incoming.take(o.kept)
-		first, n = &o.scratch, len(o.kept)
+// admit takes what may be wanted of the input's next batch. It reports false at the end.
+func (c *candidates) admit(wanted int) bool {
+	n := c.rows.next()
+	if n == 0 {
+		return false
 	}
-	for i, e := range o.exprs {
-		v := first
-		if i > 0 {
-			v = e.eval(n)
+	first := c.exprs[0].eval(n)
+	if c.bounded {
+		if c.kept = c.notWorse(c.kept[:0], first); len(c.kept) == 0 {
+			return true
 		}
-		o.keys[i].AppendRange(v, 0, n)
-		o.keyBytes += v.Size(0, n)
+		c.scratch.Take(first, c.kept)
+		c.incoming.save()
+		c.incoming.take(c.kept)
+		first, n = &c.scratch, len(c.kept)
 	}
-	o.rows.add(o.f, n)
+	c.held.add(c.f, n)
+	for i, held := range c.ranking.vectors {
+		if v := first; held.Len() < c.held.rows {
+			if i > 0 {
+				v = c.exprs[i].eval(n)
+			}
+			held.AppendRange(v, 0, n)
+			c.held.bytes += v.Size(0, n)
+		}
+	}
+	if c.held.rows/2 >= wanted {
+		c.keepBest(wanted)
+	}
+	return true
 }
 
 // notWorse appends the rows that may sort before the worst one kept. With one key, a tie comes later and does not.
-func (o *sorter) notWorse(rows []int32, v *column.Vector) []int32 {
-	key, tieWins := &o.node.Keys[0], len(o.exprs) > 1
-	if len(v.States) == 0 && v.Kind.IsWord() && v.Kind == o.threshold.Kind() && !o.threshold.IsNaN() && (!v.Kind.IsFloat() || o.threshold.Float() != 0) {
+func (c *candidates) notWorse(rows []int32, v *column.Vector) []int32 {
+	key, tieWins := &c.ranking.keys[0], len(c.exprs) > 1
+	nullWins := compareKeys(key, value.Nil, c.threshold) < int(bit(tieWins))
+	switch plain := v.Kind == c.threshold.Kind() && (len(v.States) == 0 || !nullWins); {
+	case plain && v.Kind.IsWord() && !c.threshold.IsNaN() && (!v.Kind.IsFloat() || c.threshold.Float() != 0):
 		order := orderingOf(v.Kind, key.Descending)
-		worst := order.key(o.threshold.Word())
+		worst := order.key(c.threshold.Word())
+		if len(v.States) == 0 && order.least(v.Words) > worst {
+			return rows
+		}
 		for i, word := range v.Words {
-			if k := order.key(word); k < worst || k == worst && tieWins {
+			if k := order.key(word); (k < worst || k == worst && tieWins) && !v.IsNull(i) {
 				rows = append(rows, int32(i))
 			}
 		}
-		return rows
-	}
-	for i := range v.Len() {
-		if order := compareKeys(key, v.At(i), o.threshold); order < 0 || order == 0 && tieWins {
-			rows = append(rows, int32(i))
+	case plain && v.Kind == value.String:
+		flip := -uint64(bit(key.Descending))
+		worst := textWord(c.threshold.Text()) ^ flip
+		for i, text := range v.Texts {
+			if textWord(text)^flip <= worst && compareKeys(key, v.At(i), c.threshold) < int(bit(tieWins)) {
+				rows = append(rows, int32(i))
+			}
+		}
+	default:
+		for i := range v.Len() {
+			if compareKeys(key, v.At(i), c.threshold) < int(bit(tieWins)) {
+				rows = append(rows, int32(i))
+			}
 		}
 	}
 	return rows
@@ -166,89 +250,45 @@ func compareKeys(key *plan.SortKey, a, b value.Value) int {
 }
 
 // keepBest drops all but the first rows in sorted order. They stay in that order, so ties still favour the earlier.
-func (o *sorter) keepBest(wanted int) {
-	o.sort(wanted)
-	o.rows.rows, o.rows.bytes, o.keyBytes = len(o.order), 0, 0
-	for _, vectors := range [...][]column.Vector{o.rows.vectors, o.keys} {
-		for i := range vectors {
-			o.scratch.Take(&vectors[i], o.order)
-			vectors[i], o.scratch = o.scratch, vectors[i]
-			o.rows.bytes += vectors[i].Size(0, len(o.order))
+func (c *candidates) keepBest(wanted int) {
+	order, vectors := c.sort(wanted, 1), c.held.vectors
+	c.held.rows, c.held.bytes = len(order), 0
+	for i := range vectors {
+		c.scratch.Take(&vectors[i], order)
+		vectors[i], c.scratch = c.scratch, vectors[i]
+		c.held.bytes += vectors[i].Size(0, len(order))
+	}
+	c.threshold, c.bounded = c.ranking.vectors[0].At(len(order)-1), true
+}
+
+// sort returns the first rows in sorted order.
+func (c *candidates) sort(wanted, threads int) []int32 {
+	keys := c.ranking.vectors
+	if slices.ContainsFunc(keys, func(v *column.Vector) bool { return v.Kind == column.Mixed }) {
+		defer func() { c.ranking.vectors = keys }()
+		c.ranking.vectors = nil
+		for _, v := range keys {
+			c.ranking.vectors = append(c.ranking.vectors, unmixed(v))
 		}
 	}
-	o.threshold, o.bounded = o.keys[0].At(len(o.order)-1), true
+	return c.ranking.sort(c.held.rows, wanted, threads)
 }
 
-// sort sets o.order to the first rows in sorted order: by the first key, then each run of ties by the next.
-func (o *sorter) sort(wanted int) {
-	o.order = sequence(o.order, o.rows.rows)
-	o.sortFrom(0, o.order, wanted)
-	o.order = o.order[:min(wanted, len(o.order))]
-}
-
-// sortFrom sorts rows that tie on the keys before the given one. Ties past the first wanted rows are left unsorted.
-func (o *sorter) sortFrom(key int, rows []int32, wanted int) {
-	if key == len(o.keys) || len(rows) < 2 {
-		return
+// unmixed returns a mix of integers and floats as floats, if those order the same, and any other vector as it is.
+func unmixed(v *column.Vector) *column.Vector {
+	if v.Kind != column.Mixed {
+		return v
 	}
-	k, v := &o.node.Keys[key], &o.keys[key]
-	compare := func(a, b int32) int { return compareKeys(k, v.At(int(a)), v.At(int(b))) }
-	const manyRows = 64
-	switch {
-	case v.Kind.IsWord() && len(rows) > manyRows:
-		o.sortWords(k, v, rows)
-	case v.Kind == value.String && len(v.States) == 0:
-		sign := 1 - 2*int(bit(k.Descending))
-		compare = func(a, b int32) int { return sign * strings.Compare(v.Texts[a], v.Texts[b]) }
-		fallthrough
-	default:
-		comparisons := 0
-		slices.SortFunc(rows, func(a, b int32) int {
-			if comparisons++; comparisons%(1<<20) == 0 {
-				o.f.checkInterrupt()
-			}
-			if order := compare(a, b); order != 0 {
-				return order
-			}
-			return int(a - b)
-		})
-	}
-	for lo := 0; key+1 < len(o.keys) && lo < min(wanted, len(rows)); {
-		hi := lo + 1
-		for hi < len(rows) && compare(rows[lo], rows[hi]) == 0 {
-			hi++
-		}
-		o.sortFrom(key+1, rows[lo:hi], wanted-lo)
-		lo = hi
-	}
-}
-
-// sortWords is a radix sort, with the nulls set aside.
-func (o *sorter) sortWords(key *plan.SortKey, v *column.Vector, rows []int32) {
-	o.f.checkInterrupt()
-	order := orderingOf(v.Kind, key.Descending)
-	words, present := make([]int64, 0, len(rows)), make([]int32, 0, len(rows))
-	var nulls []int32
-	for _, row := range rows {
-		x := v.At(int(row))
-		switch {
+	floats := &column.Vector{}
+	for i := range v.Len() {
+		switch x := v.At(i); {
 		case x.IsNull():
-			nulls = append(nulls, row)
-			continue
-		case x.IsNaN(): // these and the zeros tie, though their bits differ
-			x = value.OfFloat(math.NaN())
-		case v.Kind.IsFloat() && x.Float() == 0:
-			x = value.OfFloat(0)
+			floats.Append(x)
+		case x.Kind().IsFloat() || x.Kind() == value.Int && math.Abs(x.Float()) < exactInts:
+			floats.Append(value.OfFloat(x.Float()))
+		default:
+			return v
 		}
-		words, present = append(words, order.key(x.Word())), append(present, row)
 	}
-	if key.NullsLast {
-		copy(rows[len(present):], nulls)
-	} else {
-		rows = rows[copy(rows, nulls):]
-	}
-	var radix column.Radix
-	for i, from := range radix.Order(words) {
-		rows[i] = present[from]
-	}
+	return floats
 }

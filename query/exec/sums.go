@@ -11,7 +11,7 @@ import (
 // sums keeps a group's integers, floats and decimals apart, and adds them at the end.
 type sums struct {
 	asFloats bool
-	ints     []int64
+	ints     []int64 // empty, as floats is, until there is one to add
 	floats   []float64
 	marks
 	others  map[int32]value.Value
@@ -25,13 +25,22 @@ const (
 )
 
 func (a *sums) resize(n int) {
-	a.marks.resize(n)
-	if a.ints, a.floats = extended(a.ints, n, 0), extended(a.floats, n, 0); n == 0 {
-		a.others = nil
+	if a.marks.resize(n); n == 0 {
+		a.ints, a.floats, a.others = a.ints[:0], a.floats[:0], nil
+	}
+	if len(a.ints) > 0 {
+		a.needInts()
+	}
+	if len(a.floats) > 0 {
+		a.needFloats()
 	}
 }
 
-func (a *sums) size() int { return 25*len(a.ints) + 96*len(a.others) }
+func (a *sums) needInts() { a.ints = extended(a.ints, len(a.seen), 0) }
+
+func (a *sums) needFloats() { a.floats = extended(a.floats, len(a.seen), 0) }
+
+func (a *sums) size() int { return 2*len(a.seen) + 12*(len(a.ints)+len(a.floats)) + 96*len(a.others) }
 
 func (a *sums) add(g *groups, v *column.Vector) {
 	switch {
@@ -40,12 +49,15 @@ func (a *sums) add(g *groups, v *column.Vector) {
 	case v.Kind == value.Int:
 		a.addInts(g, v.Words)
 	default:
+		a.needInts()
+		a.needFloats()
 		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
 	}
 }
 
 func (a *sums) addFloats(g *groups, values []float64) {
 	a.mark(g, sawFloat)
+	a.needFloats()
 	floats, start := a.floats, int32(0)
 	if g.ends == nil {
 		for i, id := range g.ids[:len(values)] {
@@ -74,6 +86,7 @@ func (a *sums) addInts(g *groups, values []int64) {
 		return next
 	}
 	a.mark(g, sawInt)
+	a.needInts()
 	ints, start := a.ints, int32(0)
 	for i, end := range g.ends {
 		sum := ints[g.ids[i]]
@@ -113,7 +126,9 @@ func (a *sums) at(id int) value.Value {
 		return value.Nil
 	case sawInt:
 		return value.OfInt(a.ints[id])
-	case sawFloat, sawInt | sawFloat:
+	case sawFloat:
+		return value.OfFloat(a.floats[id])
+	case sawInt | sawFloat:
 		return value.OfFloat(a.floats[id] + float64(a.ints[id]))
 	case sawOther, sawOther | sawInt:
 		return functions.Add(a.others[int32(id)], value.OfInt(a.ints[id]))
@@ -122,18 +137,32 @@ func (a *sums) at(id int) value.Value {
 }
 
 func (a *sums) merge(other accumulator, to []int32) {
+	b := other.(*sums)
+	if g := (groups{ids: to, known: -1}); len(to) > 0 && b.allAre(sawInt, 0, len(to)) {
+		a.addInts(&g, b.ints)
+		return
+	} else if len(to) > 0 && b.allAre(sawFloat, 0, len(to)) {
+		a.addFloats(&g, b.floats)
+		return
+	}
+	a.needInts()
+	a.needFloats()
 	for i, id := range to {
-		if v := other.(*sums).at(i); !v.IsNull() {
+		if v := b.at(i); !v.IsNull() {
 			a.addValue(id, v)
 		}
 	}
 }
 
+func (a *sums) allAre(flags uint8, lo, hi int) bool {
+	return bytes.Count(a.seen[lo:hi], []byte{flags}) == hi-lo
+}
+
 func (a *sums) results(out *column.Vector, lo, hi int) {
-	switch seen := a.seen[lo:hi]; {
-	case bytes.Count(seen, []byte{sawInt}) == len(seen):
+	switch {
+	case a.allAre(sawInt, lo, hi):
 		copy(out.Reset(value.Int, hi-lo), a.ints[lo:hi])
-	case bytes.Count(seen, []byte{sawFloat}) == len(seen):
+	case a.allAre(sawFloat, lo, hi):
 		out.Reset(value.Float, hi-lo)
 		copy(out.Floats(), a.floats[lo:hi])
 	default:

@@ -102,7 +102,7 @@ func (o *upsert) resolve(n int) {
 	f := o.f
 	if o.view == nil {
 		o.view = f.view
-	} else if !f.tryCover(&o.memory, o.table.bytes+16*(len(o.records)+o.held)) {
+	} else if !f.tryCover(&o.memory, o.table.size()+16*(len(o.records)+o.held)) {
 		o.creation.finish()
 		o.view = f.Tx.View()
 		o.forget()

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"arcadedb/core/column"
+	"arcadedb/core/memory"
 )
 
 // wordTable maps words to IDs: through an array while they are dense, as RIDs are, and otherwise by hashing.
@@ -24,8 +25,14 @@ type wordSlot struct {
 
 func (t *wordTable) reset() { *t = wordTable{} }
 
+func (t *wordTable) size() int { return 4*len(t.dense) + 16*len(t.slots) }
+
+func (t *wordTable) home(word int64) uint64 {
+	return uint64(word^word>>32) * column.Fibonacci >> (t.shift & 63)
+}
+
 func (t *wordTable) slot(word int64) *wordSlot {
-	for at := uint64(word^word>>32) * column.Fibonacci >> (t.shift & 63); ; at = (at + 1) & uint64(len(t.slots)-1) {
+	for at := t.home(word); ; at = (at + 1) & uint64(len(t.slots)-1) {
 		if s := &t.slots[at]; s.word == word || s.id == 0 {
 			return s
 		}
@@ -42,26 +49,29 @@ func (t *wordTable) find(word int64) int32 {
 	return -1
 }
 
-// findAll looks words up until one is unknown, and returns how many were not.
-func (t *wordTable) findAll(ids []int32, words []int64) int {
+// findAll sets ids to what find would give, and reports whether all the words are known.
+func (t *wordTable) findAll(ids []int32, words []int64) bool {
+	var signs int32
 	ids = ids[:len(words)]
 	if t.slots != nil {
-		for i, word := range words {
-			if ids[i] = t.slot(word).id - 1; ids[i] < 0 {
-				return i
-			}
+		for i := 0; t.count > cachedKeys && i < len(words); i++ { // with no branch, so that the cache misses overlap
+			ids[i] = t.slots[t.home(words[i])].id
 		}
-		return len(words)
+		for i, word := range words {
+			id := t.slot(word).id - 1
+			ids[i], signs = id, signs|id
+		}
+		return signs >= 0
 	}
 	base, dense := t.base, t.dense
 	for i, word := range words {
-		at := uint64(word - base)
-		if at >= uint64(len(dense)) || dense[at] == 0 {
-			return i
+		id := int32(-1)
+		if at := uint64(word - base); at < uint64(len(dense)) {
+			id += dense[at]
 		}
-		ids[i] = dense[at] - 1
+		ids[i], signs = id, signs|id
 	}
-	return len(words)
+	return signs >= 0
 }
 
 func (t *wordTable) add(word int64, id int32) {
@@ -89,11 +99,11 @@ func (t *wordTable) rebuild() {
 	old := *t
 	t.dense, t.slots = nil, nil
 	const farthest = 1 << 61 // so that the margins cannot overflow
-	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 8*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
-		t.base, t.dense = t.lo-int64(span/4), make([]int32, 2*span+16)
+	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 16*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
+		t.base, t.dense = t.lo-int64(span/4), memory.Make[int32](int(2*span+16))
 	} else {
 		size := bits.Len(uint(max(2*t.count, min(32*t.count, 1<<9))))
-		t.slots, t.shift = make([]wordSlot, 1<<size), uint(64-size)
+		t.slots, t.shift = memory.Make[wordSlot](1<<size), uint(64-size)
 	}
 	for at, stored := range old.dense {
 		if stored != 0 {

@@ -94,9 +94,7 @@ func quotient(a, b decimal.Decimal) decimal.Decimal {
 
 func operator(op byte) *Function {
 	f := Strict(string(op), 2, 2, func(args []value.Value) value.Value { return calculate(op, args[0], args[1]) })
-	if op == '-' || op == '*' {
-		f.Arithmetic = op
-	}
+	f.Arithmetic = op
 	return f
 }
 
@@ -141,14 +139,21 @@ func cypherPlus() *Function {
 	return f
 }
 
+// Exactly is the sign of Divide.
+const Exactly = ':'
+
 // Divide is SQL's division, which gives an integer only where that is exact.
-var Divide = Strict("/", 2, 2, func(args []value.Value) value.Value {
-	a, b := args[0], args[1]
-	if a.Kind() == value.Int && b.Kind() == value.Int && b.Word() != 0 && a.Word()%b.Word() != 0 {
-		a = value.OfFloat(a.Float())
-	}
-	return calculate('/', a, b)
-})
+var Divide = func() *Function {
+	f := Strict("/", 2, 2, func(args []value.Value) value.Value {
+		a, b := args[0], args[1]
+		if a.Kind() == value.Int && b.Kind() == value.Int && b.Word() != 0 && a.Word()%b.Word() != 0 {
+			a = value.OfFloat(a.Float())
+		}
+		return calculate('/', a, b)
+	})
+	f.Arithmetic = Exactly
+	return f
+}()
 
 func negate(v value.Value) value.Value {
 	if v.Kind().IsFloat() {
@@ -165,8 +170,21 @@ func negate(v value.Value) value.Value {
 
 // OnFloat defines a function from a number to a float.
 func OnFloat(name string, fn func(float64) float64) *Function {
-	return Unary(name, func(v value.Value) value.Value { return value.OfFloat(fn(FloatOf(v))) })
+	f := Unary(name, func(v value.Value) value.Value { return value.OfFloat(fn(FloatOf(v))) })
+	f.OnFloat = fn
+	return f
 }
+
+// Negate and Abs keep the kind of a number or a duration.
+var (
+	Negate = Unary("NEGATE", negate)
+	Abs    = Unary("abs", func(v value.Value) value.Value {
+		if v.Kind() == value.Duration && v.Duration().Compare(chrono.Duration{}) < 0 || v.Kind() != value.Duration && FloatOf(v) < 0 {
+			return negate(v)
+		}
+		return v
+	})
+)
 
 var power = Strict("pow", 2, 2, func(args []value.Value) value.Value {
 	return value.OfFloat(math.Pow(FloatOf(args[0]), FloatOf(args[1])))
@@ -176,17 +194,11 @@ func mathFunctions() []*Function {
 	return []*Function{
 		OnFloat("sqrt", math.Sqrt), OnFloat("exp", math.Exp), OnFloat("log", math.Log), OnFloat("log10", math.Log10),
 		OnFloat("sin", math.Sin), OnFloat("cos", math.Cos), OnFloat("tan", math.Tan),
-		OnFloat("floor", math.Floor), OnFloat("ceil", math.Ceil), power,
-		Unary("abs", func(v value.Value) value.Value {
-			if v.Kind() == value.Duration && v.Duration().Compare(chrono.Duration{}) < 0 || v.Kind() != value.Duration && FloatOf(v) < 0 {
-				return negate(v)
-			}
-			return v
-		}),
+		OnFloat("floor", math.Floor), OnFloat("ceil", math.Ceil), power, Abs,
 		Unary("sign", func(v value.Value) value.Value {
 			return value.OfInt(value.Order(value.OfFloat(FloatOf(v)), value.OfInt(0)))
 		}),
-		Strict("round", 1, 2, round),
+		rounding(2),
 		{Name: "rand", Volatile: true, Call: func(*Env, []value.Value) value.Value { return value.OfFloat(rand.Float64()) }},
 	}
 }

@@ -160,7 +160,7 @@ func cypherMath() []*Function {
 			return value.OfFloat(math.Atan2(FloatOf(args[0]), FloatOf(args[1])))
 		}),
 		Unary("isNaN", func(v value.Value) value.Value { return value.OfBool(math.IsNaN(FloatOf(v))) }),
-		Strict("round", 1, 3, round),
+		rounding(3),
 	}
 }
 
@@ -175,17 +175,38 @@ var roundings = map[string]func(d decimal.Decimal, places int32) decimal.Decimal
 	},
 }
 
+func rounding(mostArguments int) *Function {
+	f := Strict("round", 1, mostArguments, round)
+	f.OnFloat = nearestWhole
+	return f
+}
+
+func nearestWhole(x float64) float64 { return math.Floor(x + 0.5) }
+
+// roundPlainly reports false unless a number is so far from a tie that the error of scaling it cannot matter.
+func roundPlainly(x float64, places int64) (float64, bool) {
+	const mostPlaces, largest, margin = 15, 1 << 36, 1e-4
+	scale := math.Pow10(int(min(uint64(places), mostPlaces)))
+	whole := nearestWhole(x * scale)
+	return whole / scale, uint64(places) <= mostPlaces && math.Abs(whole) < largest && math.Abs(x*scale-whole) < 0.5-margin
+}
+
 // round takes a number, and perhaps the places to keep and the name of a way to round.
 func round(args []value.Value) value.Value {
 	if len(args) == 1 || !args[0].IsFinite() {
-		return value.OfFloat(math.Floor(FloatOf(args[0]) + 0.5))
+		return value.OfFloat(nearestWhole(FloatOf(args[0])))
 	}
-	rounding := decimal.Decimal.Round
+	if len(args) == 2 && args[0].Kind() == value.Float {
+		if rounded, sure := roundPlainly(args[0].Float(), IntOf(args[1])); sure {
+			return value.OfFloat(rounded)
+		}
+	}
+	way := decimal.Decimal.Round
 	if len(args) == 3 {
-		if rounding = roundings[strings.ToUpper(TextOf(args[2]))]; rounding == nil {
+		if way = roundings[strings.ToUpper(TextOf(args[2]))]; way == nil {
 			fault.Raise(fault.Query, "round() goes UP, DOWN, CEILING, FLOOR, HALF_UP, HALF_DOWN or HALF_EVEN, not %s", args[2].Quoted())
 		}
 	}
 	const mostDigits = 400 // beyond those of any float
-	return value.OfFloat(rounding(args[0].Decimal(), int32(max(-mostDigits, min(IntOf(args[1]), mostDigits)))).InexactFloat64())
+	return value.OfFloat(way(args[0].Decimal(), int32(max(-mostDigits, min(IntOf(args[1]), mostDigits)))).InexactFloat64())
 }

@@ -80,8 +80,14 @@ type Function struct {
 	// Accepts is not 0 for a comparison, and Coerces says whether that is SQL's.
 	Accepts Outcomes
 	Coerces bool
-	// Arithmetic is '+', '-' or '*' for an operator that is the usual one on numbers.
+	// Arithmetic is the sign of an operator that is the usual one on numbers, and SkipsNull says that it is not null
+	// where only one operand is.
 	Arithmetic byte
+	SkipsNull  bool
+	// OnFloat, if not nil, is what a call with one argument makes of an integer or a float.
+	OnFloat func(float64) float64
+	// Matcher, if not nil, compiles the test that the function makes of a string, if its second argument is one too.
+	Matcher func(pattern string) func(text string) bool
 }
 
 // IsComparison reports whether the function is =, < or one of their kin. It may be called on nil.

@@ -3,7 +3,6 @@ package functions
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"arcadedb/core/value"
@@ -66,11 +65,11 @@ func (l *Language) borrowing(other *Language) *Language {
 // Cypher is openCypher.
 var Cypher = (&Language{
 	Operators: Registry{}.with(comparisons(false)...).with(
-		Not, IsNull, IsNotNull, operator('*'), operator('%'), Unary("NEGATE", negate),
+		Not, IsNull, IsNotNull, operator('*'), operator('%'), Negate,
 		Strict("||", 2, 2, func(args []value.Value) value.Value { return concatenate(args[0], args[1]) }),
 		cypherPlus(), operator('-'), operator('/'), power.as("^"), CypherIn,
-		textTest("STARTS WITH", by(strings.HasPrefix)), textTest("ENDS WITH", by(strings.HasSuffix)),
-		textTest("CONTAINS", by(strings.Contains)), textTest("=~", wholeMatch),
+		textTest("STARTS WITH", startingWith), textTest("ENDS WITH", endingWith),
+		textTest("CONTAINS", containing), textTest("=~", wholeMatch),
 		Strict("XOR", 2, 2, func(args []value.Value) value.Value {
 			return value.OfBool(Truth(args[0]).IsTrue() != Truth(args[1]).IsTrue())
 		}).typed(Boolean, Boolean, Boolean),

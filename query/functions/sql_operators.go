@@ -13,7 +13,7 @@ import (
 
 func sqlOperators() []*Function {
 	return slices.Concat(comparisons(true), bitOperators(), []*Function{
-		Not, IsNull, IsNotNull, Unary("NEGATE", negate), SQLIn,
+		Not, IsNull, IsNotNull, Negate, SQLIn,
 		sqlAdditive('+'), sqlAdditive('-'), ofNumbers(operator('*')), ofNumbers(operator('%')), ofNumbers(Divide.as("/")),
 		NullAware("||", 2, 2, func(args []value.Value) value.Value {
 			if args[0].IsNull() && args[1].IsNull() {
@@ -69,7 +69,7 @@ func containment(name string, all bool) *Function {
 
 // patternTest defines a test of a string, or of any in a list, which null fails. If converts, it tests any value's text.
 func patternTest(name string, compile func(pattern string) func(string) bool, converts bool) *Function {
-	return Prepared(name, func(pattern value.Value) func(value.Value) value.Value {
+	f := Prepared(name, func(pattern value.Value) func(value.Value) value.Value {
 		matches := compile(textOf(pattern))
 		passes := func(v value.Value) bool {
 			return (v.Kind() == value.String || converts && !v.IsNull()) && matches(textOf(v))
@@ -81,6 +81,8 @@ func patternTest(name string, compile func(pattern string) func(string) bool, co
 			return value.OfBool(!pattern.IsNull() && passes(v))
 		}
 	})
+	f.Matcher = compile
+	return f
 }
 
 // Functions that only SQL's binder calls.
@@ -120,7 +122,7 @@ func ofNumbers(f *Function) *Function {
 // sqlAdditive is + or - as ArcadeDB has them: a null operand counts as nothing, and the left one says what is meant.
 func sqlAdditive(op byte) *Function {
 	arithmetic := ofNumbers(operator(op)).Call
-	return &Function{Name: string(op), Least: 2, Most: 2, Arithmetic: op, Call: func(env *Env, args []value.Value) value.Value {
+	return &Function{Name: string(op), Least: 2, Most: 2, Arithmetic: op, SkipsNull: true, Call: func(env *Env, args []value.Value) value.Value {
 		switch a, b := args[0], args[1]; {
 		case b.IsNull():
 			return a.OrNull()

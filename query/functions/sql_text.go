@@ -87,7 +87,7 @@ func positionOr(args []value.Value, at int, otherwise int64) int64 {
 func sqlTextMethods() []*Function {
 	return []*Function{
 		rewriting("trim", strings.TrimSpace), rewriting("capitalize", capitalized),
-		rewriting("toLowerCase", recased(strings.ToLower, cases.Lower)), rewriting("toUpperCase", recased(strings.ToUpper, cases.Upper)),
+		rewriting("toLowerCase", recased(toLower, cases.Lower)), rewriting("toUpperCase", recased(strings.ToUpper, cases.Upper)),
 		affixing("append", -1, func(text, more string) string { return text + more }),
 		affixing("prefix", 1, func(text, more string) string { return more + text }),
 		affixing("trimPrefix", 1, strings.TrimPrefix), affixing("trimSuffix", 1, strings.TrimSuffix),

@@ -2,76 +2,10 @@ package functions
 
 import (
 	"math"
-	"regexp"
 	"strings"
 
-	"arcadedb/core/fault"
 	"arcadedb/core/value"
 )
-
-// textTest defines an operator that tests a string against a pattern. It is null unless both are strings.
-func textTest(name string, compile func(pattern string) func(string) bool) *Function {
-	return Prepared(name, func(pattern value.Value) func(value.Value) value.Value {
-		matches := compile(pattern.Text())
-		return func(v value.Value) value.Value {
-			if v.Kind() != value.String || pattern.Kind() != value.String {
-				return value.Nil
-			}
-			return value.OfBool(matches(v.Text()))
-		}
-	})
-}
-
-func by(test func(text, part string) bool) func(string) func(string) bool {
-	return func(part string) func(string) bool { return func(text string) bool { return test(text, part) } }
-}
-
-func wholeMatch(pattern string) func(string) bool {
-	compiled, err := regexp.Compile("^(?:" + withPOSIXClasses(pattern) + ")$")
-	if err != nil {
-		fault.Raise(fault.Query, "%q is not a valid regular expression: %v", pattern, err)
-	}
-	return compiled.MatchString
-}
-
-// like compiles a pattern in which % is any text, ? is any one character, and a backslash makes the next literal.
-func like(pattern string) func(string) bool {
-	var expression strings.Builder
-	parts, anyCharacter, escaped := []string{""}, false, false
-	for i, r := range pattern {
-		switch {
-		case !escaped && r == '\\' && strings.ContainsAny(pattern[i+1:min(i+2, len(pattern))], `%?\`):
-			escaped = true
-		case !escaped && r == '%':
-			expression.WriteString(".*")
-			parts = append(parts, "")
-		case !escaped && r == '?':
-			expression.WriteString(".")
-			anyCharacter = true
-		default:
-			expression.WriteString(regexp.QuoteMeta(string(r)))
-			parts[len(parts)-1], escaped = parts[len(parts)-1]+string(r), false
-		}
-	}
-	if anyCharacter {
-		return wholeMatch("(?s)" + expression.String())
-	}
-	return func(text string) bool {
-		text, matches := strings.CutPrefix(text, parts[0])
-		if len(parts) == 1 {
-			return matches && text == ""
-		}
-		for i := 1; matches && i < len(parts)-1; i++ {
-			_, text, matches = strings.Cut(text, parts[i])
-		}
-		return matches && strings.HasSuffix(text, parts[len(parts)-1])
-	}
-}
-
-func likeIgnoringCase(pattern string) func(string) bool {
-	matches := like(strings.ToLower(pattern))
-	return func(text string) bool { return matches(strings.ToLower(text)) }
-}
 
 // OnText defines a function from a string to a string.
 func OnText(name string, fn func(string) string) *Function {
@@ -118,7 +52,7 @@ var substring = Strict("substring", 2, 3, func(args []value.Value) value.Value {
 
 var (
 	upper = OnText("toUpper", strings.ToUpper)
-	lower = OnText("toLower", strings.ToLower)
+	lower = OnText("toLower", toLower)
 )
 
 func textFunctions() []*Function {

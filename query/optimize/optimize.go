@@ -74,6 +74,8 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		if o.sortByIndex(node); isRanked(node) {
 			*n = node.Node
 		}
+	case *plan.Project:
+		o.readBeforeSorting(node, wanted)
 	case *plan.Aggregation:
 		unrank(node)
 		o.extremeByIndex(node)

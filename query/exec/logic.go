@@ -1,0 +1,122 @@
+package exec
+
+import (
+	"arcadedb/core/column"
+	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
+)
+
+// subset evaluates expressions on some of the frame's rows only, so that a guarded one cannot fail on the others.
+type subset struct{ carrier }
+
+func (s *subset) eval(e *expr, rows []int32, n int) *column.Vector {
+	if len(rows) == n {
+		return e.eval(n)
+	}
+	s.save()
+	s.take(rows)
+	v := e.eval(len(rows))
+	s.restore()
+	return v
+}
+
+// truths checks that a vector holds conditions.
+func truths(v *column.Vector, at int) *column.Vector {
+	if v.Kind != value.Bool && v.Kind != value.Absent {
+		defer blame(at)
+		for i := range v.Len() {
+			functions.Truth(v.At(i))
+		}
+	}
+	return v
+}
+
+// connective is AND or OR, in three-valued logic. Each operand sees only the rows that are still open.
+func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	var out column.Vector
+	var open []int32
+	decisive, part := bit(e.Op == plan.Or), subset{f.carry(plan.Uses(e))}
+	return func(n int) *column.Vector {
+		results := out.Reset(value.Bool, n)
+		column.FillSequence(results, 1-decisive, 0)
+		open = sequence(open, n)
+		for _, arg := range args {
+			v, kept := truths(part.eval(arg, open, n), e.At), 0
+			plain := v.Kind == value.Bool && len(v.States)+len(out.States) == 0
+			if plain {
+				kept = settle(results, open, v.Words, decisive)
+			}
+			for i := 0; !plain && i < len(open); i++ {
+				row := open[i]
+				switch {
+				case v.IsNull(i):
+					out.EditStates()[row] = column.IsNull
+				case v.Kind == value.Bool && v.Words[i] == decisive || v.Kind != value.Bool && bit(v.At(i).IsTrue()) == decisive:
+					if results[row] = decisive; len(out.States) > 0 {
+						out.States[row] = column.HasValue
+					}
+					continue
+				}
+				open[kept] = row
+				kept++
+			}
+			if open = open[:kept]; kept == 0 {
+				break
+			}
+		}
+		return &out
+	}
+}
+
+// settle gives the open rows their truths, keeps those that are not decided, and returns how many.
+func settle(results []int64, open []int32, truths []int64, decisive int64) (kept int) {
+	for i, truth := range truths[:len(open)] {
+		row := open[i]
+		results[row], open[kept] = truth, row
+		kept += int(truth ^ decisive)
+	}
+	return kept
+}
+
+// choice is CASE.
+func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
+	var out, gathered column.Vector
+	var open, passing, chosen, places []int32
+	part := subset{f.carry(plan.Uses(e))}
+	return func(n int) *column.Vector {
+		open, places = sequence(open, n), resize(places, n)
+		gathered.Clear()
+		for i := 0; len(open) > 0; i += 2 {
+			result := args[len(args)-1]
+			if i == len(args)-1 {
+				chosen, open = append(chosen[:0], open...), open[:0]
+			} else {
+				passing = trueRows(passing, truths(part.eval(args[i], open, n), e.At))
+				chosen, result = resize(chosen, len(passing)), args[i+1]
+				for j, at := range passing {
+					chosen[j], open[at] = open[at], -1
+				}
+				open = notNegative(open)
+			}
+			for j, row := range chosen {
+				places[row] = int32(gathered.Len() + j)
+			}
+			if len(chosen) > 0 {
+				gathered.AppendRange(part.eval(result, chosen, n), 0, len(chosen))
+			}
+		}
+		out.Take(&gathered, places)
+		return &out
+	}
+}
+
+// notNegative removes the other numbers, in place and without a branch.
+func notNegative(numbers []int32) []int32 {
+	kept := int32(0)
+	for _, number := range numbers {
+		numbers[kept] = number
+		kept += number>>31 + 1
+	}
+	return numbers[:kept]
+}
