@@ -49,7 +49,7 @@ wheels: $(VENV)/installed
 # After make wheels, runs the Python tests on this machine's wheel: make test-wheel WHEEL_PYTHON=python3.13
 test-wheel:
 	$(WHEEL_PYTHON) -m venv --clear .build/wheel-venv
-	.build/wheel-venv/bin/pip install --quiet --disable-pip-version-check "$$(ls .build/wheels/*linux*$$(uname -m).whl)[dev]"
+	.build/wheel-venv/bin/pip install --quiet --disable-pip-version-check "$$(ls .build/wheels/*linux*$$(uname -m).whl)[dev,embeddings]"
 	.build/wheel-venv/bin/python -m pytest tests --ignore tests/test_packaging.py
 
 $(GOLANGCI_LINT):

@@ -14,6 +14,7 @@ import (
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
+	"arcadedb/core/table"
 	"arcadedb/core/value"
 )
 
@@ -95,20 +96,25 @@ func (m model) compare(t *testing.T, view *View) {
 		}
 	}
 	for _, name := range []value.Name{keyName, noteName, mixedName, value.TypeColumn, value.OutColumn, value.InColumn} {
-		m.compareCells(t, view, wordsOf(rids), false, name)
+		m.compareCells(t, view, &column.Vector{Words: wordsOf(rids)}, name)
+		for each := range view.Catalog().Types() {
+			var rows table.Rows
+			from, to := view.Rows(&rows, each.ID).Span()
+			rows.Each(from, to, func(scanned []int64) { m.compareCells(t, view, &column.Vector{Words: scanned, Scanned: true}, name) })
+		}
 		if len(rids) > 0 { // with the holes between them
 			run := make([]int64, 300)
 			column.FillSequence(run, int64(rids[len(rids)/2]), 1)
-			m.compareCells(t, view, run, true, name)
+			m.compareCells(t, view, &column.Vector{Words: run, Consecutive: true}, name)
 		}
 	}
 }
 
-func (m model) compareCells(t *testing.T, view *View, rids []int64, consecutive bool, name value.Name) {
+func (m model) compareCells(t *testing.T, view *View, records *column.Vector, name value.Name) {
 	t.Helper()
 	var got column.Vector
-	view.Gather(&got, rids, consecutive, name)
-	for i, rid := range rids {
+	view.GatherVector(&got, records, name)
+	for i, rid := range records.Words {
 		if want := m[value.RID(rid)].Get(name); got.At(i).Kind() != want.Kind() || !value.Equal(got.At(i), want) {
 			t.Fatalf("%s.%q is %v, want %v", value.RID(rid), name, got.At(i), want)
 		}

@@ -131,6 +131,16 @@ func (v *View) Gather(out *column.Vector, rids []int64, consecutive bool, name v
 	}
 }
 
+// GatherVector appends to out the named property of each record in a vector, by what that promises.
+func (v *View) GatherVector(out, records *column.Vector, name value.Name) {
+	if records.Scanned && !records.Consecutive {
+		var rows table.Rows
+		v.Rows(&rows, value.RID(records.Words[0]).Bucket()).GatherScanned(out, records.Words, name)
+	} else {
+		v.Gather(out, records.Words, records.Consecutive, name)
+	}
+}
+
 // Names appends the names of the cells that the records may have, hidden ones included, each once.
 func (v *View) Names(names []value.Name, rids []int64) []value.Name {
 	var places value.Places

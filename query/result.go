@@ -291,7 +291,7 @@ func (e *execution) spread(elements *column.Vector) {
 		e.found = p.View.Names(e.found[:0], elements.Words)
 		for _, name := range e.found {
 			if !name.IsHidden() && !slices.Contains(e.hidden, name) {
-				p.View.Gather(e.addColumn(name), elements.Words, elements.Consecutive, name)
+				p.View.GatherVector(e.addColumn(name), elements, name)
 			}
 		}
 		return

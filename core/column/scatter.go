@@ -32,7 +32,7 @@ func (v *Vector) Scatter(rows []int32, src *Vector) {
 			v.States[row] = HasValue
 		}
 	}
-	v.Consecutive, v.Uniform = false, false
+	v.Consecutive, v.Uniform, v.Scanned = false, false, false
 }
 
 func (v *Vector) hasAlready(rows []int32, src *Vector) bool {
@@ -50,4 +50,36 @@ func scatter[T any](dst, src []T, rows []int32) {
 	for i, row := range rows {
 		dst[row] = src[i]
 	}
+}
+
+// Drop removes the given rows, which rise.
+func (v *Vector) Drop(rows []int32) {
+	if !v.encoded {
+		v.Dictionary = nil
+	}
+	switch {
+	case v.encoded:
+		v.Codes = drop(v.Codes, rows)
+	case v.Kind.IsWord():
+		v.Words = drop(v.Words, rows)
+	case v.Kind == value.String:
+		v.Texts = drop(v.Texts, rows)
+	default:
+		v.Values = drop(v.Values, rows)
+	}
+	if len(v.States) != 0 {
+		v.States = drop(v.States, rows)
+	}
+	v.n, v.Consecutive, v.Scanned = v.n-len(rows), false, false
+}
+
+func drop[T any](items []T, rows []int32) []T {
+	for i, row := range rows {
+		end := len(items)
+		if i+1 < len(rows) {
+			end = int(rows[i+1])
+		}
+		copy(items[int(row)-i:], items[row+1:end])
+	}
+	return items[:len(items)-len(rows)]
 }

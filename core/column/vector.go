@@ -34,8 +34,8 @@ type Vector struct {
 	// something meaningless for the rows without one.
 	States []State
 	// Consecutive promises that each word is one more than the last, and Uniform that all rows are the same.
-	// Any change clears them.
-	Consecutive, Uniform bool
+	// Scanned promises that the words are what one Scan of a table gave. Any change clears them.
+	Consecutive, Uniform, Scanned bool
 	// Coding is the owner's choice, which Clear keeps. With any but NoCodes it must call Decode before rows are read.
 	Coding  Coding
 	encoded bool
@@ -55,7 +55,7 @@ func (v *Vector) Floats() []float64 {
 
 // Clear empties the vector and keeps its memory.
 func (v *Vector) Clear() {
-	v.Kind, v.n, v.Consecutive, v.Uniform = value.Absent, 0, false, false
+	v.Kind, v.n, v.Consecutive, v.Uniform, v.Scanned = value.Absent, 0, false, false, false
 	v.Dictionary, v.encoded = nil, false
 	v.Words, v.Texts, v.Values, v.States = v.Words[:0], v.Texts[:0], v.Values[:0], v.States[:0]
 }
@@ -125,7 +125,7 @@ func (v *Vector) Extend(kind value.Kind, n int) bool {
 		clear(v.States[v.n:])
 	}
 	v.n += n
-	v.Consecutive, v.Uniform = false, false
+	v.Consecutive, v.Uniform, v.Scanned = false, false, false
 	return true
 }
 
@@ -206,7 +206,7 @@ func (v *Vector) Append(x value.Value) {
 		v.States = append(v.States, HasValue)
 	}
 	v.n++
-	v.Consecutive, v.Uniform = false, false
+	v.Consecutive, v.Uniform, v.Scanned = false, false, false
 }
 
 // Fill makes the vector n copies of x.

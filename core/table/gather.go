@@ -1,6 +1,8 @@
 package table
 
 import (
+	"math/bits"
+
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
@@ -78,16 +80,60 @@ func (r *Rows) gatherAround(out *column.Vector, p *place, rids []int64, consecut
 		rids = rids[:s.within(rids, consecutive)]
 		s.gatherSparse(out, rids, name)
 	}
-	if strays := r.strays(p, rids, consecutive); len(strays) > 0 {
-		others := make([]int64, len(strays))
-		for i, at := range strays {
-			others[i], strays[i] = rids[at], int32(from)+at
-		}
-		var cells column.Vector
-		r.Gather(&cells, others, false, name)
-		out.Scatter(strays, &cells)
-	}
+	r.correct(out, from, rids, r.strays(p, rids, consecutive), name)
 	return len(rids)
+}
+
+// correct reads again the cells at some places in rids, whose first is at the row from of out.
+func (r *Rows) correct(out *column.Vector, from int, rids []int64, strays []int32, name value.Name) {
+	if len(strays) == 0 {
+		return
+	}
+	others := make([]int64, len(strays))
+	for i, at := range strays {
+		others[i], strays[i] = rids[at], int32(from)+at
+	}
+	var cells column.Vector
+	r.Gather(&cells, others, false, name)
+	out.Scatter(strays, &cells)
+}
+
+// GatherScanned is Gather for just what one Scan gave. It reads their whole range from one segment and drops the gaps,
+// so a deleted row costs a little, and the others nothing.
+func (r *Rows) GatherScanned(out *column.Vector, rids []int64, name value.Name) {
+	p, from := r.locate(rids[0]), out.Len()
+	s, lo, hi := p.segment, offsetOf(rids[0]), offsetOf(rids[len(rids)-1])+1
+	if s == nil || hi > s.hi || s.column(name) == nil || hi-lo > 2*len(rids) && s.stored == nil {
+		r.Gather(out, rids, false, name)
+		return
+	}
+	var room [sizes.Batch / 8]int32
+	var strays []int32
+	gaps, unstored, first := room[:0], 0, rids[0]-int64(lo)
+	for number, word := groupOf(first-r.origin), lo>>6; word<<6 < hi; word++ {
+		span, live, stored := spanWord(word, lo, hi), s.liveWord(word), ^uint64(0)
+		if s.stored != nil {
+			stored = s.stored.word(word)
+		}
+		for doubtful := span & stored & (^live | r.writtenAbove(p.layer, number, word)); doubtful != 0; doubtful &= doubtful - 1 {
+			offset := word<<6 + bits.TrailingZeros64(doubtful)
+			row := offset - lo
+			if at := row - len(gaps); at >= len(rids) || rids[at] != first+int64(offset) {
+				gaps = append(gaps, int32(from+row))
+			} else if live>>(offset&63)&1 == 0 || r.locate(rids[at]).segment != s {
+				strays = append(strays, int32(at))
+			}
+		}
+		unstored += bits.OnesCount64(span &^ stored)
+	}
+	// Gaps were counted as if the segment had no holes. If it has, the RIDs must be just its rows.
+	if rows := hi - lo - unstored; rows-len(gaps) != len(rids) || unstored > 0 && len(gaps)+len(strays) > 0 {
+		r.Gather(out, rids, false, name)
+	} else {
+		s.column(name).ref.Chunk().AppendRange(out, s.rank(lo), rows)
+		out.Drop(gaps)
+		r.correct(out, from, rids, strays, name)
+	}
 }
 
 // gatherSparse gives a neighbour's cell for an offset that the segment does not store.

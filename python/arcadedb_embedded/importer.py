@@ -85,7 +85,7 @@ def send(
         elif name == "types" and isinstance(setting, Mapping):
             settings[name] = {k: _DATA_TYPES.get(t, t) if isinstance(t, type) else t for k, t in setting.items()}
     rest = (text("the name of a type", type_name), *encode_all([settings, details]))
-    if is_frame(source):
+    if is_frame(source) or type(source).__name__ == "Series":  # which speaks Arrow only from pandas 3 on
         from ._frames import opened, session_apart
 
         with watching(db, progress), session_apart(db) as session, opened(source) as frame:

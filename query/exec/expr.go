@@ -177,7 +177,7 @@ func (f *frame) compileOperation(e *plan.Expr, args []*expr, coding *column.Codi
 // gather reads a property of a vector of records.
 func (f *frame) gather(out, of *column.Vector, name value.Name) {
 	out.Clear()
-	f.view.Gather(out, of.Words, of.Consecutive, name)
+	f.view.GatherVector(out, of, name)
 	if len(of.States) > 0 {
 		states := out.EditStates()
 		for i, state := range of.States {

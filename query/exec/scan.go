@@ -34,17 +34,18 @@ type scan struct {
 	implied impliedIndex
 	top     top
 
-	work     work // what is left for the current row
-	begun    bool
-	assigned bool // the work came from outside, and there is no input to read
-	listed   []int64
-	ranges   []ridRange
-	bounds   []table.Bound
-	key      []value.Value
-	cursor   table.Cursor
-	rids     []int64
-	out      column.Vector
-	gauge    gauge
+	work       work // what is left for the current row
+	begun      bool
+	assigned   bool // the work came from outside, and there is no input to read
+	listed     []int64
+	ranges     []ridRange
+	bounds     []table.Bound
+	key        []value.Value
+	cursor     table.Cursor
+	rids       []int64
+	windowRows int // what the table gave in the last fill, before any were left out
+	out        column.Vector
+	gauge      gauge
 }
 
 // work is records to give: those that are listed, or else those in some ranges.
@@ -221,6 +222,7 @@ func (o *scan) next() int {
 	o.emit()
 	o.out.Adopt(value.Record, o.rids)
 	o.out.Consecutive = o.rows == 1 && table.Consecutive(o.rids)
+	o.out.Scanned = o.rows == 1 && o.windowRows == len(o.rids)
 	o.f.vectors[o.node.Slot] = &o.out
 	return len(o.rids)
 }
@@ -232,6 +234,7 @@ func (o *scan) fill() {
 		o.nextSlice()
 	}
 	from, w := len(o.rids), &o.work
+	o.windowRows = 0
 	if n := min(len(w.listed), sizes.Batch); n > 0 {
 		o.rids, w.listed = append(o.rids, w.listed[:n]...), w.listed[n:]
 		o.gauge.given += int64(n)
@@ -264,7 +267,8 @@ func (o *scan) scanWindow(r *ridRange) {
 	}
 	o.f.checkInterrupt()
 	end := min(r.lo|(sizes.Batch-1)+1, r.hi)
-	if o.rids, r.lo = rows.Scan(o.rids, r.lo, end, o.bounds), end; o.t != nil {
+	o.rids, r.lo = rows.Scan(o.rids, r.lo, end, o.bounds), end
+	if o.windowRows = len(o.rids) - from; o.t != nil {
 		o.rids = o.rids[:from+len(o.view.KeepType(o.rids[from:], bucket, o.t))]
 	}
 }
