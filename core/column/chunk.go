@@ -126,6 +126,23 @@ func (c *Chunk) AppendRange(out *Vector, from, n int) {
 	c.appendTo(out, &selection{origin: int64(from), n: n})
 }
 
+// WordAt returns a row that has a word.
+func (c *Chunk) WordAt(row int) int64 {
+	if c.words != nil {
+		return c.words[c.codes.At(row)]
+	}
+	return c.Items.At(row)
+}
+
+// ReadWords fills dst with the rows from row from on, which must all have a word.
+func (c *Chunk) ReadWords(dst []int64, from int) {
+	if c.words != nil {
+		c.decodeWords(dst, &selection{origin: int64(from), n: len(dst)})
+	} else {
+		c.Items.Unpack(dst, from, 0)
+	}
+}
+
 // AppendRows adds the rows ids[i] - origin to out.
 func (c *Chunk) AppendRows(out *Vector, ids []int64, origin int64) {
 	c.appendTo(out, &selection{ids: ids, origin: origin, n: len(ids)})

@@ -120,6 +120,18 @@ func (p *Packed) At(i int) int64 {
 	return p.base + int64(load(p.data, uint(i)*p.width)&p.mask)
 }
 
+// Pair returns the item before item i, or 0 if there is none, and item i.
+func (p *Packed) Pair(i int) (before, item int64) {
+	if i <= 0 || i >= p.n || p.width == 0 {
+		if item = p.At(i); i > 0 {
+			before = item - p.step
+		}
+		return before, item
+	}
+	bit := uint(i) * p.width
+	return p.base + int64(load(p.data, bit-p.width)&p.mask), p.base + int64(load(p.data, bit)&p.mask)
+}
+
 // Search returns the first index whose item is at least word. The items must rise strictly, and not be none.
 func (p *Packed) Search(word int64) int {
 	switch {
@@ -154,7 +166,7 @@ func (p *Packed) Unpack(dst []int64, from int, add int64) {
 		return
 	}
 	lo, hi := 0, 0
-	if width < uint(len(unpackers)) {
+	if len(dst) >= 8 && width < uint(len(unpackers)) {
 		var eights unsafe.Pointer
 		lo, hi, eights = p.aligned(from, len(dst))
 		unpackers[width](dst[lo:hi], eights, base)

@@ -19,6 +19,7 @@ type Run struct {
 	Graphs []*vector.Graph
 
 	documents lazyDocuments
+	directory lazyDirectory
 }
 
 // RunOfGraphs returns a run of a vector index.
@@ -50,6 +51,14 @@ func (p *Page) refs() [5]**store.Ref {
 	return [...]**store.Ref{&p.words, &p.rests, &p.ends, &p.positions, &p.others}
 }
 
+// Entries returns the positions of the page's entries and, if they are wanted and it holds them, their far ends.
+func (p *Page) Entries(wantOthers bool) (positions *column.Packed, others *column.Chunk) {
+	if wantOthers && p.others != nil {
+		others = p.others.Chunk()
+	}
+	return &p.positions.Chunk().Items, others
+}
+
 // Span is the entries of a page from Lo up to Hi.
 type Span struct {
 	Page   *Page
@@ -60,6 +69,9 @@ type Span struct {
 func (s Span) Positions(dst []int64, add int64) {
 	s.Page.positions.Chunk().Items.Unpack(dst, s.Lo, add)
 }
+
+// Position returns the span's first position.
+func (s Span) Position() int64 { return s.Page.positions.Chunk().Items.At(s.Lo) }
 
 // Others fills dst with the span's first far ends, if the page holds them.
 func (s Span) Others(dst []int64) bool {
@@ -72,8 +84,7 @@ func (s Span) Others(dst []int64) bool {
 
 // Find appends the spans of the entries in a range.
 func (r *Run) Find(dst []Span, keys *Range) []Span {
-	at := sort.Search(len(r.Pages), func(i int) bool { return r.Pages[i].Last.Compare(keys.Lo) >= 0 })
-	for ; at < len(r.Pages) && !keys.endsBefore(r.Pages[at].First); at++ {
+	for at := r.firstPage(keys); at < len(r.Pages) && !keys.endsBefore(r.Pages[at].First); at++ {
 		page := r.Pages[at]
 		if first, end := page.findKeys(keys); first < end {
 			ends := &page.ends.Chunk().Items
@@ -81,6 +92,10 @@ func (r *Run) Find(dst []Span, keys *Range) []Span {
 		}
 	}
 	return dst
+}
+
+func (r *Run) firstPage(keys *Range) int {
+	return sort.Search(len(r.Pages), func(i int) bool { return r.Pages[i].Last.Compare(keys.Lo) >= 0 })
 }
 
 func entriesBefore(ends *column.Packed, key int) int {

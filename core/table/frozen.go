@@ -26,6 +26,7 @@ type Frozen struct {
 	reversed  []*index.Run // see Runs
 	surveying sync.Once
 	kinds     map[value.Name]value.Kind // see EachKind
+	farEnds   [2]lazyEnds               // of each side
 }
 
 type group struct {

@@ -72,9 +72,11 @@ type tailShelf [shelfPages]atomic.Pointer[tailPage]
 // the next checkpoint, and a new index covers the tail with no further work.
 type tailIndex struct {
 	index.Tail
-	covered int          // of the log
-	gaps    bool         // as in an index.Run
-	texts   []*index.Run // in place of the Tail, for a full-text index
+	covered  int          // of the log
+	gaps     bool         // as in an index.Run
+	texts    []*index.Run // in place of the Tail, for a full-text index
+	farEnds  []Ends       // of an adjacency index
+	surveyed int          // of the log, for farEnds
 }
 
 func (t *Tail) group(number int) *tailGroup {
@@ -198,7 +200,7 @@ func (t *Tail) Truncate(n int) {
 		if ix.texts != nil && ix.covered > n {
 			ix.texts, ix.covered = nil, 0
 		}
-		ix.covered = min(ix.covered, n)
+		ix.covered, ix.surveyed = min(ix.covered, n), min(ix.surveyed, n)
 	}
 }
 

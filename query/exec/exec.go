@@ -229,6 +229,8 @@ func (f *frame) newOperator(n plan.Node, input operator, wanted plan.Slots) oper
 		return f.newRanked(n, input, wanted)
 	case *plan.Expand:
 		return f.newExpand(n, input, wanted)
+	case *plan.Combine:
+		return f.newCombine(n, input, wanted)
 	case *plan.Filter:
 		return f.newFilter(n, input, wanted)
 	case *plan.Project:

@@ -2,112 +2,21 @@ package exec
 
 import (
 	"math"
-	"slices"
 
-	"arcadedb/core"
 	"arcadedb/core/column"
-	"arcadedb/core/index"
 	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
-	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
-// neighbours reads a vertex's edges of some types and direction, which are a list for each bucket and side.
-type neighbours struct {
-	types     []string
-	direction functions.Direction
-	loopsOnce bool
-	view      *core.View
-	cursors   []table.Cursor
-	sides     []*index.Spec
-	keys      index.Range
-	current   int
-}
-
-func (a *neighbours) use(view *core.View) {
-	if a.view == view {
-		return
-	}
-	buckets, sides := functions.EdgeBuckets(view.Catalog(), a.types), a.direction.Sides()
-	a.view, a.cursors, a.sides = view, resize(a.cursors, len(buckets)*len(sides)), a.sides[:0]
-	for side := range sides {
-		for _, bucket := range buckets {
-			if _, edges := view.CountIn(bucket, nil); edges > 0 {
-				view.Rows(&a.cursors[len(a.sides)].Rows, bucket)
-				a.sides = append(a.sides, &sides[side])
-			}
-		}
-	}
-	a.cursors = a.cursors[:len(a.sides)]
-}
-
-func (a *neighbours) seek(vertex int64) { a.seekUpTo(vertex, math.MaxInt) }
-
-// seekUpTo is seek, but reports false, and gives up, if the vertex has more than most edges.
-func (a *neighbours) seekUpTo(vertex int64, most int) bool {
-	a.keys, a.current = index.Exactly(index.Key{Word: vertex}), 0
-	for i := 0; i < len(a.cursors) && most >= 0; i++ {
-		most -= a.cursors[i].SeekUpTo(a.sides[i], &a.keys, most)
-	}
-	return most >= 0
-}
-
-// all appends a vertex's edges and their far ends, but those that fail a test, which may be nil, for an input row.
-func (a *neighbours) all(vertex int64, test *rowTest, row int, edges, others *[]int64) {
-	from := len(*edges)
-	a.seek(vertex)
-	if a.next(math.MaxInt, edges, others) == 0 || test == nil {
-		return
-	}
-	var candidates [2]column.Vector
-	candidates[0].Adopt(value.Record, (*edges)[from:])
-	candidates[1].Adopt(value.Record, (*others)[from:])
-	kept := test.passing(row, &candidates[0], &candidates[1])
-	for i, at := range kept {
-		(*edges)[from+i], (*others)[from+i] = (*edges)[from+int(at)], (*others)[from+int(at)]
-	}
-	*edges, *others = (*edges)[:from+len(kept)], (*others)[:from+len(kept)]
-}
-
-// skipsLoops says that a loop would be met twice, and must not be. next then needs both of its slices.
-func (a *neighbours) skipsLoops() bool { return a.loopsOnce && a.direction == functions.Both }
-
-// next appends up to limit more edges and their far ends. Either slice may be nil. It returns 0 at the end.
-func (a *neighbours) next(limit int, edges, others *[]int64) (added int) {
-	for a.current < len(a.cursors) && added < limit {
-		n := a.cursors[a.current].Next(limit-added, edges, others)
-		finished := n < limit-added
-		if a.skipsLoops() && a.sides[a.current].ID == index.Incoming {
-			n = keepEnds(edges, others, n, a.keys.Lo.Word, false)
-		}
-		if added += n; finished {
-			a.current++
-		}
-	}
-	return added
-}
-
-// keepEnds keeps, of the last edges, only those that lead to a vertex, or only the others.
-func keepEnds(edges, others *[]int64, last int, vertex int64, to bool) (kept int) {
-	from := len(*others) - last
-	for i := from; i < from+last; i++ {
-		if (*others)[i] == vertex == to {
-			(*edges)[from+kept], (*others)[from+kept] = (*edges)[i], (*others)[i]
-			kept++
-		}
-	}
-	*edges, *others = (*edges)[:from+kept], (*others)[:from+kept]
-	return kept
-}
-
-// expand gives a row for each edge of each input row's vertex. What it does with one vertex is its step.
+// expand gives a row for each edge of each input row's vertex. It takes a batch in bulk, or else a step for each vertex.
 type expand struct {
 	fanOut
-	node         *plan.Expand
-	vertex, into *expr
-	neighbours   neighbours
+	node           *plan.Expand
+	vertex, into   *expr
+	vertices, rids []int64 // of the input rows, and a buffer for them
+	neighbours     neighbours
 	// backwards is the same edges from their other end, and nearer the one of the two that is being read.
 	backwards neighbours
 	// far finds the far ends by their key, and ends are those that are left of the current row's.
@@ -118,39 +27,33 @@ type expand struct {
 	// step adds some rows for the current vertex, and reports how many and whether there may be more.
 	step  func(vertex int64, room int) (added int, more bool)
 	begun bool
+	// bulk, which is one of the next two or nil, adds some rows for the current batch, and reports how many.
+	bulk, listAll, joinAll func() int
+	located, entry         int // the rows that the lists are of, and the next to read of their entries
+	want                   table.Wanted
 
-	edges, others         []int64
-	wantEdges, wantOthers *[]int64
-	edgesOut, othersOut   column.Vector
-	degrees               []int64
-	otherTypes            []typeTest
-	paths                 pathWalk
+	edges, others       []int64
+	edgesOut, othersOut column.Vector
+	pairs               pairs
+	paths               pathWalk
+	reach               reach
 }
 
 func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) operator {
 	o := &expand{node: n, vertex: f.compile(n.Vertex), into: f.compile(n.Into),
 		neighbours: neighbours{types: n.Types, direction: n.Direction, loopsOnce: n.LoopsOnce},
 		backwards:  neighbours{types: n.Types, direction: n.Direction.Reversed(), loopsOnce: n.LoopsOnce}}
-	o.fanOut = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other, n.Degree)), input: input}
-	if wanted.Has(n.Edge) || o.neighbours.skipsLoops() {
-		o.wantEdges = &o.edges
-	}
-	if wanted.Has(n.Other) || o.neighbours.skipsLoops() || len(n.OtherTypes) > 0 {
-		o.wantOthers = &o.others
-	}
-	for _, name := range n.OtherTypes {
-		o.otherTypes = append(o.otherTypes, typeTest{names: []string{name}})
-	}
-	switch o.step = o.stepEdges; {
+	o.fanOut = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other)), input: input}
+	o.want = table.Wanted{Owners: len(o.slots) > 0, Edges: wanted.Has(n.Edge), Others: wanted.Has(n.Other)}
+	switch o.listAll, o.joinAll = o.nextEdges, o.nextPairs; {
 	case n.Hops != nil:
-		o.step, o.paths.test = o.stepPaths, f.newRowTest(n.Hops.Test, n.Hops.Edge, n.Hops.Vertex)
+		if o.step, o.paths.test = o.stepPaths, f.newRowTest(n.Hops.Test, n.Hops.Edge, n.Hops.Vertex); n.EndsOnce {
+			o.step = o.stepReach
+		}
 	case n.Into != nil:
 		o.step = o.stepInto
 	case n.Far != nil:
 		o.step, o.far = o.stepKeyed, f.newScan(n.Far, nil, nil)
-		o.wantEdges, o.wantOthers = &o.edges, &o.others
-	case n.Degree != 0:
-		o.step = o.stepDegree
 	}
 	return o
 }
@@ -162,29 +65,22 @@ func (o *expand) open() {
 
 func (o *expand) next() int {
 	n := 0
-	o.edges, o.others = o.edges[:0], o.others[:0]
 	o.paths.lists.Clear()
-	for o.degrees = o.degrees[:0]; n == 0; {
+	for n == 0 {
 		fresh, ok := o.advance()
 		if !ok {
 			return 0
 		} else if fresh {
-			for i := 0; o.far != nil && i < len(o.far.hints); i++ {
-				o.far.hints[i].load(o.rows)
-			}
-			o.paths.test.save()
-			if o.vertex.load(o.rows); o.into != nil {
-				o.into.load(o.rows)
-			}
+			o.beginBatch()
 		}
 		o.f.checkInterrupt()
-		o.neighbours.use(o.f.view)
-		for o.row < o.rows && n < sizes.Batch {
+		if o.edges, o.others = o.edges[:0], o.others[:0]; o.bulk != nil {
+			n = o.bulk()
+		}
+		for o.bulk == nil && o.row < o.rows && n < sizes.Batch {
 			added, more := 0, false
-			if vertex := o.vertex.at(o.row); vertex.Kind().IsRID() {
-				added, more = o.step(vertex.Word(), sizes.Batch-n)
-			} else if !vertex.IsNull() {
-				functions.Mismatch("a vertex", vertex)
+			if vertex := o.vertices[o.row]; vertex != 0 {
+				added, more = o.step(vertex, sizes.Batch-n)
 			}
 			o.repeat(added)
 			if n, o.begun = n+added, more; !more {
@@ -195,25 +91,63 @@ func (o *expand) next() int {
 	o.emit()
 	o.edgesOut.Adopt(value.Record, o.edges)
 	o.othersOut.Adopt(value.Record, o.others)
-	o.f.vectors[o.node.Edge], o.f.vectors[o.node.Other] = &o.edgesOut, &o.othersOut
-	switch {
-	case o.node.Hops != nil:
+	o.edgesOut.Consecutive = o.want.Edges && table.Consecutive(o.edges) && column.IsSequence(o.edges)
+	if o.f.vectors[o.node.Edge], o.f.vectors[o.node.Other] = &o.edgesOut, &o.othersOut; o.node.Hops != nil {
 		o.f.vectors[o.node.Edge] = &o.paths.lists
-	case o.node.Degree != 0:
-		o.edgesOut.Adopt(value.Int, o.degrees)
-		o.f.vectors[o.node.Degree] = &o.edgesOut
-	default:
-		o.edgesOut.Consecutive = table.Consecutive(o.edges) && column.IsSequence(o.edges)
 	}
 	return n
 }
 
-func (o *expand) stepEdges(vertex int64, room int) (int, bool) {
-	if !o.begun {
-		o.neighbours.seek(vertex)
+func (o *expand) beginBatch() {
+	for i := 0; o.far != nil && i < len(o.far.hints); i++ {
+		o.far.hints[i].load(o.rows)
 	}
-	added := o.neighbours.next(room, o.wantEdges, o.wantOthers)
-	return added, added == room
+	o.paths.test.save()
+	if o.vertex.load(o.rows); o.into != nil {
+		o.into.load(o.rows)
+	}
+	o.neighbours.use(o.f.view)
+	o.vertices = ridsOf(o.vertex, o.rows, &o.rids, true)
+	o.bulk = o.chooseBulk()
+}
+
+// chooseBulk returns the way to take a new input batch as a whole, or nil if a step for each row is better.
+func (o *expand) chooseBulk() func() int {
+	const fewRows, fewEdges = 8, 64
+	switch o.located, o.entry = 0, 0; {
+	case o.step == nil:
+	case o.node.Hops != nil || o.rows < fewRows:
+		return nil
+	case o.into != nil:
+		if o.pairs.begin(o) {
+			return o.joinAll
+		}
+		return nil
+	default:
+		lists := o.neighbours.inBulk()
+		if o.located = lists.Locate(o.vertices, fewEdges); o.located < o.rows || lists.Entries() > fewEdges*o.rows {
+			return nil
+		}
+	}
+	return o.listAll
+}
+
+// nextEdges gives the next of all the edges of the rows from the current one on.
+func (o *expand) nextEdges() int {
+	lists := o.neighbours.inBulk()
+	if o.located == 0 {
+		o.located, o.entry = lists.Locate(o.vertices[o.row:], math.MaxInt), 0
+	}
+	end := min(o.entry+sizes.Batch, lists.Entries())
+	n := lists.Read(o.entry, end, o.want)
+	o.edges, o.others, o.parents, lists.Edges, lists.Others, lists.Owners = lists.Edges, lists.Others, lists.Owners, o.edges, o.others, o.parents
+	for i := 0; o.row > 0 && i < len(o.parents); i++ {
+		o.parents[i] += int32(o.row)
+	}
+	if o.entry = end; end == lists.Entries() {
+		o.row, o.located = o.row+o.located, 0
+	}
+	return n
 }
 
 // stepKeyed follows a vertex's edges, unless the key that their far end must have finds fewer records.
@@ -227,7 +161,7 @@ func (o *expand) stepKeyed(vertex int64, room int) (added int, more bool) {
 		}
 	}
 	if !o.keyed {
-		added = o.neighbours.next(room, o.wantEdges, o.wantOthers)
+		added = o.neighbours.next(room, &o.edges, &o.others)
 		return added, added == room
 	} else if len(o.ends) > 0 {
 		if added, o.joining = o.join(vertex, value.OfRecord(value.RID(o.ends[0])), room, o.joining); !o.joining {
@@ -268,26 +202,4 @@ func (o *expand) join(vertex int64, into value.Value, room int, begun bool) (add
 	added = keepEnds(&o.edges, &o.others, read, vertex+into.Word()-o.nearer.keys.Lo.Word, true)
 	column.FillSequence(o.others[len(o.others)-added:], into.Word(), 0)
 	return added, read == room
-}
-
-func (o *expand) stepDegree(vertex int64, _ int) (int, bool) {
-	degree := 0
-	o.neighbours.seek(vertex)
-	for i := 0; o.wantOthers == nil && i < len(o.neighbours.cursors); i++ {
-		degree += o.neighbours.cursors[i].Degree()
-	}
-	for o.wantOthers != nil && o.neighbours.next(sizes.Batch, o.wantEdges, o.wantOthers) > 0 {
-		for i := 0; i < len(o.otherTypes) && len(o.others) > 0; i++ {
-			if test := &o.otherTypes[i]; !test.holdsForAll(o.f.view, o.others) {
-				o.others = slices.DeleteFunc(o.others, func(rid int64) bool { return !test.holds(o.f.view, value.RID(rid)) })
-			}
-		}
-		degree += len(o.others)
-		o.edges, o.others = o.edges[:0], o.others[:0]
-	}
-	if degree == 0 {
-		return 0, false
-	}
-	o.degrees = append(o.degrees, int64(degree))
-	return 1, false
 }

@@ -83,6 +83,8 @@ func (x *explainer) step(n plan.Node) string {
 		return "FETCH FROM FULL-TEXT INDEX " + n.Condition.Name + "(" + join(n.Args, ", ", x.expr) + ") AS " + x.slot(n.Scan.Slot)
 	case *plan.Expand:
 		return x.expand(n)
+	case *plan.Combine:
+		return "COMBINE ROWS BY " + x.expr(n.Vertex)
 	case *plan.Filter:
 		return "FILTER " + join(n.Conditions, " AND ", x.expr)
 	case *plan.Project:
@@ -165,13 +167,12 @@ func (x *explainer) scan(n *plan.Scan) string {
 func (x *explainer) expand(n *plan.Expand) string {
 	arrow := [...]string{functions.Out: "(%s)-[%s]->(%s)", functions.In: "(%s)<-[%s]-(%s)", functions.Both: "(%s)-[%s]-(%s)"}[n.Direction]
 	types := strings.TrimSuffix(":"+strings.Join(n.Types, "|"), ":")
-	if n.Degree != 0 {
-		return fmt.Sprintf("COUNT EDGES "+arrow+" AS degree", x.expr(n.Vertex), types, strings.Join(n.OtherTypes, ":"))
-	}
 	if n.Hops != nil {
 		types += strings.TrimSuffix(fmt.Sprintf("*%d..%d", n.Hops.Least, n.Hops.Most), "-1")
 	}
-	if n.Into != nil {
+	if n.EndsOnce {
+		return fmt.Sprintf("REACH "+arrow, x.expr(n.Vertex), types, x.slot(n.Other))
+	} else if n.Into != nil {
 		return fmt.Sprintf("FIND EDGES "+arrow, x.expr(n.Vertex), x.slot(n.Edge)+types, x.expr(n.Into))
 	}
 	return fmt.Sprintf("EXPAND "+arrow, x.expr(n.Vertex), x.slot(n.Edge)+types, x.slot(n.Other))
@@ -200,7 +201,7 @@ func (x *explainer) expr(e *plan.Expr) string {
 	case plan.Fold:
 		return fmt.Sprintf("reduce(%s = %s, %s IN %s | %s)", x.slot(e.Carried), x.expr(e.Args[0]), x.slot(e.Slot), x.expr(e.Args[1]), x.expr(e.Args[2]))
 	case plan.Subquery:
-		return "(subquery)"
+		return map[bool]string{true: "count"}[e.Counts] + "(subquery)"
 	case plan.Case:
 		return "case(" + join(e.Args, ", ", x.expr) + ")"
 	case plan.Reduce:

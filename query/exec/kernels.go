@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"arcadedb/core"
-	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
@@ -157,81 +155,5 @@ func (f *frame) matchKernel(fn *functions.Function, subject, pattern *expr) kern
 			results[i] &= bit(state == column.HasValue)
 		}
 		return true
-	}
-}
-
-// typeTest tells whether records are of any of some types. The counts usually answer for a whole bucket.
-type typeTest struct {
-	names  []string
-	view   *core.View
-	types  []*catalog.Type
-	bucket int32
-	all    bool
-	some   bool
-}
-
-func (t *typeTest) use(view *core.View, bucket int32) {
-	if t.view != view {
-		t.view, t.types, t.bucket = view, t.types[:0], -1
-		for _, name := range t.names {
-			for _, kind := range [...]catalog.Kind{catalog.Vertex, catalog.Edge} {
-				if found := view.Catalog().FindAs(name, kind); found != nil {
-					t.types = append(t.types, found)
-				}
-			}
-		}
-	}
-	if t.bucket == bucket {
-		return
-	}
-	t.bucket, t.all, t.some = bucket, false, false
-	for _, wanted := range t.types {
-		ofType, all := view.CountIn(bucket, wanted)
-		t.all, t.some = t.all || ofType == all && all > 0, t.some || ofType > 0
-	}
-}
-
-func (t *typeTest) holds(view *core.View, rid value.RID) bool {
-	if t.use(view, rid.Bucket()); t.all || !t.some {
-		return t.all
-	}
-	actual := view.TypeOf(rid)
-	return actual != nil && slices.ContainsFunc(t.types, func(wanted *catalog.Type) bool { return actual.Is(wanted.ID) })
-}
-
-// holdsForAll reports whether the records, of which there is at least one, are sure to pass without a look at each.
-func (t *typeTest) holdsForAll(view *core.View, rids []int64) bool {
-	var differing int64
-	first, rest := rids[0], rids
-	for ; len(rest) >= 4; rest = rest[4:] {
-		differing |= (rest[0] ^ first) | (rest[1] ^ first) | (rest[2] ^ first) | (rest[3] ^ first)
-	}
-	for _, rid := range rest {
-		differing |= rid ^ first
-	}
-	t.use(view, value.RID(rids[0]).Bucket())
-	return t.all && value.RID(differing).Bucket() == 0
-}
-
-func (f *frame) hasType(of *expr, names []string) func(int) *column.Vector {
-	var out, passed column.Vector
-	test := typeTest{names: names}
-	return func(n int) *column.Vector {
-		v := of.eval(n)
-		if v.Kind.IsRID() && len(v.States) == 0 && test.holdsForAll(f.view, v.Words) {
-			if passed.Len() != n {
-				passed.Fill(value.OfBool(true), n)
-			}
-			return &passed
-		}
-		out.Clear()
-		for i := range n {
-			if x := v.At(i); x.IsNull() {
-				out.Append(value.Nil)
-			} else {
-				out.Append(value.OfBool(x.Kind().IsRID() && test.holds(f.view, x.RID())))
-			}
-		}
-		return &out
 	}
 }

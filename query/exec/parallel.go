@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"arcadedb/core/sizes"
 	"arcadedb/core/task"
 	"arcadedb/query/plan"
@@ -19,7 +21,9 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 	p := &pipeline{node: n, wanted: wanted}
 	for ; n != nil && p.source == nil; n = *n.Input() {
 		switch n := n.(type) {
-		case *plan.Filter, *plan.Project:
+		case *plan.Filter, *plan.Combine:
+		case *plan.Project:
+			p.heavy = p.heavy || slices.ContainsFunc(n.Items, func(item plan.Item) bool { return item.Expr.Any(isDeepTally) })
 		case *plan.Expand, *plan.Unwind, *plan.Shortest, *plan.Repeat:
 			p.heavy = true
 		case *plan.Apply:

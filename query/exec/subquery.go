@@ -76,6 +76,9 @@ func (m *memo) keep(key memoKey, answer value.Value) {
 
 // compileScope compiles an expression that runs a plan of its own for each row, and lists a value for each row of that.
 func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
+	if e.Counts {
+		return f.newTally(e).eval
+	}
 	rows, result := e.Plan, e.Args[len(e.Args)-1]
 	var list *expr
 	listSlot := e.Slot // which holds the row's list until the Unwind puts its items there

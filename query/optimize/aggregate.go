@@ -4,12 +4,11 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
-	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
-func (o *optimizer) planAggregation(a *plan.Aggregation) plan.Node {
+func (o *optimizer) planAggregation(a *plan.Aggregation, w *weighing) plan.Node {
 	if scan, ok := a.Node.(*plan.Scan); ok && scan.Node == nil && len(a.Keys) == 0 && countsRows(a, scan.Slot) {
 		count := &plan.Count{Of: scan}
 		for _, item := range a.Aggregates {
@@ -18,7 +17,10 @@ func (o *optimizer) planAggregation(a *plan.Aggregation) plan.Node {
 		return count
 	}
 	o.groupDistinctFirst(a)
-	node := o.countByDegree(a)
+	node := o.applyWeights(a, w)
+	if scan := scanBeneath(a); scan != nil && w != nil && w.weight != nil { // each vertex now comes once
+		o.noteUniqueKey(a, scan.Slot, scan.Type)
+	}
 	o.groupByRecordFirst(a)
 	return node
 }
@@ -55,53 +57,10 @@ func countsRows(a *plan.Aggregation, notNull ...plan.Slot) bool {
 	})
 }
 
-// onlyCounts reports whether an aggregation needs nothing of an expansion but how many rows it gives.
-func onlyCounts(a *plan.Aggregation, e *plan.Expand) bool {
-	return e.Hops == nil && e.Into == nil && countsRows(a, e.Edge, e.Other, e.Vertex.Slot) && !slices.ContainsFunc(a.Keys, func(key plan.Item) bool {
-		used := plan.Uses(key.Expr)
-		return used.Has(e.Edge) || used.Has(e.Other) || key.Expr.Volatile()
-	})
-}
-
-// countByDegree adds up degrees where a count would otherwise build the last hop of every path.
-func (o *optimizer) countByDegree(a *plan.Aggregation) plan.Node {
-	input, conditions := a.Node, []*plan.Expr(nil)
-	if filter, ok := input.(*plan.Filter); ok {
-		input, conditions = filter.Node, filter.Conditions
-	}
-	expand, ok := input.(*plan.Expand)
-	if !ok || expand.Degree != 0 || !onlyCounts(a, expand) {
-		return a
-	}
-	var types []string
-	for _, c := range conditions {
-		if c.Op != plan.HasType || len(c.Types) != 1 || !c.Args[0].Reads(expand.Other) {
-			return a
-		}
-		types = append(types, c.Types[0])
-	}
-	expand.Edge, expand.Other, expand.Degree, expand.OtherTypes, a.Node = 0, 0, o.slot("degree"), types, expand
-	sum := plan.Item{Slot: o.slot(""), Expr: &plan.Expr{Op: plan.Reduce, Aggregate: functions.Sum, Args: []*plan.Expr{plan.Ref(expand.Degree)}}}
-	counts := &plan.Project{From: plan.From{Node: a}}
-	for _, item := range a.Aggregates {
-		count := plan.Ref(sum.Slot)
-		if len(a.Keys) == 0 { // the sum of no rows is null
-			count = plan.Invoke(functions.Coalesce, count, plan.Constant(value.OfInt(0)))
-		}
-		counts.Items = append(counts.Items, plan.Item{Slot: item.Slot, Expr: count})
-	}
-	a.Aggregates = []plan.Item{sum}
-	if scan := scanBeneath(expand); scan != nil && expand.Vertex.Reads(scan.Slot) { // each vertex now comes once
-		delete(o.ends, scan.Slot)
-		o.noteUniqueKey(a, scan.Slot, scan.Type)
-	}
-	return counts
-}
-
-// scanBeneath returns the scan that alone feeds a node, through filters at most.
+// scanBeneath returns the scan that alone feeds a node, through nodes that repeat no row.
 func scanBeneath(n plan.Node) *plan.Scan {
 	switch input := (*n.Input()).(type) {
-	case *plan.Filter:
+	case *plan.Filter, *plan.Project:
 		return scanBeneath(input)
 	case *plan.Scan:
 		if input.Node == nil {

@@ -20,12 +20,18 @@ type optimizer struct {
 	types map[plan.Slot]string
 	// done holds the subqueries that are optimized. An alias puts one in several places.
 	done map[*plan.Expr]bool
+	// tallies holds what stands for a subquery's plan that is only counted, and links the pattern of a tally of one plain edge.
+	tallies map[plan.Node]*plan.Expr
+	links   map[*plan.Expr]*plan.Match
+	// dropsZeros holds the filters that only leave out rows of no weight.
+	dropsZeros map[*plan.Filter]bool
 }
 
 // Statement optimizes a statement in place, and notes in sizes what its join orders were chosen for.
 func Statement(s *plan.Statement, view *core.View, sizes *Sizes) {
-	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}, done: map[*plan.Expr]bool{}}
-	o.rewrite(&s.Root, s.Output.Slots(), nil)
+	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}, done: map[*plan.Expr]bool{},
+		tallies: map[plan.Node]*plan.Expr{}, links: map[*plan.Expr]*plan.Match{}, dropsZeros: map[*plan.Filter]bool{}}
+	o.rewrite(&s.Root, s.Output.Slots(), nil, nil)
 }
 
 func (o *optimizer) slot(name string) plan.Slot {
@@ -34,8 +40,8 @@ func (o *optimizer) slot(name string) plan.Slot {
 }
 
 // rewrite optimizes the plan at n, of whose rows the node above reads wanted. The rules, in order:
-// filters move down, patterns become scans and expansions, and aggregations take their shortcuts.
-func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
+// filters move down, patterns become scans and expansions, and aggregations take their shortcuts. w is nil unless the rows may be weighed.
+func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node, w *weighing) {
 	if filter, ok := (*n).(*plan.Filter); ok {
 		*n = pushDown(filter)
 	}
@@ -43,18 +49,32 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 	if node == nil {
 		return
 	}
+	if w != nil && !isRepeatable(node) {
+		w = nil
+	}
 	exprs, _ := node.Parts()
 	for _, e := range exprs {
 		if *e != nil {
 			o.rewriteSubqueries(*e)
 		}
 	}
-	if nested, ok := node.(plan.Nested); ok {
-		for _, inner := range nested.Inner() {
-			o.rewrite(inner, wanted.With(plan.Reads(node)...), nil)
+	needs := plan.NeedsOfInput(node, wanted)
+	switch node := node.(type) {
+	case *plan.Aggregation:
+		w, needs = weigh(node, wanted)
+	case *plan.Apply:
+		if w != nil && !w.streams && node.Join != plan.Once && isCountable(node.Plan) && !slices.ContainsFunc(plan.Defines(node.Plan), wanted.Has) {
+			o.rewrite(node.Input(), needs, node, w)
+			*n = o.weighApply(node, w)
+			return
 		}
 	}
-	o.rewrite(node.Input(), plan.NeedsOfInput(node, wanted), node)
+	if nested, ok := node.(plan.Nested); ok {
+		for _, inner := range nested.Inner() {
+			o.rewrite(inner, wanted.With(plan.Reads(node)...), nil, nil)
+		}
+	}
+	o.rewrite(node.Input(), needs, node, w)
 	switch node := node.(type) {
 	case *plan.Scan:
 		o.statement.Scans = append(o.statement.Scans, node.Type)
@@ -69,7 +89,7 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 		for _, v := range node.Vertices {
 			o.statement.Scans = append(o.statement.Scans, v.Types...)
 		}
-		*n = o.planMatch(node, wanted, above)
+		*n = o.planMatch(node, wanted, w)
 	case *plan.Sort:
 		if o.sortByIndex(node); isRanked(node) {
 			*n = node.Node
@@ -79,7 +99,7 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node) {
 	case *plan.Aggregation:
 		unrank(node)
 		o.extremeByIndex(node)
-		*n = o.planAggregation(node)
+		*n = o.planAggregation(node, w)
 	case *plan.Traverse: // which finds the same records either way, but breadth first a batch at a time
 		node.BreadthFirst = node.BreadthFirst || ignoresOrder(above) && !wanted.Has(node.Depth) && !wanted.Has(node.Path)
 	case *plan.Apply:
@@ -96,9 +116,14 @@ func ignoresOrder(n plan.Node) bool {
 
 func (o *optimizer) rewriteSubqueries(e *plan.Expr) {
 	e.Any(func(part *plan.Expr) bool {
-		if part.Op == plan.Subquery && !o.done[part] {
-			o.done[part] = true
-			o.rewrite(&part.Plan, plan.Uses(part.Args...), nil)
+		if tally := o.asTally(part); tally != nil {
+			*part = *tally
+		} else if part.Op == plan.Subquery && !part.Counts && !o.done[part] {
+			var w *weighing
+			if o.done[part] = true; isExistence(part) {
+				w = &weighing{streams: true}
+			}
+			o.rewrite(&part.Plan, plan.Uses(part.Args...), nil, w)
 		}
 		return false
 	})

@@ -6,6 +6,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"arcadedb/core/value"
@@ -50,6 +51,7 @@ type Expr struct {
 	Aggregate *functions.Aggregate
 	Distinct  bool
 	Spreads   bool // the aggregate takes each item of a list as a value
+	Counts    bool // the subquery is made by Tally
 	Plan      Node
 	At        int
 	// outer and varies are a Subquery's, noted once: asking its plan each time is exponential in the nesting.
@@ -81,6 +83,29 @@ func Rows(rows Node, item *Expr) *Expr {
 	e := &Expr{Op: Subquery, Plan: rows, Args: []*Expr{item}, outer: Needs(rows, Uses(item)), varies: item.Varies()}
 	e.varies = e.varies || anyExpr(rows, (*Expr).Varies)
 	return e
+}
+
+// Tally returns the expression that adds up a weight, which is 1 if nil, over the rows of a plan that IsRowWise. The plan
+// runs for many rows at once, with their numbers in a slot. A sum is raised to Value if that is set, and if Number is 1
+// it only matters whether it is 0.
+func Tally(rows Node, weight *Expr, row Slot) *Expr {
+	e := Rows(rows, cmp.Or(weight, Constant(value.OfInt(1))))
+	e.Counts, e.Slot = true, row
+	return e
+}
+
+// LoneHop returns the expansion whose rows a tally counts, and the tests of its far end's types, if there is no more to it.
+func LoneHop(e *Expr) (hop *Expand, farTypes []*Expr) {
+	rows := e.Plan
+	if filter, ok := rows.(*Filter); ok {
+		rows, farTypes = filter.Node, filter.Conditions
+	}
+	hop, ok := rows.(*Expand)
+	if !ok || hop.Node != nil || hop.Hops != nil || hop.Into != nil || hop.Vertex.Op != Column || e.Args[0].Op != Const ||
+		slices.ContainsFunc(farTypes, func(c *Expr) bool { return c.Op != HasType || !c.Args[0].Reads(hop.Other) }) {
+		return nil, nil
+	}
+	return hop, farTypes
 }
 
 // Reads reports whether the expression is nothing but the given slot.

@@ -161,16 +161,25 @@ type Expand struct {
 	Far *Scan
 	// Hops, if not nil, makes it follow paths. Edge then holds the list of a path's edges.
 	Hops *Hops
-	// Degree, if not 0, makes it give each row that has edges once, with their number there, and no Edge or Other.
-	// OtherTypes are then the types that the far end must all have.
-	Degree     Slot
-	OtherTypes []string
+	// EndsOnce says that of the paths only their ends matter, so that each end may be given once, with no Edge.
+	EndsOnce bool
 }
 
 // Parts implements Node.
 func (n *Expand) Parts() ([]**Expr, []Slot) {
-	return n.Hops.parts([]**Expr{&n.Vertex, &n.Into}, []Slot{n.Edge, n.Other, n.Degree})
+	return n.Hops.parts([]**Expr{&n.Vertex, &n.Into}, []Slot{n.Edge, n.Other})
 }
+
+// Combine may give one row for several that differ in nothing that is read later, with the sum of their weights in Total.
+// It looks for them by a vertex, which is never null, among neighbouring rows that agree in the rest.
+type Combine struct {
+	From
+	Vertex, Weight *Expr
+	Total          Slot
+}
+
+// Parts implements Node.
+func (n *Combine) Parts() ([]**Expr, []Slot) { return []**Expr{&n.Vertex, &n.Weight}, []Slot{n.Total} }
 
 // Match gives each input row once for each way to fit a pattern. The optimizer turns it into scans and expansions.
 type Match struct {
