@@ -166,7 +166,7 @@ func (p *Packed) Unpack(dst []int64, from int, add int64) {
 		return
 	}
 	lo, hi := 0, 0
-	if len(dst) >= 8 && width < uint(len(unpackers)) {
+	if len(dst) >= 8 {
 		var eights unsafe.Pointer
 		lo, hi, eights = p.aligned(from, len(dst))
 		unpackers[width](dst[lo:hi], eights, base)

@@ -1,6 +1,10 @@
 package column
 
-import "arcadedb/core/value"
+import (
+	"runtime"
+
+	"arcadedb/core/value"
+)
 
 // Scatter replaces the given rows with those of src, which has one for each.
 func (v *Vector) Scatter(rows []int32, src *Vector) {
@@ -82,4 +86,29 @@ func drop[T any](items []T, rows []int32) []T {
 		copy(items[int(row)-i:], items[row+1:end])
 	}
 	return items[:len(items)-len(rows)]
+}
+
+// Cell is a row of a chunk.
+type Cell struct {
+	Chunk *Chunk
+	Row   int
+}
+
+// AppendCells adds cells that lie far apart. It first reads their bits in a loop that waits for none of them, so
+// that the misses of the cache overlap.
+func (v *Vector) AppendCells(cells []Cell) {
+	var sum uint64
+	for _, cell := range cells {
+		p := &cell.Chunk.Items
+		if cell.Chunk.dictionary != nil {
+			p = &cell.Chunk.codes
+		}
+		if p.width != 0 && uint(cell.Row) < uint(p.n) {
+			sum += load(p.data, uint(cell.Row)*p.width)
+		}
+	}
+	runtime.KeepAlive(sum)
+	for _, cell := range cells {
+		v.Append(cell.Chunk.At(cell.Row))
+	}
 }

@@ -22,9 +22,11 @@ func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name v
 				out.AppendMissing(column.IsAbsent, 1)
 			}
 			done, inMemory = done+1, inMemory+1
-		case len(rest) == 1 || uint64(rest[1]-groupStart(rest[0])-int64(p.segment.lo)) >= uint64(p.segment.hi-p.segment.lo):
+		case len(rest) == 1:
 			out.Append(p.cell(name))
 			done++
+		case !p.segment.spansNext(rest):
+			done += r.gatherScattered(out, rest, name)
 		case p.segment.solid() && !r.shadowedAbove(p.layer, groupOf(rest[0]-r.origin)):
 			done += p.segment.gatherSpan(out, rest, consecutive, name)
 		default:
@@ -38,6 +40,31 @@ func (r *Rows) Gather(out *column.Vector, rids []int64, consecutive bool, name v
 }
 
 func groupStart(rid int64) int64 { return rid &^ (sizes.GroupRows - 1) }
+
+// spansNext reports whether the second RID lies in the segment's span, as the first does.
+func (s *segment) spansNext(rids []int64) bool {
+	return uint64(rids[1]-groupStart(rids[0])-int64(s.lo)) < uint64(s.hi-s.lo)
+}
+
+// gatherScattered takes some leading RIDs, of which the first is in a segment, wherever each lies.
+func (r *Rows) gatherScattered(out *column.Vector, rids []int64, name value.Name) (n int) {
+	var cells [64]column.Cell
+	for ; n < min(len(rids), len(cells)) && uint64(rids[n]-r.origin) <= value.MaxPosition; n++ {
+		p := r.locate(rids[n])
+		if p.segment == nil {
+			break
+		}
+		c := p.segment.column(name)
+		if c == nil {
+			out.AppendCells(cells[:n])
+			out.AppendMissing(column.IsAbsent, 1)
+			return n + 1
+		}
+		cells[n] = column.Cell{Chunk: c.ref.Chunk(), Row: p.at}
+	}
+	out.AppendCells(cells[:n])
+	return n
+}
 
 // within returns how many of the leading RIDs lie in the segment's span, as the first does.
 func (s *segment) within(rids []int64, consecutive bool) (n int) {

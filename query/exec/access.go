@@ -7,6 +7,7 @@ import (
 	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/index"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -182,7 +183,11 @@ func (o *scan) findByIndex() bool {
 }
 
 func (o *scan) findEach(list value.Value, hint int) bool {
-	for _, item := range functions.Members(list) {
+	members := functions.Members(list)
+	if len(members) > max(o.mostCandidates(), sizes.Batch) {
+		return false
+	}
+	for _, item := range members {
 		v, ok := o.probe(item, hint)
 		if !ok {
 			return false

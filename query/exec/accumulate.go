@@ -193,39 +193,64 @@ func (a *firsts) results(out *column.Vector, lo, hi int) {
 	appendEach(out, lo, hi, func(id int) value.Value { return a.of[id] })
 }
 
-// lists keeps each group's values, for the aggregate's own definition.
+// lists keeps all values as they come, and sorts them by group for the aggregate's own definition.
 type lists struct {
 	aggregate *functions.Aggregate
-	of        [][]value.Value
+	values    column.Vector
+	ids       []int32
+	groups    int
 	bytes     int
+	// Once results are read, the rows of group i are order[ends[i]:ends[i+1]].
+	order, ends []int32
+	taken       column.Vector
 }
 
 func (a *lists) resize(n int) {
-	if a.of = extended(a.of, n, nil); n == 0 {
-		a.bytes = 0
+	if a.groups = n; n == 0 {
+		a.values.Clear()
+		a.ids, a.ends, a.bytes = a.ids[:0], a.ends[:0], 0
 	}
 }
 
-func (a *lists) size() int { return 36*len(a.of) + a.bytes }
+// size includes the lists that results makes.
+func (a *lists) size() int { return 4*a.groups + 40*len(a.ids) + a.bytes }
 
 func (a *lists) add(g *groups, v *column.Vector) {
-	g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
-}
-
-func (a *lists) addValue(id int32, v value.Value) {
-	a.of[id], a.bytes = append(a.of[id], v), a.bytes+40+v.Size()
+	from := len(a.ids)
+	a.ids, a.bytes = memory.Grow(a.ids, v.Len()), a.bytes+v.Size(0, v.Len())
+	g.each(func(id int32, row int) { a.ids[from+row] = id })
+	a.values.AppendRange(v, 0, v.Len())
 }
 
 func (a *lists) merge(other accumulator, to []int32) {
-	for i, values := range other.(*lists).of {
-		for _, v := range values {
-			a.addValue(to[i], v)
-		}
+	b := other.(*lists)
+	for i, id := range b.ids {
+		b.ids[i] = to[id]
 	}
+	a.add(&groups{ids: b.ids}, &b.values)
 }
 
 func (a *lists) results(out *column.Vector, lo, hi int) {
-	appendEach(out, lo, hi, func(id int) value.Value { return a.aggregate.Reduce(a.of[id]) })
+	if len(a.ends) == 0 {
+		a.ends, a.order = extended(a.ends, a.groups+1, 0), memory.Grow(a.order[:0], len(a.ids))
+		next := a.ends[1:]
+		for _, id := range a.ids {
+			next[id]++
+		}
+		place(0, next)
+		for row, id := range a.ids {
+			a.order[next[id]] = int32(row)
+			next[id]++
+		}
+	}
+	appendEach(out, lo, hi, func(id int) value.Value {
+		a.taken.Take(&a.values, a.order[a.ends[id]:a.ends[id+1]])
+		values := make([]value.Value, a.taken.Len())
+		for i := range values {
+			values[i] = a.taken.At(i)
+		}
+		return a.aggregate.Reduce(values)
+	})
 }
 
 // valueCounts is count() of values that are not null.

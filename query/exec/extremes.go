@@ -66,7 +66,10 @@ func (a *extremes) add(g *groups, v *column.Vector) {
 	if a.kind == value.Absent {
 		a.kind = v.Kind
 	}
-	if a.values != nil || v.Kind != a.kind || !v.Kind.IsWord() {
+	if v.Kind == value.String {
+		g.each(func(id int32, row int) { a.addText(id, v.Texts[row]) })
+		return
+	} else if a.values != nil || v.Kind != a.kind || !v.Kind.IsWord() {
 		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
 		return
 	}
@@ -81,6 +84,20 @@ func (a *extremes) add(g *groups, v *column.Vector) {
 		}
 	}
 }
+
+// addText turns most texts away by their first bytes, with no look at the best one, which lies far off.
+func (a *extremes) addText(id int32, text string) {
+	start := int64(textWord(text)^1<<63) ^ -bit(a.greatest)
+	if a.values != nil && a.seen[id] == sawText && start > a.words[id] {
+		return
+	}
+	if a.addValue(id, value.OfString(text)); a.values[id].Kind() == value.String {
+		a.words[id], a.seen[id] = int64(textWord(a.values[id].Text())^1<<63)^-bit(a.greatest), sawText
+	}
+}
+
+// sawText marks a group whose word is the start of a text that it has had, beside its value.
+const sawText = 2
 
 func (a *extremes) addValue(id int32, v value.Value) {
 	if a.values == nil && v.Kind() == a.kind && a.kind.IsWord() {

@@ -6,6 +6,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/column"
+	"arcadedb/core/memory"
 	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
@@ -89,7 +90,7 @@ func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
 	}
 	outer, inner, each := f.carry(plan.Uses(e)), f.newInner(rows, plan.Uses(result), 0, 0), f.compile(result)
 	var out, oneList column.Vector
-	var memory reservation
+	var held reservation
 	var known memo
 	repeatable := e.Op == plan.Subquery && len(outer.slots) > 0 && !e.Varies()
 	return func(n int) *column.Vector {
@@ -122,11 +123,14 @@ func (f *frame) compileScope(e *plan.Expr) func(int) *column.Vector {
 			inner.open()
 			for m := inner.next(); m > 0; m = inner.next() {
 				each.load(m)
+				if len(items) > 0 { // which doubles
+					items = memory.Grow(items, m)[:len(items)]
+				}
 				for i := range m {
 					items = append(items, each.at(i).OrNull())
 					bytes += 48 + items[len(items)-1].Size()
 				}
-				if f.cover(&memory, bytes, "a subquery's result"); e.Number > 0 && len(items) >= e.Number {
+				if f.cover(&held, bytes, "a subquery's result"); e.Number > 0 && len(items) >= e.Number {
 					items = items[:e.Number]
 					break
 				}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"bytes"
+	"math"
 
 	"arcadedb/core/column"
 	"arcadedb/core/value"
@@ -51,8 +52,33 @@ func (a *sums) add(g *groups, v *column.Vector) {
 	default:
 		a.needInts()
 		a.needFloats()
-		g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
+		if len(g.ends) != 1 || !a.addNumbers(g.ids[0], v.Values) {
+			g.each(func(id int32, row int) { a.addValue(id, v.At(row)) })
+		}
 	}
+}
+
+// addNumbers takes a mix of small integers and floats for one group. It has no branch on their kinds, which is
+// often a toss of a coin. For any other values it does nothing and reports false.
+func (a *sums) addNumbers(id int32, values []value.Value) bool {
+	const large = 1 << 40 // so that a batch of them cannot overflow
+	var whole, ints, floats, sizes int64
+	var fraction float64
+	for _, v := range values {
+		isInt, isFloat := bit(v.Kind() == value.Int), bit(v.Kind() == value.Float)
+		whole, fraction = whole+v.Word()&-isInt, fraction+math.Float64frombits(uint64(v.Word()&-isFloat))
+		ints, floats, sizes = ints+isInt, floats+isFloat, sizes|(v.Word()^v.Word()>>63)&-isInt
+	}
+	if len(values) == 0 || len(values) > 1<<20 || int(ints+floats) < len(values) || sizes >= large {
+		return false
+	}
+	if ints > 0 {
+		a.addValue(id, value.OfInt(whole))
+	}
+	if floats > 0 {
+		a.addValue(id, value.OfFloat(fraction))
+	}
+	return true
 }
 
 func (a *sums) addFloats(g *groups, values []float64) {

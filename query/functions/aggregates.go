@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"arcadedb/core/column"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
 )
@@ -62,11 +63,11 @@ var Pair = NullAware("pair", 2, 2, func(args []value.Value) value.Value {
 
 func percentile(name string, interpolates bool) *Aggregate {
 	return &Aggregate{Name: name, Paired: true, Reduce: nonEmpty(func(pairs []value.Value) value.Value {
-		share, sorted := FloatOf(pairs[0].List()[1]), Mapped(pairs, firstItem).List()
+		share, sorted := FloatOf(pairs[0].List()[1]), inOrder(Mapped(pairs, firstItem).List())
 		if !(share >= 0 && share <= 1) {
 			code.NumberOutOfRange.Raise("%s() takes a percentile from 0.0 to 1.0, not %s", name, pairs[0].List()[1])
 		}
-		if slices.SortFunc(sorted, value.Order); !interpolates {
+		if !interpolates {
 			return sorted[max(int(math.Ceil(share*float64(len(sorted))))-1, 0)]
 		}
 		at := share * float64(len(sorted)-1)
@@ -92,4 +93,26 @@ func nonEmpty(reduce func([]value.Value) value.Value) func([]value.Value) value.
 		}
 		return reduce(values)
 	}
+}
+
+// inOrder returns a sorted copy. Many numbers of one kind are sorted by radix.
+func inOrder(values []value.Value) []value.Value {
+	const many = 256
+	if len(values) < many || slices.ContainsFunc(values, func(v value.Value) bool {
+		return v.Kind() != values[0].Kind() || v.Kind() != value.Int && !v.Kind().IsFloat() || v.IsNaN()
+	}) {
+		values = slices.Clone(values)
+		slices.SortFunc(values, value.Order)
+		return values
+	}
+	words, sorted := make([]int64, len(values)), make([]value.Value, len(values))
+	for i, v := range values {
+		if words[i] = v.Word(); words[i] < 0 && v.Kind() != value.Int {
+			words[i] ^= math.MaxInt64
+		}
+	}
+	for i, from := range new(column.Radix).Order(words) {
+		sorted[i] = values[from]
+	}
+	return sorted
 }

@@ -40,7 +40,7 @@ func sortedNumbers(values []value.Value) []value.Value {
 	for _, v := range values {
 		FloatOf(v)
 	}
-	return slices.SortedFunc(slices.Values(values), value.Order)
+	return inOrder(values)
 }
 
 // quantile interpolates at the rank share × (n + 1), and gives the least or greatest value itself beyond them.
