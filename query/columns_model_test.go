@@ -149,7 +149,7 @@ func TestWideTable(t *testing.T) {
 		}
 		w.checkGrouping("word", "small", "stars")
 		for _, text := range []string{
-			"t.city = 'City 3' OR t.word < '2'", "NOT toLower(t.city) STARTS WITH 'city 1'", "coalesce(t.city, 'none') + t.word", "t.city IS NULL",
+			"t.city = 'City 3' OR t.word < '2'", "NOT toLower(t.city) STARTS WITH 'city 1'", "coalesce(t.city, 'none') + t.word", "t.city IS NULL", "t.late IS NOT NULL",
 			"t.city IN ['City 2', null] AND t.small IN [0, 1]", "toString(t.stars)", "coalesce(t.dense, t.small) % 7",
 			"CASE WHEN t.word <> '0' THEN 6 / toInteger(t.word) WHEN t.small > 0 THEN t.stars ELSE t.city END",
 		} {

@@ -160,6 +160,7 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 		return
 	}
 	switch {
+	case out.Coding == OnlyStates:
 	case c.words != nil:
 		c.decodeWords(out.Words[from:], s)
 	case c.Kind.IsWord():

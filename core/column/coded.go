@@ -13,6 +13,8 @@ const (
 	NoCodes Coding = iota
 	TextCodes
 	AllCodes
+	// OnlyStates is for a reader that asks which rows have a value, and leaves the arrays meaningless.
+	OnlyStates
 )
 
 // AdoptCodes makes the vector a view of codes into a dictionary, to which rows may be added but never changed.
@@ -65,7 +67,7 @@ func (c *Chunk) newDictionary(items int) *Vector {
 
 // appendCodes reports false unless out wants the chunk's codes, and has no rows but the chunk's.
 func (c *Chunk) appendCodes(out *Vector, s *selection) bool {
-	if c.dictionary == nil || out.Coding == NoCodes || out.Coding == TextCodes && c.Kind != value.String ||
+	if c.dictionary == nil || out.Coding != AllCodes && (out.Coding != TextCodes || c.Kind != value.String) ||
 		out.n > 0 && (!out.encoded || out.Dictionary != c.dictionary) {
 		return false
 	}

@@ -67,6 +67,7 @@ func (f *frame) endKernel(edges *expr, name value.Name) kernel {
 }
 
 func nullKernel(arg *expr, ifNull int64) kernel {
+	arg.coding = column.OnlyStates
 	return func(out *column.Vector, n int) bool {
 		if len(arg.loaded.States) == 0 {
 			if !out.Uniform || out.Len() != n { // else it still holds this from the last batch

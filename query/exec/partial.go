@@ -117,7 +117,7 @@ func (p *partial) size() int {
 }
 
 func (a *argument) accumulate(g *groups, v *column.Vector) {
-	if a.spreads && v.Kind == column.Mixed {
+	if a.spreads && slices.ContainsFunc(v.Values, func(x value.Value) bool { return x.Kind() == value.List }) {
 		if g, v = a.spread(g, v); v.Len() == 0 {
 			return
 		}
