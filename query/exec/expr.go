@@ -165,7 +165,7 @@ func (f *frame) compileOperation(e *plan.Expr, args []*expr, coding *column.Codi
 	case plan.Property:
 		return f.property(args[0], value.NameOf(e.Name), e.At, coding)
 	case plan.HasType:
-		return f.hasType(args[0], e.Types)
+		return f.endHasType(e, f.hasType(args[0], e.Types))
 	case plan.And, plan.Or:
 		return f.connective(e, args)
 	case plan.Case:

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"arcadedb/core"
-	"arcadedb/core/catalog"
 	"arcadedb/core/column"
 	"arcadedb/core/index"
 	"arcadedb/core/sizes"
@@ -133,14 +132,8 @@ func (a *neighbours) each(f *frame, vertices []int64, want table.Wanted, fn func
 func (a *neighbours) allLeadTo(test *typeTest) bool {
 	for i, side := range a.sides {
 		a.ends = a.cursors[i].Rows.FarEnds(a.ends[:0], side)
-		for _, ends := range a.ends {
-			for bucket := ends.Lo; bucket <= ends.Hi; bucket++ {
-				if _, records := a.view.CountIn(bucket, nil); records > 0 && a.view.Catalog().KindOf(bucket) != catalog.Edge {
-					if test.verdictOn(a.view, bucket) != allPass {
-						return false
-					}
-				}
-			}
+		if !test.holdsForEnds(a.view, a.ends) {
+			return false
 		}
 	}
 	return true

@@ -6,7 +6,10 @@ import (
 	"arcadedb/core"
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
+	"arcadedb/core/table"
 	"arcadedb/core/value"
+	"arcadedb/query/functions"
+	"arcadedb/query/plan"
 )
 
 // typeTest tells whether records are of any of some types. The counts usually answer for a whole bucket.
@@ -75,6 +78,49 @@ func (t *typeTest) holdsForAll(view *core.View, rids []int64) bool {
 		differing |= rid ^ first
 	}
 	return t.verdictOn(view, value.RID(first).Bucket()) == allPass && value.RID(differing).Bucket() == 0
+}
+
+// holdsForEnds reports whether every vertex that edges may lead to passes.
+func (t *typeTest) holdsForEnds(view *core.View, all []table.Ends) bool {
+	for _, ends := range all {
+		for bucket := ends.Lo; bucket <= ends.Hi; bucket++ {
+			if _, records := view.CountIn(bucket, nil); records > 0 && view.Catalog().KindOf(bucket) != catalog.Edge && t.verdictOn(view, bucket) != allPass {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// endHasType spares reading an end of scanned edges, where all their table's lead to vertices that pass.
+func (f *frame) endHasType(e *plan.Expr, each func(int) *column.Vector) func(int) *column.Vector {
+	end, towards := e.Args[0], functions.Out
+	if end.Function != functions.Source && end.Function != functions.Target || end.Args[0].Op != plan.Column {
+		return each
+	} else if end.Function == functions.Source {
+		towards = functions.In
+	}
+	var passed column.Vector
+	var view *core.View
+	var bucket int32
+	var holds bool
+	test := typeTest{names: e.Types}
+	return func(n int) *column.Vector {
+		edges := f.vectors[end.Args[0].Slot]
+		if n < fewRows || edges.Kind != value.Record || !edges.Consecutive && !edges.Scanned {
+			return each(n)
+		}
+		if first := value.RID(edges.Words[0]).Bucket(); view != f.view || bucket != first {
+			view, bucket = f.view, first
+			holds = view.Catalog().KindOf(bucket) == catalog.Edge && test.holdsForEnds(view, view.Rows(new(table.Rows), bucket).FarEnds(nil, &towards.Sides()[0]))
+		}
+		if !holds {
+			return each(n)
+		} else if passed.Len() != n {
+			passed.Fill(value.OfBool(true), n)
+		}
+		return &passed
+	}
 }
 
 func (f *frame) hasType(of *expr, names []string) func(int) *column.Vector {

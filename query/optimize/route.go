@@ -123,13 +123,23 @@ func (r *route) scanEdge(e *plan.PatternEdge) {
 	if e.Direction == functions.In {
 		source, target = target, source
 	}
-	r.rows = &plan.Project{From: plan.From{Node: r.rows}, Items: []plan.Item{
+	ends := []plan.Item{
 		{Slot: source, Expr: plan.Invoke(functions.Source, plan.Ref(e.Slot))},
 		{Slot: target, Expr: plan.Invoke(functions.Target, plan.Ref(e.Slot))},
-	}}
+	}
+	var checks []*plan.Expr // of the edge, since its table usually answers for them and the ends may then go unread
+	for _, end := range ends {
+		for _, name := range r.vertices[end.Slot].Types {
+			checks = append(checks, plan.IsA(end.Expr, name))
+		}
+	}
+	if len(checks) > 0 {
+		r.rows = &plan.Filter{From: plan.From{Node: r.rows}, Conditions: checks}
+	}
+	r.rows = &plan.Project{From: plan.From{Node: r.rows}, Items: ends}
 	r.cost, r.size, r.unbound = r.cost+r.size, r.size*r.share(e, source)*r.share(e, target), r.unbound.Without(source, target)
 	r.remaining = slices.DeleteFunc(r.remaining, func(other *plan.PatternEdge) bool { return other == e })
-	r.filter(slices.Concat(typeChecks(r.vertices[source].PatternVertex, ""), typeChecks(r.vertices[target].PatternVertex, "")), randomReading)
+	r.filter(nil, randomReading)
 	r.bindings = append(r.bindings, binding{slot: source, rows: min(r.size, r.vertices[source].reached), ordered: true}, binding{slot: target, rows: r.size})
 }
 
