@@ -99,14 +99,15 @@ def test_a_pipe_gets_a_bar_only_on_request(slow, capfd, monkeypatch, setting, sh
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize(("seconds", "shown"), [(0.3, False), (3.5, True)])
-def test_a_terminal_gets_a_bar_after_two_seconds(tmp_path, file, seconds, shown):
+@pytest.mark.parametrize(("seconds", "delay", "shown"), [(0.3, 1000, False), (3.5, progress.BAR_DELAY, True)])
+def test_a_terminal_gets_a_bar_after_a_delay(tmp_path, file, seconds, delay, shown):
     import fcntl
     import struct
     import termios
 
     script = f"""
 import time, arcadedb_embedded as arcadedb
+arcadedb.progress.BAR_DELAY = {delay}
 db = arcadedb.create_database("db")
 db.import_vertices("n.csv", "N")
 db.register_function("dawdle", lambda n: time.sleep({seconds / 20} * (n % 1000 == 0)) or 1)
