@@ -22,7 +22,7 @@ type Freezer struct {
 	Budget  *memory.Budget
 	Threads int
 	Indexes []index.Spec
-	// Thorough purges every deleted edge from the adjacency, however few they are.
+	// Thorough purges every deleted edge from the adjacency, however few they are, and merges its runs.
 	Thorough bool
 }
 
@@ -174,16 +174,22 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 		case spec.Vector != nil:
 			runs[spec.ID] = z.compactGraphs(f, spec, bottom)
 		case bottom && z.purges(f, spec):
-			b := z.builder(rows, spec)
-			runs[spec.ID] = b.Compact(b.Filter(f.runs[spec.ID], f.liveness()))
+			runs[spec.ID] = z.compactRuns(rows, spec, z.builder(rows, spec).Filter(f.runs[spec.ID], f.liveness()))
 		case bottom && f.isStale(spec):
 			runs[spec.ID] = []*index.Run{z.BuildRun(rows, spec, f.live)}
 		default:
-			runs[spec.ID] = z.builder(rows, spec).Compact(f.runs[spec.ID])
+			runs[spec.ID] = z.compactRuns(rows, spec, f.runs[spec.ID])
 		}
 	}
 	f.runs = runs
 	return f
+}
+
+func (z *Freezer) compactRuns(rows *Rows, spec *index.Spec, runs []*index.Run) []*index.Run {
+	if z.Thorough && spec.IsAdjacency() && len(runs) > 2 {
+		return []*index.Run{z.builder(rows, spec).Merge(runs)}
+	}
+	return z.builder(rows, spec).Compact(runs)
 }
 
 // purges reports whether to filter an adjacency index, which costs a fifth of building it. While it lists a deleted edge,

@@ -36,6 +36,7 @@ type source struct {
 	skipLoops bool
 	frozen    *Frozen
 	run       *index.Run
+	surplus   bool      // the run is after its layer's second
 	live      *liveness // nil if every entry of the run is an edge
 	tail      *Tail
 	hits      []index.Hit
@@ -58,8 +59,8 @@ func (l *Lists) Add(rows *Rows, spec *index.Spec, skipLoops bool) {
 		*old = s
 	}
 	for _, layer := range slices.Backward(rows.layers[:rows.depth]) {
-		for _, run := range layer.frozen.Runs(spec.ID) {
-			add(source{frozen: layer.frozen, run: run, live: live})
+		for i, run := range layer.frozen.Runs(spec.ID) {
+			add(source{frozen: layer.frozen, run: run, live: live, surplus: i >= 2})
 		}
 	}
 	for _, layer := range slices.Backward(rows.layers[:rows.depth]) {
@@ -100,8 +101,20 @@ func (l *Lists) Locate(vertices []int64, most int) int {
 			total += place.Len
 			ends[j] += total
 		}
+		s.strain(len(vertices), total)
 	}
 	return len(vertices)
+}
+
+func (s *source) strain(probes, entries int) {
+	switch {
+	case s.tail != nil && entries > 0:
+		s.rows.strainTails(entries)
+	case s.live != nil && entries > 0:
+		s.rows.strainAdjacency(entries)
+	case s.surplus && probes > fewRows:
+		s.rows.strainAdjacency(probes)
+	}
 }
 
 // Entries returns how many Locate has found.

@@ -14,7 +14,7 @@ func (r *Rows) isExact(spec *index.Spec) bool {
 		for _, run := range l.frozen.Runs(spec.ID) {
 			indexed += run.Len
 		}
-		if l.tail != nil && l.tail.shadows.Load() > 0 || l.frozen != nil && (l.frozen.shadows || indexed != l.frozen.live) {
+		if l.tail != nil && l.tail.deletes.Load() || l.frozen != nil && (l.frozen.shadows || indexed != l.frozen.live) {
 			return false
 		}
 	}

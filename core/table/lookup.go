@@ -32,21 +32,17 @@ func (c *Cursor) Seek(spec *index.Spec, keys *index.Range) int {
 // SeekUpTo is Seek, but gives up early if there are more than most. The cursor must then not be read.
 func (c *Cursor) SeekUpTo(spec *index.Spec, keys *index.Range, most int) (entries int) {
 	c.spans, c.hits, c.nextSpan, c.nextHit = c.spans[:0], c.hits[:0], 0, 0
-	c.exact, c.otherEnd = spec.IsAdjacency(), spec.OtherEnd()
+	c.exact, c.otherEnd = spec.IsAdjacency() && c.Rows.isExact(spec), spec.OtherEnd()
 	for i := c.Rows.depth - 1; i >= 0; i-- {
 		l := &c.Rows.layers[i]
 		if l.tail != nil {
 			if c.hits = l.tail.find(c.hits, spec, keys, most); len(c.hits) > most {
 				return len(c.hits)
 			}
-			c.exact = c.exact && !l.tail.deletes.Load()
-			continue
 		}
-		indexed := 0
 		for _, run := range l.frozen.Runs(spec.ID) {
-			c.spans, indexed = run.Find(c.spans, keys), indexed+run.Len
+			c.spans = run.Find(c.spans, keys)
 		}
-		c.exact = c.exact && !l.frozen.shadows && indexed == l.frozen.live
 	}
 	c.hits = slices.DeleteFunc(c.hits, func(hit index.Hit) bool { return !c.Rows.Exists(c.Rows.origin + hit.Position) })
 	for _, span := range c.spans {

@@ -6,8 +6,8 @@ import (
 	"arcadedb/core/sizes"
 )
 
-// Reading is slower where rows are still in a tail, and where an adjacency index lists deleted edges. Writers leave
-// both for later, so readers count that strain, and ask for a checkpoint once it is about what one would cost.
+// Reading is slower where rows are still in a tail, and where an adjacency index lists deleted edges or has many
+// runs. Writers leave those for later, so readers count that strain, and ask for a checkpoint once it is about what one would cost.
 
 // fewRows is as many as a reader handles without counting them.
 const fewRows = 16
@@ -51,5 +51,5 @@ func (r *Rows) strainAdjacency(entries int) {
 	}
 }
 
-// Strained reports whether readers have checked so many of the layer's edges that its deleted ones are worth purging.
+// Strained reports whether readers have spent so much on the layer's adjacency that it is worth tidying.
 func (f *Frozen) Strained() bool { return f != nil && f.strain.passed.Load() }
