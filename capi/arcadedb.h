@@ -155,6 +155,7 @@ int32_t arcade_execute_all(arcade_handle session, arcade_bytes *request, int32_t
  * result. With moments apart, the reply is (page, [(key, 6 or 7, present, packed), ...]), and the page has null for the dates
  * and datetimes in that list. present has a byte for each row, up to some row, that is 1 if it has one. Each is packed
  * as Python pickles it: year (2 bytes), month, day, and for a datetime hour, minute, second, microsecond (3), big-endian.
+ * Such a fetch promises that the result is read to its end in the same way, and the next page is made meanwhile.
  * Any session of the result's database may be used. An error ends the result too. */
 int32_t arcade_fetch(arcade_handle session, arcade_bytes *request, int32_t size);
 
@@ -196,7 +197,8 @@ int32_t arcade_frame_rows(arcade_handle session, arcade_bytes *request, int32_t 
 int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* ([[type, kind, [properties], [sources], [targets]], ...]) -> the RID of each group's first record, as a number.
- * Adds all the records as one statement. kind is "document", "vertex" or "edge". */
+ * Adds all the records as one statement. kind is "document", "vertex" or "edge". {property: [cells]} may stand for the
+ * list of properties, and bytes that hold its encoding for a group. */
 int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (type, {property: [form, cells, nulls]}) -> null. Adds documents as one statement. A column is as arcade_column gives

@@ -18,9 +18,10 @@ type database struct {
 	engine *query.Engine
 	closed atomic.Bool
 
-	calls   atomic.Int64 // numbers those of the caller's procedures
-	access  source.Access
-	granted atomic.Pointer[context.Context]
+	hasRoutines atomic.Bool  // whether the caller has registered any
+	calls       atomic.Int64 // numbers those of the caller's procedures
+	access      source.Access
+	granted     atomic.Pointer[context.Context]
 }
 
 func errClosed() error { return fault.New(fault.Closed, "the database is closed") }
@@ -41,6 +42,7 @@ func openDatabase(s *session, request *decoder) work {
 	if length > 5 {
 		access.ImportDir = request.text()
 	}
+	query.WarmUp()
 	db, err := open(path, options)
 	fault.Check(err)
 	account(db.Budget(), 1)

@@ -36,9 +36,11 @@ func (d *decoder) count() int {
 	return n
 }
 
-// tuple reads the start of a tuple, of the given length unless that is -1.
-func (d *decoder) tuple(length int) int {
-	if d.take(1)[0] != '(' {
+func (d *decoder) sees(tag byte) bool { return len(d.Data) > 0 && d.Data[0] == tag }
+
+// opening reads a tag and a length, which must be the given one unless that is -1.
+func (d *decoder) opening(tag byte, length int) int {
+	if d.take(1)[0] != tag {
 		malformed()
 	}
 	n := d.count()
@@ -46,6 +48,23 @@ func (d *decoder) tuple(length int) int {
 		malformed()
 	}
 	return n
+}
+
+func (d *decoder) tuple(length int) int { return d.opening('(', length) }
+
+func (d *decoder) list(length int) int { return d.opening('[', length) }
+
+// words reads up to most numbers, for as long as they have the tag, which is 'i' or 'g'.
+func (d *decoder) words(tag byte, most int) []int64 {
+	words, data := make([]int64, 0, most), d.Data
+	for ; tag == 'i' && len(words) < most && len(data) >= 5 && data[0] == tag; data = data[5:] {
+		words = append(words, int64(int32(binary.LittleEndian.Uint32(data[1:]))))
+	}
+	for ; tag == 'g' && len(words) < most && len(data) >= 9 && data[0] == tag; data = data[9:] {
+		words = append(words, int64(binary.LittleEndian.Uint64(data[1:])))
+	}
+	d.Data = data
+	return words
 }
 
 func (d *decoder) text() string { return textOf(d.value()) }

@@ -31,7 +31,8 @@ type encoder struct {
 	rowsAt     int
 	names      value.Places
 	keys       []pageKey
-	places     []int // in keys, of the columns being written
+	places     []int      // in keys, of the columns being written
+	seen       []seenCell // by hash; empty in a page of few rows
 	identities []byte
 	types      []*catalog.Type
 	apart      bool // whether moments are set apart from the rows

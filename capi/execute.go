@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"arcadedb/core/fault"
-	"arcadedb/core/sizes"
 	"arcadedb/core/value"
-	"arcadedb/exporter"
 	"arcadedb/query"
 )
 
@@ -124,23 +121,14 @@ func (s *session) run(ctx context.Context, statement *query.Statement, flags int
 	} else if flags&flagRecords != 0 {
 		return s.reply.records(ctx, result)
 	}
-	more, err := s.writePage(ctx, result, firstPageRows)
+	more, err := s.reply.page(ctx, result, firstPageRows)
 	if !more {
 		s.reply.int(0)
 		return err
 	}
 	s.args = nil // the result goes on reading them
-	s.reply.int(int64(register(&cursor{database: s.database, result: result, timeLeft: timeLeft(ctx)})))
+	s.replyCursor(ctx, result, statement.Restartable())
 	return nil
-}
-
-// cursor is a result with rows left.
-type cursor struct {
-	database *database
-	mu       sync.Mutex
-	result   *query.Result
-	writer   *exporter.RowWriter // once its rows are asked for as text
-	timeLeft time.Duration       // 0 for no limit; the time that the caller takes between pages does not count
 }
 
 // limit gives a context a timeout, unless that is 0.
@@ -156,124 +144,6 @@ func timeLeft(ctx context.Context) time.Duration {
 		return max(time.Until(end), 1)
 	}
 	return 0
-}
-
-// close does not wait for a fetch, which may be waiting for the very callback that closes the result.
-func (c *cursor) close() {
-	finish := func() {
-		defer c.mu.Unlock()
-		c.result.Close()
-	}
-	if c.mu.TryLock() {
-		finish()
-		return
-	}
-	go func() {
-		c.mu.Lock()
-		_ = fault.Try(finish) // there is nobody to tell
-	}()
-}
-
-// lock waits for any other fetch, but not from inside a callback, which that may be waiting for.
-func (c *cursor) lock(ctx context.Context, inCallback bool) {
-	for !c.mu.TryLock() {
-		if fault.Check(ctx.Err()); inCallback {
-			fault.Raise(fault.Argument, "a result cannot be read by a function that is computing its rows")
-		}
-		time.Sleep(time.Millisecond)
-	}
-}
-
-// The first page is short, for callers that want one row. Later ones are long enough to hide the cost of a call.
-const (
-	firstPageRows = 64
-	laterPageRows = 4 * sizes.Batch
-	pageBytes     = 1 << 20
-)
-
-// writePage writes a page, but for its last item, and reports whether there may be more. If not, the result is closed.
-func (s *session) writePage(ctx context.Context, result *query.Result, wanted int) (more bool, err error) {
-	defer func() {
-		if err != nil {
-			more = false
-			result.Close()
-		}
-	}()
-	defer fault.Catch(&err)
-	s.reply.beginPage()
-	for more = true; more && s.reply.rows < wanted && len(s.reply.data) < pageBytes; {
-		page, err := result.Next(ctx)
-		fault.Check(err)
-		if more = page != nil; more {
-			s.reply.addRows(page)
-		}
-	}
-	s.reply.endPage(result)
-	s.reply.counters(result.Counters())
-	s.reply.notes(result)
-	return more, nil
-}
-
-func fetch(s *session, request *decoder) work {
-	given := request.tuple(-1)
-	handle, countOnly := int32(request.int()), request.value().IsTrue()
-	s.reply.apart = given > 2 && request.value().IsTrue()
-	c, inCallback := s.cursor(handle), s.taken != nil
-	return func(ctx context.Context) {
-		c.lock(ctx, inCallback)
-		defer c.mu.Unlock()
-		ctx, done := limit(ctx, c.timeLeft)
-		defer done()
-		if countOnly {
-			unregister[cursor](handle)
-			count, err := c.result.Count(ctx)
-			fault.Check(err)
-			s.reply.tuple(2)
-			s.reply.int(int64(count))
-			s.reply.notes(c.result)
-			return
-		}
-		if s.reply.apart {
-			s.reply.tuple(2)
-		}
-		more, err := s.writePage(ctx, c.result, laterPageRows)
-		if c.timeLeft = timeLeft(ctx); !more {
-			unregister[cursor](handle)
-			handle = 0
-		}
-		fault.Check(err)
-		if s.reply.int(int64(handle)); s.reply.apart {
-			s.reply.writeMoments()
-		}
-	}
-}
-
-// rest returns the way for background work to read the pages that are left of a result. The handle 0 has none.
-func (s *session) rest(handle int32) func(ctx context.Context, read func(next func() *query.Page)) {
-	if handle == 0 {
-		return func(_ context.Context, read func(func() *query.Page)) { read(func() *query.Page { return nil }) }
-	}
-	c, inCallback := s.cursor(handle), s.taken != nil
-	return func(ctx context.Context, read func(func() *query.Page)) {
-		c.lock(ctx, inCallback)
-		defer c.mu.Unlock()
-		ctx, done := limit(ctx, c.timeLeft)
-		defer done()
-		read(func() *query.Page {
-			fault.Check(ctx.Err())
-			page, err := c.result.Next(ctx)
-			fault.Check(err)
-			return page
-		})
-	}
-}
-
-func (s *session) cursor(handle int32) *cursor {
-	c := find[cursor](handle)
-	if s.open(); c == nil || c.database != s.database {
-		fault.Raise(fault.Closed, "the result is closed")
-	}
-	return c
 }
 
 // executeAll runs statements whose rows nobody wants. One that fails does not stop the others.

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"encoding/binary"
+	"hash/maphash"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,13 +22,12 @@ type pageKey struct {
 	name   value.Name
 	ref    int32 // -1 until it has been written
 	tagged bool
-	repeat int32 // the reference to the value in the row before, if this row has it too; otherwise -1
 }
 
 func (e *encoder) beginPage() {
 	e.tuple(6)
 	e.list(0)
-	e.names = value.Places{}
+	e.names, e.seen = value.Places{}, e.seen[:0]
 	e.rows, e.rowsAt, e.keys, e.identities, e.types = 0, len(e.data)-4, e.keys[:0], e.identities[:0], e.types[:0]
 }
 
@@ -34,9 +36,12 @@ func (e *encoder) addRows(page *query.Page) {
 	for _, name := range page.Names {
 		at, added := e.names.Of(name)
 		if added {
-			e.keys = append(e.keys, pageKey{name: name, ref: -1, repeat: -1})
+			e.keys = append(e.keys, pageKey{name: name, ref: -1})
 		}
 		e.places = append(e.places, at)
+	}
+	if len(e.seen) == 0 && page.Rows >= fewestSharing {
+		e.seen = append(e.seen, make([]seenCell, 1<<seenBits)...)
 	}
 	columns := page.Columns
 	if e.apart {
@@ -75,30 +80,51 @@ func (e *encoder) cell(key *pageKey, v *column.Vector, row int) {
 		e.data = append(e.data, 'N')
 		return
 	}
-	// A join repeats values from row to row, and a reference is quicker to read than a string or a float.
-	again := row+1 < v.Len() && !v.IsNull(row) && !v.IsNull(row+1) &&
-		(v.Kind.IsFloat() && v.Words[row] == v.Words[row+1] || v.Kind == value.String && v.Texts[row] == v.Texts[row+1])
-	if start, tuples := len(e.data), e.tuples; key.repeat >= 0 {
-		e.head('r', int(key.repeat))
-	} else if e.plain(v, row); again {
-		key.repeat = e.remember(start)
-	} else {
+	start := len(e.data)
+	switch {
+	case v.Kind == value.String && !v.IsNull(row):
+		if e.text(v.Texts[row]); len(e.seen) > 0 {
+			e.share(start, maphash.String(textSeed, v.Texts[row]))
+		}
+	case v.Kind.IsFloat() && !v.IsNull(row):
+		if e.data = binary.LittleEndian.AppendUint64(append(e.data, 'g'), uint64(v.Words[row])); len(e.seen) > 0 {
+			e.share(start, uint64(v.Words[row])*0x9e3779b97f4a7c15)
+		}
+	default:
+		tuples := e.tuples
+		e.value(v.At(row))
 		key.tagged = key.tagged || e.tuples != tuples
-	}
-	if !again {
-		key.repeat = -1
 	}
 }
 
-// plain writes a cell, and spares the usual kinds the making of a value.
-func (e *encoder) plain(v *column.Vector, row int) {
-	switch {
-	case v.Kind == value.String && !v.IsNull(row):
-		e.text(v.Texts[row])
-	case v.Kind.IsFloat() && !v.IsNull(row):
-		e.data = binary.LittleEndian.AppendUint64(append(e.data, 'g'), uint64(v.Words[row]))
+// seenCell is where a page has a string or a float. Joins and categories repeat those, and a reference is quicker to read,
+// and makes no new object.
+type seenCell struct {
+	at  int32
+	ref int32 // plus one, once it has come twice
+}
+
+const (
+	seenBits      = 10
+	fewestSharing = 32 // rows
+)
+
+var textSeed = maphash.MakeSeed()
+
+// share turns the cell that was just written into a reference, from the third time that it comes.
+func (e *encoder) share(start int, hash uint64) {
+	if len(e.data) > math.MaxInt32 {
+		return
+	}
+	seen, cell := &e.seen[hash>>(64-seenBits)], e.data[start:]
+	switch earlier := e.data[seen.at:]; {
+	case earlier[0]&^remembered != cell[0] || !bytes.Equal(earlier[1:len(cell)], cell[1:]):
+		*seen = seenCell{at: int32(start)}
+	case seen.ref == 0:
+		seen.ref = e.remember(start) + 1
 	default:
-		e.value(v.At(row))
+		e.data = e.data[:start]
+		e.head('r', int(seen.ref-1))
 	}
 }
 

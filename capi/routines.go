@@ -15,6 +15,7 @@ import (
 func registerRoutine(s *session, request *decoder) work {
 	request.tuple(5)
 	s.open()
+	s.database.hasRoutines.Store(true)
 	kind, name, number, description, signature := request.text(), request.text(), request.value(), request.text(), request.value()
 	switch kind {
 	case "function":

@@ -78,12 +78,12 @@ func (s *session) runTyped(typed query.Typed, timeout time.Duration, syncLater, 
 		}
 		s.reply.tuple(2)
 		s.reply.value(value.OfBool(result.Writes()))
-		_, err = s.writePage(ctx, result, 0)
+		_, err = s.reply.page(ctx, result, 0)
 		if fault.Check(err); result.Writes() && (dropAnswer || typed.Language == "opencypher" && len(result.Columns()) == 0) {
 			result.Close() // its writes are done
 			s.reply.int(0)
 		} else {
-			s.reply.int(int64(register(&cursor{database: s.database, result: result, timeLeft: timeLeft(ctx)})))
+			s.replyCursor(ctx, result, false)
 		}
 		return nil
 	}

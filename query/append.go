@@ -11,25 +11,28 @@ import (
 	"arcadedb/query/functions"
 )
 
-// NewRecords is records of one type to add at once. Each of Properties is a map, or null for none.
-// Edges also have Sources and Targets, and may then go without Properties.
+// NewRecords is records of one type to add at once. Edges also have Sources and Targets, and their Columns may then have no rows.
 type NewRecords struct {
-	Type                         string
-	Kind                         catalog.Kind
-	Properties, Sources, Targets []value.Value
-	// Columns, unless nil, stands in for Properties.
-	Columns *column.Batch
+	Type             string
+	Kind             catalog.Kind
+	Columns          *column.Batch
+	Sources, Targets []value.Value
 }
 
 // Append adds groups of records as one statement. It returns the RID of each group's first record; the others follow.
 func (s *Session) Append(ctx context.Context, groups []NewRecords) (firsts []value.RID, err error) {
 	err = s.Do(ctx, func(tx *core.Tx) {
+		var appender *core.Appender // neighbouring groups of a type share one, and so are loaded in bulk
 		for i := range groups {
 			t := tx.Catalog().Named(groups[i].Type)
-			core.RequireKind(t, groups[i].Kind)
-			appender := tx.Append(t)
+			if core.RequireKind(t, groups[i].Kind); appender == nil {
+				appender = tx.Append(t)
+			}
 			firsts = append(firsts, appender.Add(groups[i].batch()))
-			appender.Finish()
+			if i == len(groups)-1 || groups[i+1].Type != groups[i].Type {
+				appender.Finish()
+				appender = nil
+			}
 		}
 	})
 	return firsts, err
@@ -37,9 +40,6 @@ func (s *Session) Append(ctx context.Context, groups []NewRecords) (firsts []val
 
 func (r *NewRecords) batch() *column.Batch {
 	b := r.Columns
-	if b == nil {
-		b = BatchOf(r.Properties)
-	}
 	if len(r.Sources) != len(r.Targets) || len(r.Sources) > 0 && b.Rows > 0 && len(r.Sources) != b.Rows {
 		fault.Raise(fault.Argument, "%d sources, %d targets and %d sets of properties are given; they must be as many",
 			len(r.Sources), len(r.Targets), b.Rows)

@@ -16,8 +16,9 @@ import (
 type Session struct {
 	engine  *Engine
 	stack   []*core.Tx
-	nesting *nesting // nil unless the session is inside a statement
-	level   int      // how many statements it is inside
+	nesting *nesting    // nil unless the session is inside a statement
+	level   int         // how many statements it is inside
+	inputs  exec.Inputs // of the statement that is starting, kept here to spare it an allocation
 	// SyncLater makes statements that commit by themselves leave the wait for the disk to a later DB.Sync.
 	SyncLater bool
 }
@@ -198,9 +199,10 @@ func (s *Session) Run(ctx context.Context, statement *Statement, args []value.Va
 	if readOnly && statement.writes {
 		return nil, fault.New(fault.Query, "query() only reads, and this statement writes; run it with command()")
 	}
-	var inputs exec.Inputs
-	inputs.Positional, inputs.Named = statement.Parameters(args)
-	return s.run(ctx, statement, &inputs)
+	s.inputs.Positional, s.inputs.Named = statement.Parameters(args)
+	result, err := s.run(ctx, statement, &s.inputs)
+	s.inputs = exec.Inputs{}
+	return result, err
 }
 
 // run takes the parameters from inputs, and leaves a script's variables among them.

@@ -1,7 +1,11 @@
 """graph_batch and async_executor."""
 
+import random
 import sys
 import threading
+from collections import defaultdict
+from datetime import date
+from typing import Any
 
 import arcadedb_embedded as arcadedb
 import pytest
@@ -134,3 +138,56 @@ def test_exit_finishes_async_commands_and_reports_their_errors(db, python):
     assert "Nowhere" in python(script, quiet=False).stderr
     with arcadedb.open_database(db.get_database_path()) as again:
         assert again.count_type("V") == 1
+
+
+def _uneven_rows(seed: int, count: int) -> list[dict[str, Any]]:
+    """Long stretches with the same keys, in which a few rows differ in their keys, order, class or kinds of value."""
+    rng = random.Random(seed)
+    rows: list[dict[str, Any]] = [
+        {"n": n, "x": rng.randrange(9) / 2, "s": f"text {rng.randrange(3000)}"} for n in range(count)
+    ]
+    oddities = [
+        lambda row: {"n": row["n"], "x": row["x"], "other": 1},
+        lambda row: {"n": row["n"]},
+        lambda row: dict(reversed(row.items())),
+        lambda row: defaultdict(int, n=row["n"], x=1.0, other=2),
+        *(
+            lambda row, odd=odd: row | {"x": odd}
+            for odd in (None, 7, 1 << 40, True, -0.0, b"x", [1, 2], date(2020, 1, 2))
+        ),
+    ]
+    for oddity in oddities:
+        at = rng.randrange(count)
+        rows[at] = oddity({"n": at, "x": 0.5, "s": "odd"})
+    return rows
+
+
+def _spelled(rows: list[dict[str, Any]]) -> list[str]:
+    return [repr(sorted(row.items())) for row in rows]
+
+
+@pytest.mark.parametrize(("seed", "count"), [(1, 40), (2, 5000), (3, 60_000)])
+def test_rows_come_back_as_they_went_in_whatever_their_shape(db, seed, count):
+    rows = _uneven_rows(seed, count)
+    for kind, name in (("DOCUMENT", "Uneven"), ("VERTEX", "UnevenVertex"), ("EDGE", "UnevenEdge")):
+        db.command("sql", f"CREATE {kind} TYPE {name}")
+    db.insert_many("Uneven", rows)
+    with db.graph_batch() as batch:
+        rids = batch.create_vertices("UnevenVertex", rows)
+        batch.new_edge(rids[0], "UnevenEdge", rids[-1], **rows[0])
+        batch.new_edges(rids[1:-1], "UnevenEdge", rids[-2:0:-1], rows[1:-1])
+        batch.new_edge(rids[-1], "UnevenEdge", rids[0], **rows[-1])
+    for name in ("Uneven", "UnevenVertex", "UnevenEdge"):
+        assert _spelled(db.query("sql", f"SELECT FROM {name}").to_list()) == _spelled(rows)
+    assert _spelled([row.to_dict() for row in db.query("sql", "SELECT FROM Uneven")]) == _spelled(rows)
+    assert [row.get_rid() for row in db.query("sql", "SELECT FROM UnevenVertex")] == rids
+    ends = db.query("opencypher", "MATCH (a)-[e:UnevenEdge]->(b) RETURN a.n AS a, b.n AS b ORDER BY e.n").to_list()
+    assert ends == [{"a": n, "b": count - 1 - n} for n in range(count)]
+
+
+def test_an_error_in_a_page_that_was_made_ahead_reaches_the_reader(db):
+    results = db.query("opencypher", "UNWIND range(60000, 0, -1) AS n RETURN 1 / n AS x")
+    with pytest.raises(arcadedb.QueryError, match="zero"):
+        results.to_list()
+    with pytest.raises(arcadedb.ClosedError):
+        results.to_list()

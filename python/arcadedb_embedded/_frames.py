@@ -77,7 +77,14 @@ def _of_pandas(frame: Any, named_index: bool) -> Any:
 
 
 def _heading(name: object) -> str:
-    return "_".join(str(part) for part in name if part != "") if isinstance(name, tuple) else str(name)
+    heading = "_".join(str(part) for part in name if part != "") if isinstance(name, tuple) else str(name)
+    try:
+        heading.encode()
+    except UnicodeEncodeError:
+        raise ArgumentError(
+            f"the column name {heading!r} has a lone surrogate, which is not Unicode; rename it"
+        ) from None
+    return heading
 
 
 def _typed(cells: Any) -> Any:

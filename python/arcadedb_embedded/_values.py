@@ -49,8 +49,20 @@ def encode_list(values: list[Any]) -> list[Any]:
 
 def encode_arguments(args: tuple[Any, ...]) -> tuple[Any, ...]:
     """A lone list holds a statement's arguments, but a lone set, array or frame is one of them."""
+    if len(args) > 1:
+        given = []
+        for arg in args:  # plain loops beat any built-in on a few items
+            kind = type(arg)
+            given.append(arg if kind in PLAIN else (LINK, arg._number) if kind is RID else encode_all((arg,))[0])
+        return tuple(given)
+    if type(named := args[0]) is dict:
+        for key in named:
+            if type(key) is not str or type(named[key]) not in PLAIN:
+                break
+        else:
+            return args
     encoded = encode_all(args)
-    lone = len(args) == 1 and not isinstance(args[0], (list, tuple))
+    lone = not isinstance(args[0], (list, tuple))
     lone = lone and (type(first := encoded[0]) is list or (type(first) is tuple and first[0] in (FLOATS, ROWS)))
     return (encoded,) if lone else tuple(encoded)
 

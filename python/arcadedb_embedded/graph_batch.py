@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import about_type, listed, text, whole_number
+from ._groups import GROUP_ROWS, pack
 from ._native import SYNC_LATER
 from ._values import are_plain, encode_all
 from .exceptions import ArcadeDBWarning, ArgumentError, ClosedError
@@ -28,8 +29,8 @@ class GraphBatch:
 
     def __init__(self, database: Database, batch_size: int | None = None) -> None:
         self._database = database
-        # Properties, sources and targets, by type. They are encoded as they come, since the caller may change them.
-        self._edges: dict[str, tuple[list[Any], list[Any], list[Any]]] = {}
+        # By type, the groups for the engine. They are encoded as they come, since the caller may change them.
+        self._edges: dict[str, list[Any]] = {}
         self._buffered = 0
         self._batch_size = 250_000 if batch_size is None else whole_number("batch_size", batch_size, 1)
         self._created = 0
@@ -75,21 +76,22 @@ class GraphBatch:
         """Stores a vertex for each dict, or a number of them without properties, and returns their RIDs in order."""
         self._check_open()
         if isinstance(count_or_properties, Iterable):
-            [rows] = encode_all([listed("the properties", count_or_properties)])
+            rows = listed("the properties", count_or_properties)
         else:
             rows = [None] * whole_number("the count", count_or_properties, 0)
-        [first] = self._append([[text("the name of a type", type_name), "vertex", rows, [], []]])
-        return rid_texts(first, len(rows))
+        name, rids = text("the name of a type", type_name), list[str]()
+        for first in self._append(pack(name, "vertex", rows) or [[name, "vertex", [], [], []]]):
+            rids += rid_texts(first, min(GROUP_ROWS, len(rows) - len(rids)))
+        return rids
 
-    def _append(self, groups: list[list[Any]]) -> list[int]:
+    def _append(self, groups: list[Any]) -> list[int]:
         firsts: list[int] = self._database._session().call("append", (groups,))
         return firsts
 
-    def _buffer(self, edge_type: str) -> tuple[list[Any], list[Any], list[Any]]:
-        if self._closed or type(edge_type) is not str:
-            self._check_open()
-            edge_type = text("the name of a type", edge_type)
-        return self._edges.get(edge_type) or self._edges.setdefault(edge_type, ([], [], []))
+    def _groups(self, edge_type: str) -> tuple[str, list[Any]]:
+        self._check_open()
+        name = text("the name of a type", edge_type)
+        return name, self._edges.setdefault(name, [])
 
     def _count(self, added: int) -> GraphBatch:
         self._buffered += added
@@ -104,7 +106,12 @@ class GraphBatch:
             source, target = encode_all((source, target))
         if not are_plain(map(type, properties.values())):
             [properties] = encode_all((properties,))
-        rows, sources, targets = self._buffer(edge_type)
+        groups = self._edges.get(edge_type) if type(edge_type) is str else None
+        if not groups or type(groups[-1]) is bytes:
+            name, groups = self._groups(edge_type)
+            if not groups or type(groups[-1]) is bytes:
+                groups.append([name, "edge", [], [], []])
+        _, _, rows, sources, targets = groups[-1]
         rows.append(properties)
         sources.append(source)
         targets.append(target)
@@ -118,17 +125,15 @@ class GraphBatch:
         properties: Iterable[Mapping[str, Any] | None] | None = None,
     ) -> GraphBatch:
         """Buffers an edge for each source, to the destination and with the properties at the same place."""
-        sources, targets = encode_all(
-            [listed("source_rids", source_rids), listed("destination_rids", destination_rids)]
-        )
-        rows = [None] * len(sources) if properties is None else encode_all([listed("properties", properties)])[0]
+        sources, targets = listed("source_rids", source_rids), listed("destination_rids", destination_rids)
+        rows: list[Any] = [None] * len(sources) if properties is None else listed("properties", properties)
         if not len(sources) == len(targets) == len(rows):
             raise ArgumentError(
                 f"{len(sources)} sources, {len(targets)} destinations and {len(rows)} sets of properties "
                 "are given; they must be as many"
             )
-        for buffered, added in zip(self._buffer(edge_type), (rows, sources, targets), strict=True):
-            buffered += added
+        name, groups = self._groups(edge_type)
+        groups += pack(name, "edge", rows, sources, targets)
         return self._count(len(sources))
 
     def flush(self) -> GraphBatch:
@@ -136,7 +141,7 @@ class GraphBatch:
         self._check_open()
         edges, count, self._edges, self._buffered = self._edges, self._buffered, {}, 0
         if count:
-            self._append([[name, "edge", *lists] for name, lists in edges.items()])
+            self._append([group for groups in edges.values() for group in groups])
             self._created += count
         self._database._transaction("sync")
         return self

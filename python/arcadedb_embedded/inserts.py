@@ -9,8 +9,9 @@ from marshal import dumps
 from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Frame, listed, text, whole_number, wrong
+from ._groups import pack
 from ._native import MARSHAL_VERSION
-from ._values import are_plain_dicts, encode_all, encode_list
+from ._values import encode_all, encode_list
 from .exceptions import ArcadeDBError, ArgumentError, ArgumentTypeError, QueryTypeError, SchemaError
 
 if TYPE_CHECKING:
@@ -38,11 +39,9 @@ class Inserts:
 
         def send(start: int, stop: int) -> None:
             some = part[start:stop]
-            if not are_plain_dicts(some):
-                if None in some:
-                    raise wrong("each of rows", "a dict", None)
-                some = encode_all(some)
-            db._session().call("append", ([[name, "document", some, [], []]],))
+            if not all(some) and None in some:
+                raise wrong("each of rows", "a dict", None)
+            db._session().call("append", (pack(name, "document", some),))
 
         with load.scope():
             while True:

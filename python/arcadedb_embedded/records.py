@@ -66,10 +66,11 @@ class Records:
         return Vertex(self, self._require_type(type_name, "vertex"), {})
 
     def _new_edge(self: Any, source: object, label: str, target: object, properties: dict[str, Any]) -> Edge:
-        statement = about_type("CREATE EDGE {} FROM ? TO ? CONTENT ?", label)
-        identity, stored = self._write(
-            statement, (_link("the source", source), _link("the target", target)), properties
-        )
+        if type(source) is Vertex and type(target) is Vertex and source._identity and target._identity:
+            ends = (LINK, source._identity[0]), (LINK, target._identity[0])
+        else:
+            ends = _link("the source", source), _link("the target", target)
+        identity, stored = self._write(about_type("CREATE EDGE {} FROM ? TO ? CONTENT ?", label), ends, properties)
         return Edge(self, identity[1], stored, identity)
 
     def to_java_rid(self: Any, value: Document | RID | str) -> RID:

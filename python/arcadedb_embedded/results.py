@@ -150,7 +150,20 @@ class ResultSet:
         return notes[1] if notes and notes[1] else None
 
     def __iter__(self) -> Iterator[Result]:
-        return iter(self.first, None)
+        # This is first() again, since a call for each row would be a third of the loop.
+        database = self._database
+        while self._at < len(self._page[0]) or self._turn_page():
+            page = self._page
+            rows, tagged, count = page[0], page[1], len(page[0])
+            while self._page is page and (at := self._at) < count:
+                self._at = at + 1
+                result = Result()
+                result._database = database
+                result._page = page
+                result._at = at
+                result._row = rows[at]
+                result._tagged = tagged
+                yield result
 
     def __next__(self) -> Result:
         result = self.first()
@@ -222,11 +235,13 @@ class ResultSet:
     def iter_dicts(self, convert_types: bool = True) -> Iterator[Row]:
         """Yields the rows that are left, as dicts."""
         while self._at < len(self._page[0]) or self._turn_page():
-            row = self._page[0][self._at]
-            self._at += 1
-            if self._page[1]:
-                decode_columns([row], self._page[1], self._database)
-            yield row
+            page = self._page
+            rows, tagged, count = page[0], page[1], len(page[0])
+            while self._page is page and (at := self._at) < count:
+                self._at = at + 1
+                if tagged:
+                    decode_columns([rows[at]], tagged, self._database)
+                yield rows[at]
 
     def iter_chunks(self, size: int = 1000, convert_types: bool = True) -> Iterator[list[Row]]:
         """Yields the rows that are left as lists of up to ``size`` dicts."""

@@ -6,8 +6,8 @@ from struct import Struct
 from typing import TYPE_CHECKING, Any
 
 from ._values import decode_columns, to_json_value
-from .graph import Document, Edge, Vertex, wrap
-from .rid import rid_text
+from .graph import CLASSES, Document, Edge, Vertex
+from .rid import LINK, RID, rid_text
 
 if TYPE_CHECKING:
     from .core import Database
@@ -53,7 +53,11 @@ class Result:
 
     def get(self, name: str, convert_types: bool = True) -> Any:
         """Returns a column's value, or None if the row lacks it."""
-        return (self._decoded() if name in self._tagged else self._row).get(name)
+        if name not in self._tagged:
+            return self._row.get(name)
+        if type(value := self._row.get(name)) is tuple and value[0] == LINK:
+            return RID(value[1])
+        return self._decoded().get(name)
 
     def get_raw(self, name: str) -> Any:
         """Is ``get``."""
@@ -99,13 +103,14 @@ class Result:
 
     def get_element(self) -> Document | None:
         """Returns the record that the row stands for, or None."""
-        identity, row = self._identity, self.to_dict()
+        identity, row = self._identity, self._decoded() if self._tagged else self._row
         if identity is None:
             return None
         if "@rid" in row:  # a projection, which need not have all the record's properties
             return self._database.lookup_by_rid(row["@rid"])
-        only = next(iter(row.values()), None)
-        return only if isinstance(only, Document) else wrap(self._database, identity, row)
+        if self._page[1] and isinstance(only := next(iter(row.values()), None), Document):
+            return only
+        return CLASSES[identity[2]](self._database, identity[1], row.copy(), identity)
 
     def get_vertex(self) -> Vertex | None:
         """Returns the vertex that the row stands for, or None."""

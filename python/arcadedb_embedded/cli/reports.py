@@ -24,8 +24,8 @@ def counts(report: Mapping[str, Any]) -> str:
 
 
 def import_counters(report: Mapping[str, Any]) -> dict[str, Any]:
-    """Returns those that are worth a person's look, and says that a header counts as skipped."""
-    renamed = {"skippedRecords": "skippedRowsAndHeaders"}
+    """Returns those that are worth a person's look, and says that what counts as skipped was no fault."""
+    renamed = {"skippedRecords": "headersAndRowsLeftOutAsAsked"}
     return {renamed.get(name, name): count for name, count in report.items() if name != "parsedRecords"}
 
 

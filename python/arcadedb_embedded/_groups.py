@@ -1,0 +1,41 @@
+"""Packs new records as the groups of the call "append"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from marshal import dumps
+from operator import countOf, itemgetter
+from typing import Any
+
+from ._native import MARSHAL_VERSION
+from ._values import encode_all, encode_list
+
+# So many rows stay in the processor's cache through the several passes over them.
+GROUP_ROWS = 2048
+_FEWEST_BY_COLUMN = 16
+
+
+def pack(
+    name: str, kind: str, rows: list[Any], sources: Sequence[Any] = (), targets: Sequence[Any] = ()
+) -> list[bytes]:
+    """Returns the groups, which do not follow later changes of the rows. Each row is a mapping, or None."""
+    groups = []
+    for at in range(0, len(rows), GROUP_ROWS):
+        some, *ends = (list(items[at : at + GROUP_ROWS]) for items in (rows, sources, targets))
+        group = [name, kind, _columns(some) or encode_all([some])[0], *map(encode_list, ends)]
+        groups.append(dumps(group, MARSHAL_VERSION))
+    return groups
+
+
+def _columns(rows: list[Any]) -> dict[str, list[Any]] | None:
+    """Turns dicts that all have the same keys into columns, in which each key is checked and sent only once."""
+    first = rows[0]
+    if len(rows) < _FEWEST_BY_COLUMN or countOf(map(type, rows), dict) < len(rows):
+        return None
+    if countOf(map(type, first), str) < len(first) or sum(map(len, rows)) != len(first) * len(rows):
+        return None
+    try:
+        columns = [list(map(itemgetter(key), rows)) for key in first]
+    except KeyError:
+        return None
+    return dict(zip(first, map(encode_list, columns), strict=True))
