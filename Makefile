@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 VENV := .build/venv
 BIN := $(VENV)/bin
 LIBRARY := python/arcadedb_embedded/libarcadedb$(if $(filter Darwin,$(shell uname)),.dylib,.so)
-GO_SOURCE := go.mod go.sum capi/arcadedb.h capi/arrow.h capi/stream.c capi/heap_linux.c $(shell find capi core exporter importer query -name '*.s' -o -name '*.go' ! -name '*_test.go')
+GO_SOURCE := go.mod go.sum capi/arcadedb.h capi/arrow.h capi/stream.c $(shell find capi core exporter importer query -name '*.s' -o -name '*.go' ! -name '*_test.go')
 GOLANGCI_LINT := .build/bin/golangci-lint-$(GOLANGCI_LINT_VERSION)
 
 .PHONY: build demo test test-go test-python test-long test-differential test-wheel wheels lint bench clean

@@ -19,6 +19,7 @@ require (
 	github.com/google/uuid v1.6.0
 	github.com/klauspost/compress v1.20.5
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58
+	github.com/segmentio/asm v1.2.1
 	github.com/shopspring/decimal v1.6.0
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/sys v0.50.0

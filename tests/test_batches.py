@@ -111,7 +111,7 @@ def test_async_callbacks_that_fail(db):
     executor.command("sql", "OOPS", error_callback=handled.append)
     executor.command("sql", INSERT, sys.exit, args=[1])
     with pytest.raises(SystemExit):
-        executor.wait_completion(60_000)
+        executor.wait_completion(30_000)
     executor.command("sql", INSERT, lambda _: executor.wait_completion(), args=[2])
     with pytest.raises(arcadedb.ArgumentError, match="callback cannot wait"):
         executor.wait_completion(60_000)

@@ -45,9 +45,9 @@ func (e *Encoder) Encode(v *Vector) ([]byte, Stats) {
 	case v.Kind.IsWord():
 		stats.Min, stats.Max = e.encodeWords(v)
 	case v.Kind == value.String:
-		e.encodeTexts(v)
+		return e.encodeTexts(v), stats
 	default:
-		e.appendItems(v.Len(), func(dst []byte, i int) []byte { return value.Append(dst, v.At(i)) })
+		e.encodeValues(v)
 	}
 	return slices.Clone(e.out), stats
 }
@@ -126,7 +126,8 @@ func (e *Encoder) findWordCodes(words []int64) bool {
 	return true
 }
 
-func (e *Encoder) encodeTexts(v *Vector) {
+// encodeTexts returns the whole chunk, so that the texts are copied only once.
+func (e *Encoder) encodeTexts(v *Vector) []byte {
 	for i, state := range v.States {
 		if state != HasValue {
 			v.Texts[i] = ""
@@ -136,10 +137,20 @@ func (e *Encoder) encodeTexts(v *Vector) {
 	if coded {
 		e.startDictionary(len(items))
 	}
-	e.appendItems(len(items), func(dst []byte, i int) []byte { return append(dst, items[i]...) })
-	if coded {
-		e.out = appendPacked(e.out, e.codes, 0, int64(len(items)-1))
+	e.ints, e.bytes = memory.Grow(e.ints[:0], len(items)), e.bytes[:0]
+	size := 0
+	for i, item := range items {
+		size += len(item)
+		e.ints[i] = int64(size)
 	}
+	if e.out = appendInts(e.out, e.ints); coded {
+		e.bytes = appendPacked(e.bytes, e.codes, 0, int64(len(items)-1))
+	}
+	chunk := append(make([]byte, 0, len(e.out)+size+len(e.bytes)), e.out...)
+	for _, item := range items {
+		chunk = append(chunk, item...)
+	}
+	return append(chunk, e.bytes...)
 }
 
 // findTextCodes returns the distinct texts, with each row's in e.codes, or all texts if few repeat.
@@ -165,10 +176,10 @@ func (e *Encoder) findTextCodes(texts []string) ([]string, bool) {
 	return distinct, true
 }
 
-func (e *Encoder) appendItems(n int, appendItem func(dst []byte, i int) []byte) {
+func (e *Encoder) encodeValues(v *Vector) {
 	e.bytes, e.ints = e.bytes[:0], e.ints[:0]
-	for i := range n {
-		e.bytes = appendItem(e.bytes, i)
+	for i := range v.Len() {
+		e.bytes = value.Append(e.bytes, v.At(i))
 		e.ints = append(e.ints, int64(len(e.bytes)))
 	}
 	e.out = append(appendInts(e.out, e.ints), e.bytes...)

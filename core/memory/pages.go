@@ -36,3 +36,14 @@ func moved[T any](s []T, room int) []T {
 	larger := Make[T](max(room, least))
 	return larger[:copy(larger, s)]
 }
+
+// Touched returns an empty buffer for size bytes that are about to be written. Where its memory is fresh, the system
+// provides it in one go, and not by a fault for each page.
+func Touched(size int) []byte {
+	const page, worthwhile = 4096, 32 << 10
+	buffer := make([]byte, size)
+	if size >= worthwhile {
+		populate(buffer[-uintptr(unsafe.Pointer(&buffer[0]))%page:])
+	}
+	return buffer[:0]
+}

@@ -150,10 +150,7 @@ func (s *Store) update(room int, fn func(txn *badger.Txn) error) {
 }
 
 func (s *Store) read(ref *Ref) []byte {
-	var data []byte // which append need not zero, if one part fills it
-	if ref.size > partBytes {
-		data = make([]byte, 0, ref.size)
-	}
+	data := memory.Touched(ref.size)
 	s.view(func(txn *badger.Txn) error {
 		for part := 0; part*partBytes < ref.size; part++ {
 			item, err := txn.Get(partKey(ref.id, part))

@@ -7,6 +7,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	simd "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -141,7 +142,7 @@ func (t *Text) Invalid(block []byte) int {
 	switch {
 	case t.transcoded: // a decoder marks what it cannot read
 		at = bytes.Index(block, []byte(string(utf8.RuneError)))
-	case utf8.Valid(block):
+	case simd.Valid(block):
 		at = -1
 	default:
 		for r, n := utf8.DecodeRune(block); r != utf8.RuneError || n > 1; r, n = utf8.DecodeRune(block[at:]) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
+	simd "github.com/segmentio/asm/utf8"
 
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
@@ -117,7 +118,7 @@ func fillTimes(dst *column.Vector, a *array.Timestamp, lo, hi int) bool {
 func fillTexts[T int32 | int64](c *converter, dst *column.Vector, data []byte, offsets []T, lo, hi int) bool {
 	first := offsets[lo]
 	data = data[first-offsets[0] : offsets[hi]-offsets[0]]
-	if !utf8.Valid(data) {
+	if !simd.Valid(data) {
 		return false
 	}
 	c.charge(len(data))

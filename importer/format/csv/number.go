@@ -2,7 +2,6 @@ package csv
 
 import (
 	"math"
-	"math/bits"
 	"strconv"
 	"strings"
 
@@ -11,22 +10,6 @@ import (
 
 // exactDigits is how many decimal digits a float64 always holds.
 const exactDigits = 15
-
-var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16}
-
-// leadingDigits returns the digits at the start of eight bytes as the last of eight digits, and how many they are.
-func leadingDigits(word uint64) (aligned uint64, count int) {
-	word ^= '0' * ones
-	count = bits.TrailingZeros64((word+(0x80-10)*ones|word)&highBits) >> 3
-	return word << (64 - 8*uint(count)), count
-}
-
-// valueOfDigits adds eight digits up: in pairs, fours and eights.
-func valueOfDigits(word uint64) uint64 {
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return word * (10000<<32 + 1) >> 32
-}
 
 // evidence is the set of the shapes that a column's cells have had. It only grows, and decides the column's kind.
 type evidence uint8

@@ -94,11 +94,11 @@ func (p *parser) parseRow(text []byte, at, row int) int {
 			if text[at] == '-' {
 				from++
 			}
-			word, digits := leadingDigits(wordAt(text, from))
-			n := valueOfDigits(word)
+			word, digits := format.LeadingDigits(wordAt(text, from))
+			n := format.ValueOfDigits(word)
 			if digits == 8 {
-				word, more := leadingDigits(wordAt(text, from+8))
-				n, digits = n*powersOfTen[more]+valueOfDigits(word), digits+more
+				word, more := format.LeadingDigits(wordAt(text, from+8))
+				n, digits = n*format.PowersOfTen[more]+format.ValueOfDigits(word), digits+more
 			}
 			switch {
 			case uint(digits-1) >= exactDigits || text[from] == '0' && (digits > 1 || from > at && text[from+1] != p.settings.Point):
@@ -131,8 +131,8 @@ func (p *parser) parseFloat(f *field, text []byte, from int, n uint64, digits in
 	if text[end] == p.settings.Point {
 		for more := 8; more == 8 && decimals < exactDigits; decimals += more {
 			var word uint64
-			word, more = leadingDigits(wordAt(text, end+1+decimals))
-			n = n*powersOfTen[more] + valueOfDigits(word)
+			word, more = format.LeadingDigits(wordAt(text, end+1+decimals))
+			n = n*format.PowersOfTen[more] + format.ValueOfDigits(word)
 		}
 		if end += 1 + decimals; decimals == 0 || digits+decimals > exactDigits {
 			return -1
@@ -141,7 +141,7 @@ func (p *parser) parseFloat(f *field, text []byte, from int, n uint64, digits in
 	if !p.stop[text[end]] {
 		return -1
 	}
-	x := float64(int64(n)) / float64(int64(powersOfTen[decimals]))
+	x := float64(int64(n)) / float64(int64(format.PowersOfTen[decimals]))
 	if negative {
 		x = -x
 	}

@@ -83,11 +83,13 @@ type parser struct {
 	jsonvalue.Decoder
 	header []string
 	lined  bool
+	layout jsonvalue.Layout
 }
 
 func (p *parser) parse(piece *scan.Piece, b *rows.Builder) {
 	set := func(name string) { b.Set(name, p.Value(value.Absent)) }
-	read := func() { p.Fields(set) }
+	p.layout = p.layout[:0]
+	read := func() { p.Record(&p.layout, set) }
 	if p.header != nil {
 		read = func() { p.readArray(b) }
 	}

@@ -20,6 +20,7 @@ type Decoder struct {
 	Checked bool
 
 	text    []byte
+	onward  []byte // text, and anything after it that may be looked at
 	at      int
 	depth   int
 	arena   format.Arena
@@ -49,6 +50,7 @@ func Check(err error) {
 
 // Reset starts on a text.
 func (d *Decoder) Reset(text []byte) {
+	d.onward = text
 	d.text, d.at, d.depth, d.names, d.items, d.entries = text, 0, 0, d.names[:0], d.items[:0], d.entries[:0]
 }
 
@@ -117,12 +119,16 @@ func (d *Decoder) Name() []byte {
 // look out for one that comes twice.
 func (d *Decoder) Fields(fn func(name string)) {
 	for more := d.enter('{', "object"); more; more = d.next('}') {
-		name := d.Name()
-		if len(name) > 0 && len(d.scratch) > 0 && &name[0] == &d.scratch[0] {
-			name = bytes.Clone(name)
-		}
-		fn(format.Borrow(name))
+		fn(d.lastingName())
 	}
+}
+
+func (d *Decoder) lastingName() string {
+	name := d.Name()
+	if len(name) > 0 && len(d.scratch) > 0 && &name[0] == &d.scratch[0] {
+		name = bytes.Clone(name)
+	}
+	return format.Borrow(name)
 }
 
 // Members reads an object. fn must read each member's value, and is lent the name until it does.

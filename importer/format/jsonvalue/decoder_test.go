@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -68,4 +70,44 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("accepted as %s", got.Quoted())
 		}
 	})
+}
+
+// Records that share a layout, in whole or in part, must read as each does alone.
+func TestRecordsReadAsTheyDoAlone(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(usual string, others ...string) string {
+		if random.IntN(8) > 0 {
+			return usual
+		}
+		return others[random.IntN(len(others))]
+	}
+	var d Decoder
+	var layout Layout
+	for range 20_000 {
+		text := pick("{", " {", "{ ", "[", "{,")
+		for i := range random.IntN(5) {
+			number := strconv.FormatUint(random.Uint64()>>random.IntN(64), 10)
+			text += strings.Repeat(pick(",", " ,", ", ", "", ",,"), min(i, 1)) +
+				`"` + pick("k", "kk", `\u006b`, `\"`) + strconv.Itoa(i) + pick(`":`, `" : `, `"`) +
+				pick(number, "-"+number, number+".25", number+"e2", "0"+number, `"x"`, `{"k0":[1]}`, "")
+		}
+		text += pick("}", " }", ",}", "")
+		want, wrong := Parse([]byte(text))
+		var entries []value.Entry
+		err := fault.Try(func() {
+			followed := []byte(text + "1234567890123456789")
+			d.Reset(followed[:len(text)])
+			d.onward = followed
+			d.Record(&layout, func(name string) { entries = append(entries, value.Entry{Key: name, Value: d.Value(value.Absent)}) })
+			d.End()
+		})
+		var standard any
+		reference := json.NewDecoder(strings.NewReader(text))
+		reference.UseNumber()
+		if got := value.OfMap(entries); (err != nil) != (wrong != nil || want.Kind() != value.Map) {
+			t.Fatalf("%s gives %v, and alone %v", text, err, wrong)
+		} else if err == nil && (reference.Decode(&standard) != nil || !same(got, standard)) {
+			t.Fatalf("%s reads as %s", text, got.Quoted())
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package jsonvalue
 
 import (
+	"encoding/binary"
 	"strconv"
 	"strings"
 
@@ -17,8 +18,6 @@ func digits(text []byte, at int, n uint64) (int, uint64) {
 	return at, n
 }
 
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
 func (d *Decoder) number(kind value.Kind) value.Value {
 	const intDigits, floatDigits = 18, 15 // how many each type always holds
 	text, start, sign := d.text, d.at, int64(1)
@@ -26,7 +25,18 @@ func (d *Decoder) number(kind value.Kind) value.Value {
 	if text[first] == '-' {
 		first, sign = first+1, -1
 	}
-	point, n := digits(text, first, 0)
+	point, n := first, uint64(0)
+	if first+16 <= len(d.onward) { // without a loop, whose end the processor would seldom foresee
+		word, count := format.LeadingDigits(binary.LittleEndian.Uint64(d.onward[first:]))
+		if n = format.ValueOfDigits(word); count == 8 {
+			word, more := format.LeadingDigits(binary.LittleEndian.Uint64(d.onward[first+8:]))
+			n, count = n*format.PowersOfTen[more]+format.ValueOfDigits(word), count+more
+		}
+		if point += count; point > len(text) {
+			point, n = first, 0
+		}
+	}
+	point, n = digits(text, point, n)
 	if point == first || text[first] == '0' && point > first+1 {
 		return d.word()
 	}
@@ -48,7 +58,7 @@ func (d *Decoder) number(kind value.Kind) value.Value {
 	case end == point && end-first <= intDigits:
 		return value.OfInt(sign * int64(n))
 	case end > point && end-first-1 <= floatDigits: // both are exact, so their quotient is correctly rounded
-		return value.OfFloat(float64(sign) * float64(int64(n)) / powersOfTen[end-point-1])
+		return value.OfFloat(float64(sign) * float64(int64(n)) / float64(int64(format.PowersOfTen[end-point-1])))
 	}
 	return number(format.Borrow(text[start:d.at]), kind)
 }

@@ -164,6 +164,7 @@ func (d *Decoder) Each(p *scan.Piece, lined bool, read func(), done func(line in
 				}
 				end = at + recordLength(text[at:], lined, onlyLF)
 				d.Reset(text[at:end])
+				d.onward = text[at:]
 				if read(); d.Peek() == ',' {
 					d.at++
 				}

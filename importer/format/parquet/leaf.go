@@ -9,6 +9,7 @@ import (
 
 	pq "github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
+	simd "github.com/segmentio/asm/utf8"
 
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
@@ -44,6 +45,7 @@ type scratch struct {
 	arrays  []pq.ByteArray
 	fixed   []pq.FixedLenByteArray
 	texts   []string
+	joined  []byte
 	charge  func(bytes int)
 }
 
@@ -105,9 +107,9 @@ func (l *leaf) step(s *scratch, dst *column.Vector, n int) bool {
 	case *file.BooleanColumnChunkReader:
 		l.appendWords(dst, widen(s, decode(l, reader, &s.bools, n), func(v bool) int64 { return value.OfBool(v).Word() }))
 	case *file.ByteArrayColumnChunkReader:
-		l.appendTexts(dst, own(l, s, decode(l, reader, &s.arrays, n)))
+		l.appendTexts(s, dst, own(l, s, decode(l, reader, &s.arrays, n)))
 	case *file.FixedLenByteArrayColumnChunkReader:
-		l.appendTexts(dst, own(l, s, decode(l, reader, &s.fixed, n)))
+		l.appendTexts(s, dst, own(l, s, decode(l, reader, &s.fixed, n)))
 	case *file.Int96ColumnChunkReader:
 		for _, v := range decode(l, reader, &s.int96s, n) {
 			dst.Append(l.fromBytes(l, format.Borrow(v[:])))
@@ -127,10 +129,10 @@ func (l *leaf) appendWords(dst *column.Vector, words []int64) {
 	}
 }
 
-func (l *leaf) appendTexts(dst *column.Vector, texts []string) {
+func (l *leaf) appendTexts(s *scratch, dst *column.Vector, texts []string) {
 	convert := l.fromBytes
 	if convert == nil {
-		if !slices.ContainsFunc(texts, func(text string) bool { return !utf8.ValidString(text) }) {
+		if s.areValid(texts) {
 			dst.Extend(value.String, len(texts))
 			copy(dst.Texts[dst.Len()-len(texts):], texts)
 			return
@@ -140,6 +142,26 @@ func (l *leaf) appendTexts(dst *column.Vector, texts []string) {
 	for _, text := range texts {
 		dst.Append(convert(l, text))
 	}
+}
+
+// areValid checks texts some kilobytes at a time, which is several times quicker. A space between two keeps them from
+// sharing a character.
+func (s *scratch) areValid(texts []string) bool {
+	const enough = 8 << 10
+	s.joined = s.joined[:0]
+	for _, text := range texts {
+		if len(text) >= enough {
+			if !utf8.ValidString(text) {
+				return false
+			}
+		} else if s.joined = append(append(s.joined, text...), ' '); len(s.joined) >= enough {
+			if !simd.Valid(s.joined) {
+				return false
+			}
+			s.joined = s.joined[:0]
+		}
+	}
+	return simd.Valid(s.joined)
 }
 
 // readFlat appends some rows of a column that is not nested. Those that cannot be stored are absent.
