@@ -17,7 +17,7 @@ func (db *DB) freezer(ctx context.Context, writer *store.Writer, c *catalog.Cata
 
 // fold returns a table's next base: the old one with the given layers on top, oldest first.
 func fold(z *table.Freezer, base *table.Frozen, layers ...*table.Frozen) *table.Frozen {
-	z.Thorough = base.Strained()
+	z.Tidy = base.Wants()
 	for _, layer := range layers {
 		base = table.Stack(base, layer)
 	}

@@ -13,6 +13,7 @@ import (
 	"arcadedb/core/fault"
 	"arcadedb/core/index"
 	"arcadedb/core/sizes"
+	"arcadedb/core/store"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 )
@@ -99,4 +100,28 @@ func TestReadersGetADeletedEdgePurged(t *testing.T) {
 			t.Fatal("the edge was never purged")
 		}
 	}
+}
+
+func TestScansGetScatteredChangesMerged(t *testing.T) {
+	db := newDB(t)
+	w, rids := filled(t, db, 1, 0)
+	update(t, db, func(tx *Tx) {
+		for i := 0; i < len(rids); i += 8 {
+			changes := w.properties()[1:]
+			tx.Update(rids[i], changes)
+			w.record(rids[i], changes)
+		}
+	})
+	must(t, db.Checkpoint())
+	chunks := func() (n int) {
+		must(t, db.Read(func(view *View) { view.root.mark(func(*store.Ref) { n++ }) }))
+		return n
+	}
+	for before, deadline := chunks(), time.Now().Add(time.Minute); chunks() >= before; {
+		must(t, db.Read(func(view *View) { w.model.compare(t, view) }))
+		if time.Now().After(deadline) {
+			t.Fatal("the segments were never merged")
+		}
+	}
+	must(t, db.Read(func(view *View) { w.model.compare(t, view) }))
 }

@@ -22,8 +22,7 @@ type Freezer struct {
 	Budget  *memory.Budget
 	Threads int
 	Indexes []index.Spec
-	// Thorough purges every deleted edge from the adjacency, however few they are, and merges its runs.
-	Thorough bool
+	Tidy    Tidying
 }
 
 // Seal returns a tail's last versions as a Frozen. The tail must have no writer meanwhile.
@@ -156,14 +155,14 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 		if bottom {
 			f.groups[number].shadow, f.groups[number].carried, f.shadows = nil, nil, false
 		}
-		if g := &f.groups[number]; g.firstToMerge() < len(g.segments) {
+		if g := &f.groups[number]; g.firstToMerge(z.Tidy.Segments) < len(g.segments) {
 			untidy = append(untidy, number)
 		}
 	}
 	task.Each(z.Threads, len(untidy), func(_, i int) {
 		fault.Check(z.Context.Err())
 		g := &f.groups[untidy[i]]
-		from := g.firstToMerge()
+		from := g.firstToMerge(z.Tidy.Segments)
 		g.segments = append(g.segments[:from:from], z.merge(g.segments[from:]))
 	})
 	rows, runs := new(Rows).AddFrozen(f), map[index.ID][]*index.Run{}
@@ -186,7 +185,7 @@ func (z *Freezer) Compact(f *Frozen, bottom bool) *Frozen {
 }
 
 func (z *Freezer) compactRuns(rows *Rows, spec *index.Spec, runs []*index.Run) []*index.Run {
-	if z.Thorough && spec.IsAdjacency() && len(runs) > 2 {
+	if z.Tidy.Adjacency && spec.IsAdjacency() && len(runs) > 2 {
 		return []*index.Run{z.builder(rows, spec).Merge(runs)}
 	}
 	return z.builder(rows, spec).Compact(runs)
@@ -197,7 +196,7 @@ func (z *Freezer) compactRuns(rows *Rows, spec *index.Spec, runs []*index.Run) [
 func (z *Freezer) purges(f *Frozen, spec *index.Spec) bool {
 	const share = 128
 	stale := f.entries(spec.ID) - f.live
-	return spec.IsAdjacency() && stale > 0 && stale < f.live && (z.Thorough || stale > f.live/share)
+	return spec.IsAdjacency() && stale > 0 && stale < f.live && (z.Tidy.Adjacency || stale > f.live/share)
 }
 
 // liveness returns the positions of a layer's rows as one bitmap.
@@ -225,9 +224,13 @@ func (f *Frozen) isStale(spec *index.Spec) bool {
 	return len(runs) > 1 && runs[0].Len <= 2*(entries-runs[0].Len)
 }
 
-// firstToMerge picks the newest segments to rewrite as one: from the oldest that is a quarter dead, or no more than
-// twice as large as all that follow it. It returns the number of segments if there is nothing to gain.
-func (g *group) firstToMerge() int {
+// firstToMerge picks the newest segments to rewrite as one: from the oldest that is a quarter dead (or for tidy, dead
+// enough to strain its readers), or no more than twice as large as all that follow it. It returns the number of segments if there is nothing to gain.
+func (g *group) firstToMerge(tidy bool) int {
+	deadShare := 4
+	if tidy {
+		deadShare = 128
+	}
 	from, newerRows, newerBytes := len(g.segments), 0, 0
 	for i := len(g.segments) - 1; i >= 0; i-- {
 		s := g.segments[i]
@@ -235,7 +238,7 @@ func (g *group) firstToMerge() int {
 		if newerRows > 0 && bytes+newerBytes > sizes.SegmentBytes {
 			break
 		}
-		if s.live <= 2*newerRows || s.live < s.rows-s.rows/4 {
+		if s.live <= 2*newerRows || s.live < s.rows-s.rows/deadShare {
 			from = i
 		}
 		newerRows, newerBytes = newerRows+s.live, newerBytes+bytes

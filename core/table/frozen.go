@@ -21,7 +21,8 @@ type Frozen struct {
 	live    int
 	shadows bool // whether any group has a shadow
 
-	strain    strain
+	adjacencyStrain, segmentStrain strain
+
 	reversing sync.Mutex
 	reversed  []*index.Run // see Runs
 	surveying sync.Once

@@ -2,6 +2,7 @@ package table
 
 import (
 	"math/bits"
+	"slices"
 
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
@@ -116,6 +117,8 @@ func (r *Rows) correct(out *column.Vector, from int, rids []int64, strays []int3
 	if len(strays) == 0 {
 		return
 	}
+	const costInGaps = 3
+	r.strainSegments(costInGaps * len(strays))
 	others := make([]int64, len(strays))
 	for i, at := range strays {
 		others[i], strays[i] = rids[at], int32(from)+at
@@ -159,6 +162,7 @@ func (r *Rows) GatherScanned(out *column.Vector, rids []int64, name value.Name) 
 	} else {
 		s.column(name).ref.Chunk().AppendRange(out, s.rank(lo), rows)
 		out.Drop(gaps)
+		r.strainSegments(len(gaps))
 		r.correct(out, from, rids, strays, name)
 	}
 }
@@ -170,11 +174,13 @@ func (s *segment) gatherSparse(out *column.Vector, rids []int64, name value.Name
 		out.AppendMissing(column.IsAbsent, len(rids))
 		return
 	}
-	rows := make([]int64, len(rids))
-	for i, rid := range rids {
-		rows[i] = int64(s.rank(offsetOf(rid)))
+	var rows [256]int64
+	for some := range slices.Chunk(rids, len(rows)) {
+		for i, rid := range some {
+			rows[i] = int64(s.rank(offsetOf(rid)))
+		}
+		c.ref.Chunk().AppendRows(out, rows[:len(some)], 0)
 	}
-	c.ref.Chunk().AppendRows(out, rows, 0)
 }
 
 // strays returns the places in rids of those that are not rows of p's segment.

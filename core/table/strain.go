@@ -6,8 +6,9 @@ import (
 	"arcadedb/core/sizes"
 )
 
-// Reading is slower where rows are still in a tail, and where an adjacency index lists deleted edges or has many
-// runs. Writers leave those for later, so readers count that strain, and ask for a checkpoint once it is about what one would cost.
+// Reading is slower where rows are still in a tail, where a segment has dead rows, and where an adjacency index lists
+// deleted edges or has many runs. Writers leave those for later, so readers count that strain, and ask for a checkpoint
+// once it is about what one would cost.
 
 // fewRows is as many as a reader handles without counting them.
 const fewRows = 16
@@ -47,9 +48,31 @@ func (r *Rows) strainTails(rows int) {
 
 func (r *Rows) strainAdjacency(entries int) {
 	if f := r.layers[r.depth-1].frozen; f != nil {
-		f.strain.add(entries, max(f.live/4, sizes.BulkRows), r.relieve)
+		f.adjacencyStrain.add(entries, max(f.live/4, sizes.BulkRows), r.relieve)
 	}
 }
 
-// Strained reports whether readers have spent so much on the layer's adjacency that it is worth tidying.
-func (f *Frozen) Strained() bool { return f != nil && f.strain.passed.Load() }
+func (r *Rows) strainSegments(deadRows int) {
+	if f := r.layers[r.depth-1].frozen; f != nil && deadRows > fewRows {
+		f.segmentStrain.add(deadRows, max(f.live/2, sizes.BulkRows), r.relieve)
+	}
+}
+
+// Tidying is work that Compact does only on request.
+type Tidying struct {
+	// Adjacency purges every deleted edge from those indexes, and merges their runs.
+	Adjacency bool
+	// Segments rewrites those that have more than a few dead rows.
+	Segments bool
+}
+
+// Wants returns the tidying that the layer's readers have asked for.
+func (f *Frozen) Wants() Tidying {
+	if f == nil {
+		return Tidying{}
+	}
+	return Tidying{f.adjacencyStrain.passed.Load(), f.segmentStrain.passed.Load()}
+}
+
+// Strained reports whether they have asked for any.
+func (f *Frozen) Strained() bool { return f.Wants() != Tidying{} }
