@@ -147,13 +147,21 @@ func TestWideTable(t *testing.T) {
 			w.checkSorting(i%2 == seed, name)
 			w.checkSorting(i%2 != seed, name, wideColumns[(i+2)%len(wideColumns)])
 		}
+		w.checkSorting(true, "id")
+		w.checkSorting(false, "id")
 		w.checkGrouping("word", "small", "stars")
 		for _, text := range []string{
-			"t.city = 'City 3' OR t.word < '2'", "NOT toLower(t.city) STARTS WITH 'city 1'", "coalesce(t.city, 'none') + t.word", "t.city IS NULL", "t.late IS NOT NULL",
+			"t.city = 'City 3' OR t.word < '2'", "NOT toLower(t.city) STARTS WITH 'city 1'", "coalesce(t.city, 'none') + t.word", "t.city = 'City 2' OR t.city IS NULL", "t.small > 0 AND 7 / t.small < 3",
+			"CASE t.word WHEN '1' THEN 1 WHEN '2' THEN t.word END", "t.city IS NULL", "t.late IS NOT NULL",
 			"t.city IN ['City 2', null] AND t.small IN [0, 1]", "toString(t.stars)", "coalesce(t.dense, t.small) % 7",
 			"CASE WHEN t.word <> '0' THEN 6 / toInteger(t.word) WHEN t.small > 0 THEN t.stars ELSE t.city END",
 		} {
 			w.checkExpression(text)
+		}
+		for _, text := range []string{"t.word = '1' OR t.word = '3'", "t.word <> 'x'", "t.city CONTAINS '2'", "t.small < 1"} {
+			passing := w.fixture.rows("cypher", "MATCH (t:T) RETURN collect(CASE WHEN "+text+" THEN t.id END) AS r")[0].Get("r").List()
+			w.expect("WHERE "+text+" RETURN t.id AS r", passing, true)
+			w.expect("WHERE "+text+" RETURN count(*) AS r", []value.Value{value.OfInt(len(passing))}, true)
 		}
 	}
 }

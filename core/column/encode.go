@@ -15,6 +15,28 @@ type Stats struct {
 	Kind value.Kind
 	// Min and Max are the words of the least and greatest value, for a word kind. NaN is left out.
 	Min, Max int64
+	// Whole says that those leave nothing out: every row has a value, and none is NaN.
+	Whole bool
+}
+
+// wholeKind is added to the stored kind of stats that are Whole.
+const wholeKind = 0x40
+
+// Append appends the stored form.
+func (s Stats) Append(dst []byte) []byte {
+	if s.Whole {
+		s.Kind += wholeKind
+	}
+	return wire.AppendInt(wire.AppendInt(append(dst, byte(s.Kind)), s.Min), s.Max)
+}
+
+// ReadStats reads what Append wrote.
+func ReadStats(r *wire.Reader) Stats {
+	s := Stats{Kind: value.Kind(r.Byte()), Min: r.Int(), Max: r.Int()}
+	if s.Whole = s.Kind >= wholeKind && s.Kind != Mixed; s.Whole {
+		s.Kind -= wholeKind
+	}
+	return s
 }
 
 // Encoder turns vectors into chunks, choosing the encoding. It keeps scratch memory between calls.
@@ -44,6 +66,7 @@ func (e *Encoder) Encode(v *Vector) ([]byte, Stats) {
 		e.out = appendPacked(e.out, nil, 0, 0)
 	case v.Kind.IsWord():
 		stats.Min, stats.Max = e.encodeWords(v)
+		stats.Whole = len(v.States) == 0 && (!v.Kind.IsFloat() || !slices.ContainsFunc(v.Floats(), math.IsNaN))
 	case v.Kind == value.String:
 		return e.encodeTexts(v), stats
 	default:

@@ -129,6 +129,16 @@ func (v *Vector) Extend(kind value.Kind, n int) bool {
 	return true
 }
 
+// Reserve makes room for n more rows of the kind that the vector holds.
+func (v *Vector) Reserve(n int) {
+	switch {
+	case v.Kind.IsWord():
+		v.Words = memory.Grow(v.Words, n)[:v.n]
+	case v.Kind == value.String:
+		v.Texts = memory.Grow(v.Texts, n)[:v.n]
+	}
+}
+
 // retype moves the rows to the array of kind, which is Mixed unless no row has a value yet.
 func (v *Vector) retype(kind value.Kind) {
 	switch kind {

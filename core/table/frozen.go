@@ -168,8 +168,7 @@ func (f *Frozen) Append(dst []byte) []byte {
 			dst = wire.AppendInt(wire.AppendInt(wire.AppendInt(dst, s.lo), s.hi), s.bytes)
 			dst = wire.AppendInt(s.dead.append(s.stored.append(dst)), len(s.columns))
 			for _, c := range s.columns {
-				dst = append(c.ref.Append(wire.AppendText(dst, c.name.String())), byte(c.stats.Kind))
-				dst = wire.AppendInt(wire.AppendInt(dst, c.stats.Min), c.stats.Max)
+				dst = c.stats.Append(c.ref.Append(wire.AppendText(dst, c.name.String())))
 			}
 		}
 	}
@@ -192,7 +191,7 @@ func ReadFrozen(r *wire.Reader, chunks *store.Store) *Frozen {
 			for range r.Count() {
 				s.columns = append(s.columns, segmentColumn{
 					name: value.NameOf(wire.Text(r.Bytes())), ref: chunks.ReadRef(r),
-					stats: column.Stats{Kind: value.Kind(r.Byte()), Min: r.Int(), Max: r.Int()},
+					stats: column.ReadStats(r),
 				})
 			}
 			f.addSegment(number, s.derive())

@@ -121,13 +121,17 @@ func (s *segment) only(offsets bitmap) *segment {
 type Bound struct {
 	Name   value.Name
 	Lo, Hi value.Value
+	// OrUnordered also wants the rows whose value is null, absent or NaN.
+	OrUnordered bool
 }
 
 // mayHold reports false only if no row of the segment is within all the bounds.
 func (s *segment) mayHold(bounds []Bound) bool {
 	for i := range bounds {
 		c := s.column(bounds[i].Name)
-		if c == nil || c.stats.Kind == value.Absent {
+		if bounds[i].OrUnordered && (c == nil || !c.stats.Whole) {
+			continue
+		} else if c == nil || c.stats.Kind == value.Absent {
 			return false
 		}
 		if !c.stats.Kind.IsWord() {

@@ -11,10 +11,11 @@ const fewRows = sizes.Batch / 64
 
 // codeMap remembers a number for each code that it has met.
 type codeMap struct {
-	dictionary *column.Vector // that the codes are of, if any
-	known      []int32        // each plus one
-	fresh      []int32
-	items      column.Vector
+	dictionary     *column.Vector // that the codes are of, if any
+	known          []int32        // each plus one
+	unknown, fresh []int32        // the rows of new codes, and the first of each
+	picked         []int32
+	items          column.Vector
 }
 
 // suits reports whether a vector has codes, and enough rows to pay for a start on their dictionary.
@@ -34,11 +35,11 @@ func (m *codeMap) use(v *column.Vector) (changed bool) {
 
 // valuesAt returns some rows of a vector that may not be decoded.
 func (m *codeMap) valuesAt(v *column.Vector, rows []int32) *column.Vector {
-	codes := make([]int32, len(rows))
+	m.picked = resize(m.picked, len(rows))
 	for i, row := range rows {
-		codes[i] = int32(v.Codes[row])
+		m.picked[i] = int32(v.Codes[row])
 	}
-	m.items.Take(v.Dictionary, codes)
+	m.items.Take(v.Dictionary, m.picked)
 	return &m.items
 }
 
@@ -53,10 +54,12 @@ func translate[T int32 | int64](m *codeMap, out []T, codes []int64, resolve func
 	if signs >= 0 {
 		return
 	}
-	m.fresh = m.fresh[:0]
-	for row, code := range codes {
-		if known[code] == 0 {
-			known[code], m.fresh = -1, append(m.fresh, int32(row))
+	m.fresh, m.unknown = m.fresh[:0], m.unknown[:0]
+	for row, number := range out {
+		if number >= 0 {
+			continue
+		} else if m.unknown = append(m.unknown, int32(row)); known[codes[row]] == 0 {
+			known[codes[row]], m.fresh = -1, append(m.fresh, int32(row))
 		}
 	}
 	for _, row := range m.fresh { // in case resolve raises
@@ -65,8 +68,8 @@ func translate[T int32 | int64](m *codeMap, out []T, codes []int64, resolve func
 	for i, number := range resolve(m.fresh) {
 		known[codes[m.fresh[i]]] = number + 1
 	}
-	for i, code := range codes {
-		out[i] = T(known[code] - 1)
+	for _, row := range m.unknown {
+		out[row] = T(known[codes[row]] - 1)
 	}
 }
 

@@ -86,6 +86,7 @@ type frame struct {
 	nextStart           *start
 	outerOrigin, origin plan.Slot
 	compiling           int
+	shown               *shownProperty // while an expression is compiled to find that in a slot
 }
 
 type operator interface {
@@ -105,7 +106,7 @@ func Compile(s *plan.Statement) *Program {
 }
 
 func (r *run) newFrame() *frame {
-	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)), scans: map[*plan.Scan]*scan{}}
+	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)+1), scans: map[*plan.Scan]*scan{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
 	f.env.Warn, f.env.Strict = r.warn, r.statement.Strict
 	return f

@@ -122,6 +122,11 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 	case plan.Reduce: // an alias has carried it here
 		fault.Raise(fault.Query, "%s() is an aggregate, and cannot stand inside another or in a subquery", e.Aggregate.Name)
 	default:
+		if f.shown != nil && e.Same(f.shown.property) {
+			slot := f.shown.slot
+			compiled.vector = func(int) *column.Vector { return f.vectors[slot] }
+			break
+		}
 		args := f.compileAll(e.Args)
 		compiled.vector = f.compileOperation(e, args, &compiled.coding)
 		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
@@ -167,9 +172,9 @@ func (f *frame) compileOperation(e *plan.Expr, args []*expr, coding *column.Codi
 	case plan.HasType:
 		return f.endHasType(e, f.hasType(args[0], e.Types))
 	case plan.And, plan.Or:
-		return f.connective(e, args)
+		return f.readingOnce(e, f.connective(e, args))
 	case plan.Case:
-		return f.choice(e, args)
+		return f.readingOnce(e, f.choice(e, args))
 	}
 	return f.widened(e, args, f.call(e, args))
 }

@@ -30,12 +30,12 @@ func hashOf(hashes []uint64, keys []*column.Vector, n int) []uint64 {
 	return hashes
 }
 
-// makeRoom grows the hash table to twice n slots or more. It is called with the table that went by words, too.
+// makeRoom grows the hash table to have room for n keys. It is called with the table that went by words, too.
 func (t *groupTable) makeRoom(n int) {
-	if 2*n <= len(t.byHash) {
+	if 8*n <= 5*len(t.byHash) {
 		return
 	}
-	old, size := t.byHash, bits.Len(uint(3*n))
+	old, size := t.byHash, bits.Len(uint(2*n))
 	if t.byHash == nil && t.unique < 0 && t.count > 0 {
 		for i, hash := range hashOf(nil, []*column.Vector{&t.keys[0]}, t.count) {
 			old = append(old, hashSlot{uint32(hash >> 32), int32(i + 1)})
@@ -43,14 +43,17 @@ func (t *groupTable) makeRoom(n int) {
 		t.byWord.reset()
 	}
 	slots, shift := memory.Make[hashSlot](1<<size), uint(32-size)
-	for _, slot := range old {
-		if slot.id != 0 {
-			at := slot.hash >> (shift & 31)
-			for slots[at].id != 0 {
-				at = (at + 1) & uint32(len(slots)-1)
-			}
-			slots[at] = slot
+	used := 0
+	for _, slot := range old { // with no branch on which slots are empty
+		old[used] = slot
+		used += int(bit(slot.id != 0))
+	}
+	for _, slot := range old[:used] {
+		at := slot.hash >> (shift & 31)
+		for slots[at].id != 0 {
+			at = (at + 1) & uint32(len(slots)-1)
 		}
+		slots[at] = slot
 	}
 	t.byHash, t.shift = slots, shift
 }

@@ -10,6 +10,13 @@ import (
 // subset evaluates expressions on some of the frame's rows only, so that a guarded one cannot fail on the others.
 type subset struct{ carrier }
 
+func (f *frame) subsetFor(e *plan.Expr) subset {
+	if f.shown != nil {
+		return subset{f.carry(plan.Slots{f.shown.slot})}
+	}
+	return subset{f.carry(plan.Uses(e))}
+}
+
 func (s *subset) eval(e *expr, rows []int32, n int) *column.Vector {
 	if len(rows) == n {
 		return e.eval(n)
@@ -36,7 +43,7 @@ func truths(v *column.Vector, at int) *column.Vector {
 func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	var out column.Vector
 	var open []int32
-	decisive, part := bit(e.Op == plan.Or), subset{f.carry(plan.Uses(e))}
+	decisive, part := bit(e.Op == plan.Or), f.subsetFor(e)
 	return func(n int) *column.Vector {
 		results := out.Reset(value.Bool, n)
 		column.FillSequence(results, 1-decisive, 0)
@@ -83,7 +90,7 @@ func settle(results []int64, open []int32, truths []int64, decisive int64) (kept
 func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	var out, gathered column.Vector
 	var open, passing, chosen, places []int32
-	part := subset{f.carry(plan.Uses(e))}
+	part := f.subsetFor(e)
 	return func(n int) *column.Vector {
 		open, places = sequence(open, n), resize(places, n)
 		gathered.Clear()
@@ -119,4 +126,57 @@ func notNegative(numbers []int32) []int32 {
 		kept += number>>31 + 1
 	}
 	return numbers[:kept]
+}
+
+// shownProperty is one that has been read into the frame's last slot, which is not the plan's.
+type shownProperty struct {
+	property *plan.Expr
+	slot     plan.Slot
+}
+
+// soleProperty returns the property that is all that varies in an expression, and how often it occurs; or else -1.
+func soleProperty(e, found *plan.Expr) (_ *plan.Expr, count int) {
+	switch {
+	case e.Op == plan.Property && e.Args[0].Op == plan.Column && (found == nil || found.Same(e)):
+		return e, 1
+	case e.Op == plan.Const || e.Op == plan.Literal || e.Op == plan.Parameter:
+		return found, 0
+	case e.Op != plan.And && e.Op != plan.Or && e.Op != plan.Case && (e.Op != plan.Call || e.Function.Volatile || e.Function.Grows):
+		return nil, -1
+	}
+	for _, arg := range e.Args {
+		var more int
+		if found, more = soleProperty(arg, found); more < 0 {
+			return nil, -1
+		}
+		count += more
+	}
+	return found, count
+}
+
+// readingOnce returns an expression that reads one property several times as one that reads it once, and so is
+// worked out once for each of its codes. Few rows, and those of which reading it could fail, take the plain way.
+func (f *frame) readingOnce(e *plan.Expr, plain func(int) *column.Vector) func(int) *column.Vector {
+	property, count := soleProperty(e, nil)
+	if count < 2 || f.shown != nil {
+		return plain
+	}
+	var once func(int) *column.Vector
+	name := value.NameOf(property.Name)
+	return func(n int) *column.Vector {
+		if n < fewRows || !f.vectors[property.Args[0].Slot].Kind.IsRID() || f.view.Catalog().MayWiden(name) {
+			return plain(n)
+		} else if once == nil {
+			f.compiling++ // an error is located by the expression around this
+			read, slot := f.compileNode(property), plan.Slot(len(f.vectors)-1)
+			f.shown = &shownProperty{property, slot}
+			whole := f.compileNode(e)
+			f.shown, f.compiling = nil, f.compiling-1
+			once = f.perDistinct(read, func(n int) *column.Vector {
+				f.vectors[slot] = read.loaded
+				return whole.eval(n)
+			})
+		}
+		return once(n)
+	}
 }

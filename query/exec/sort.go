@@ -1,14 +1,11 @@
 package exec
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
 	"arcadedb/core/task"
-	"arcadedb/core/value"
 	"arcadedb/query/plan"
 )
 
@@ -18,6 +15,7 @@ type sorter struct {
 	*candidates
 	node        *plan.Sort
 	pipeline    *pipeline // nil if the input cannot be split
+	whole       *scan     // if not nil, gives a row to keep for each record
 	skip, count *expr
 
 	order   []int32
@@ -25,21 +23,6 @@ type sorter struct {
 	at      int
 	out     []column.Vector
 	spilled merger
-}
-
-// candidates is the rows that one thread holds for a sort.
-type candidates struct {
-	worker
-	exprs []*expr
-	// held has the slots that are wanted, and then the keys that are not among those.
-	held      buffer
-	ranking   ranking
-	threshold value.Value // the first key of the worst row that is kept, once there are enough
-	bounded   bool
-	incoming  carrier
-	kept      []int32
-	scratch   column.Vector
-	memory    reservation
 }
 
 func (f *frame) newSort(n *plan.Sort, wanted plan.Slots) operator {
@@ -56,22 +39,16 @@ func (f *frame) newSort(n *plan.Sort, wanted plan.Slots) operator {
 	}
 	if n.Window != nil {
 		o.skip, o.count = f.compile(n.Window.Skip), f.compile(n.Window.Count)
+		return o
+	}
+	below := n.Node
+	for project, ok := below.(*plan.Project); ok; project, ok = below.(*plan.Project) {
+		below = project.Node
+	}
+	if scan, ok := below.(*plan.Scan); ok && scan.Node == nil {
+		o.whole = f.scans[scan]
 	}
 	return o
-}
-
-func newCandidates(n *plan.Sort, w worker, wanted plan.Slots) *candidates {
-	c := &candidates{worker: w, held: buffer{slots: wanted}, incoming: w.f.carry(plan.NeedsOfInput(n, wanted))}
-	c.ranking = ranking{keys: n.Keys, pause: w.f.checkInterrupt}
-	c.held.vectors = make([]column.Vector, len(wanted), len(wanted)+len(n.Keys))
-	for _, key := range n.Keys {
-		at := slices.IndexFunc(wanted, key.Expr.Reads)
-		if at < 0 {
-			at, c.held.vectors = len(c.held.vectors), append(c.held.vectors, column.Vector{})
-		}
-		c.exprs, c.ranking.vectors = append(c.exprs, w.f.compile(key.Expr)), append(c.ranking.vectors, &c.held.vectors[at])
-	}
-	return c
 }
 
 func (o *sorter) open() {
@@ -115,9 +92,11 @@ func (o *sorter) consume() {
 		o.held.clear()
 		o.bounded = false
 	}
-	for o.admit(wanted) {
-		if !o.fits() {
+	for first := true; o.admit(wanted); first = false {
+		if !o.fits(o.held.rows) {
 			o.spill(wanted, threads)
+		} else if first && o.whole != nil {
+			o.expect(int(o.whole.work.size()))
 		}
 	}
 	if o.spilled.keys != nil {
@@ -141,7 +120,7 @@ func (o *sorter) consumeTogether(pieces []work, threads, wanted int) bool {
 	}
 	task.Each(threads, threads, func(_, i int) {
 		for !full[i] && all[i].admit(wanted) {
-			if !all[i].fits() {
+			if !all[i].fits(all[i].held.rows) {
 				full[i] = true
 			}
 		}
@@ -152,12 +131,7 @@ func (o *sorter) consumeTogether(pieces []work, threads, wanted int) bool {
 		}
 		o.held.rows, o.held.bytes = o.held.rows+c.held.rows, o.held.bytes+c.held.bytes
 	}
-	return !slices.Contains(full, true) && o.fits()
-}
-
-// fits counts the slack of arrays that double, and what ranking takes.
-func (c *candidates) fits() bool {
-	return c.f.tryCover(&c.memory, c.held.bytes+(12*len(c.held.vectors)+36)*c.held.rows)
+	return !slices.Contains(full, true) && o.fits(o.held.rows)
 }
 
 // spill writes the rows so far as a sorted run.
@@ -169,126 +143,4 @@ func (o *sorter) spill(wanted, threads int) {
 	o.spilled.keys = o.node.Keys
 	o.spilled.add(o.f, append(keys, o.held.vectors[:len(o.out)]...), o.sort(wanted, threads))
 	o.held.clear()
-}
-
-// admit takes what may be wanted of the input's next batch. It reports false at the end.
-func (c *candidates) admit(wanted int) bool {
-	n := c.rows.next()
-	if n == 0 {
-		return false
-	}
-	first := c.exprs[0].eval(n)
-	if c.bounded {
-		if c.kept = c.notWorse(c.kept[:0], first); len(c.kept) == 0 {
-			return true
-		}
-		c.scratch.Take(first, c.kept)
-		c.incoming.save()
-		c.incoming.take(c.kept)
-		first, n = &c.scratch, len(c.kept)
-	}
-	c.held.add(c.f, n)
-	for i, held := range c.ranking.vectors {
-		if v := first; held.Len() < c.held.rows {
-			if i > 0 {
-				v = c.exprs[i].eval(n)
-			}
-			held.AppendRange(v, 0, n)
-			c.held.bytes += v.Size(0, n)
-		}
-	}
-	if c.held.rows/2 >= wanted {
-		c.keepBest(wanted)
-	}
-	return true
-}
-
-// notWorse appends the rows that may sort before the worst one kept. With one key, a tie comes later and does not.
-func (c *candidates) notWorse(rows []int32, v *column.Vector) []int32 {
-	key, tieWins := &c.ranking.keys[0], len(c.exprs) > 1
-	nullWins := compareKeys(key, value.Nil, c.threshold) < int(bit(tieWins))
-	switch plain := v.Kind == c.threshold.Kind() && (len(v.States) == 0 || !nullWins); {
-	case plain && v.Kind.IsWord() && !c.threshold.IsNaN() && (!v.Kind.IsFloat() || c.threshold.Float() != 0):
-		order := orderingOf(v.Kind, key.Descending)
-		worst := order.key(c.threshold.Word())
-		if len(v.States) == 0 && order.least(v.Words) > worst {
-			return rows
-		}
-		for i, word := range v.Words {
-			if k := order.key(word); (k < worst || k == worst && tieWins) && !v.IsNull(i) {
-				rows = append(rows, int32(i))
-			}
-		}
-	case plain && v.Kind == value.String:
-		flip := -uint64(bit(key.Descending))
-		worst := textWord(c.threshold.Text()) ^ flip
-		for i, text := range v.Texts {
-			if textWord(text)^flip <= worst && compareKeys(key, v.At(i), c.threshold) < int(bit(tieWins)) {
-				rows = append(rows, int32(i))
-			}
-		}
-	default:
-		for i := range v.Len() {
-			if compareKeys(key, v.At(i), c.threshold) < int(bit(tieWins)) {
-				rows = append(rows, int32(i))
-			}
-		}
-	}
-	return rows
-}
-
-func compareKeys(key *plan.SortKey, a, b value.Value) int {
-	switch nulls := cmp.Compare(bit(a.IsNull()), bit(b.IsNull())); {
-	case nulls != 0 && key.NullsLast:
-		return nulls
-	case nulls != 0:
-		return -nulls
-	case key.Descending:
-		return value.Order(b, a)
-	}
-	return value.Order(a, b)
-}
-
-// keepBest drops all but the first rows in sorted order. They stay in that order, so ties still favour the earlier.
-func (c *candidates) keepBest(wanted int) {
-	order, vectors := c.sort(wanted, 1), c.held.vectors
-	c.held.rows, c.held.bytes = len(order), 0
-	for i := range vectors {
-		c.scratch.Take(&vectors[i], order)
-		vectors[i], c.scratch = c.scratch, vectors[i]
-		c.held.bytes += vectors[i].Size(0, len(order))
-	}
-	c.threshold, c.bounded = c.ranking.vectors[0].At(len(order)-1), true
-}
-
-// sort returns the first rows in sorted order.
-func (c *candidates) sort(wanted, threads int) []int32 {
-	keys := c.ranking.vectors
-	if slices.ContainsFunc(keys, func(v *column.Vector) bool { return v.Kind == column.Mixed }) {
-		defer func() { c.ranking.vectors = keys }()
-		c.ranking.vectors = nil
-		for _, v := range keys {
-			c.ranking.vectors = append(c.ranking.vectors, unmixed(v))
-		}
-	}
-	return c.ranking.sort(c.held.rows, wanted, threads)
-}
-
-// unmixed returns a mix of integers and floats as floats, if those order the same, and any other vector as it is.
-func unmixed(v *column.Vector) *column.Vector {
-	if v.Kind != column.Mixed {
-		return v
-	}
-	floats := &column.Vector{}
-	for i := range v.Len() {
-		switch x := v.At(i); {
-		case x.IsNull():
-			floats.Append(x)
-		case x.Kind().IsFloat() || x.Kind() == value.Int && math.Abs(x.Float()) < exactInts:
-			floats.Append(value.OfFloat(x.Float()))
-		default:
-			return v
-		}
-	}
-	return floats
 }

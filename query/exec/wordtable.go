@@ -99,8 +99,12 @@ func (t *wordTable) rebuild() {
 	old := *t
 	t.dense, t.slots = nil, nil
 	const farthest = 1 << 61 // so that the margins cannot overflow
-	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 16*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
-		t.base, t.dense = t.lo-int64(span/4), memory.Make[int32](int(2*span+16))
+	if span := uint64(t.hi - t.lo); span < uint64(min(256*t.count, 32*t.count+1<<21)) && -farthest < t.lo && t.hi < farthest {
+		margin := span / 4
+		if old.slots != nil && t.count > cachedKeys { // so many scattered words have shown their range
+			margin /= 32
+		}
+		t.base, t.dense = t.lo-int64(margin), memory.Make[int32](int(span+4*margin+16))
 	} else {
 		size := bits.Len(uint(max(2*t.count, min(32*t.count, 1<<9))))
 		t.slots, t.shift = memory.Make[wordSlot](1<<size), uint(64-size)

@@ -26,8 +26,12 @@ func textTest(name string, compile func(pattern string) func(string) bool) *Func
 	return f
 }
 
+// startingWith turns most texts away by their first eight bytes, with no call.
 func startingWith(part string) func(string) bool {
-	return func(text string) bool { return strings.HasPrefix(text, part) }
+	start, mask := eightAt(part+"        ", 0), ^uint64(0)>>(64-8*min(len(part), 8))
+	return func(text string) bool {
+		return (len(text) < 8 || (eightAt(text, 0)^start)&mask == 0) && strings.HasPrefix(text, part)
+	}
 }
 
 func endingWith(part string) func(string) bool {
