@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -15,16 +16,21 @@ var collector struct {
 	ballast []byte
 }
 
+// tuneCollector must come before the first database is opened. A large heap is mostly chunks, which cost nothing to mark, so
+// it is collected early. The ballast is never touched and takes no memory; it keeps a small heap from being collected all the time.
+var tuneCollector = sync.OnceFunc(func() {
+	const ballast, percent, goMinimum = 64 << 20, 50, 4 << 20
+	// The ballast counts only once a collection has seen it, and one now would fall in the first statement. Until the first, the
+	// percentage scales Go's least heap, so it is set to give the same goal.
+	debug.SetGCPercent(ballast / goMinimum * (100 + percent))
+	collector.handles, collector.ballast = map[*memory.Budget]int{}, make([]byte, ballast)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, percent)
+})
+
 // account tells the collector that a handle was opened or closed. It aims to stay under the sum of the budgets.
 func account(budget *memory.Budget, change int) {
 	collector.mu.Lock()
 	defer collector.mu.Unlock()
-	if collector.handles == nil {
-		// A large heap is mostly chunks, which cost nothing to mark, so it is collected early. The ballast is never
-		// touched and takes no memory; it keeps a small heap from being collected all the time.
-		debug.SetGCPercent(50)
-		collector.handles, collector.ballast = map[*memory.Budget]int{}, make([]byte, 64<<20)
-	}
 	if collector.handles[budget] += change; collector.handles[budget] == 0 {
 		delete(collector.handles, budget)
 	}

@@ -42,6 +42,7 @@ func openDatabase(s *session, request *decoder) work {
 	if length > 5 {
 		access.ImportDir = request.text()
 	}
+	tuneCollector()
 	query.WarmUp()
 	db, err := open(path, options)
 	fault.Check(err)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from marshal import dumps
 from operator import countOf, itemgetter
 from typing import Any
@@ -16,12 +15,12 @@ _FEWEST_BY_COLUMN = 16
 
 
 def pack(
-    name: str, kind: str, rows: list[Any], sources: Sequence[Any] = (), targets: Sequence[Any] = ()
+    name: str, kind: str, rows: list[Any], sources: list[Any] | None = None, targets: list[Any] | None = None
 ) -> list[bytes]:
     """Returns the groups, which do not follow later changes of the rows. Each row is a mapping, or None."""
     groups = []
     for at in range(0, len(rows), GROUP_ROWS):
-        some, *ends = (list(items[at : at + GROUP_ROWS]) for items in (rows, sources, targets))
+        some, *ends = (items[at : at + GROUP_ROWS] for items in (rows, sources or [], targets or []))
         group = [name, kind, _columns(some) or encode_all([some])[0], *map(encode_list, ends)]
         groups.append(dumps(group, MARSHAL_VERSION))
     return groups

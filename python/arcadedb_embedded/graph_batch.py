@@ -125,8 +125,8 @@ class GraphBatch:
         properties: Iterable[Mapping[str, Any] | None] | None = None,
     ) -> GraphBatch:
         """Buffers an edge for each source, to the destination and with the properties at the same place."""
-        sources, targets = listed("source_rids", source_rids), listed("destination_rids", destination_rids)
-        rows: list[Any] = [None] * len(sources) if properties is None else listed("properties", properties)
+        sources, targets = _list("source_rids", source_rids), _list("destination_rids", destination_rids)
+        rows: list[Any] = [None] * len(sources) if properties is None else _list("properties", properties)
         if not len(sources) == len(targets) == len(rows):
             raise ArgumentError(
                 f"{len(sources)} sources, {len(targets)} destinations and {len(rows)} sets of properties "
@@ -165,3 +165,8 @@ class GraphBatch:
     def get_deferred_incoming_edge_count(self) -> int:
         """Returns 0: an edge is stored with both of its directions."""
         return 0
+
+
+def _list(name: str, items: Iterable[Any]) -> list[Any]:
+    """Spares a list its copy, which would cost a cache miss for each item."""
+    return items if type(items) is list else listed(name, items)

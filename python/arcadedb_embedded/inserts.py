@@ -9,7 +9,7 @@ from marshal import dumps
 from typing import TYPE_CHECKING, Any, cast
 
 from ._arguments import Frame, listed, text, whole_number, wrong
-from ._groups import pack
+from ._groups import GROUP_ROWS, pack
 from ._native import MARSHAL_VERSION
 from ._values import encode_all, encode_list
 from .exceptions import ArcadeDBError, ArgumentError, ArgumentTypeError, QueryTypeError, SchemaError
@@ -35,15 +35,21 @@ class Inserts:
         db, name = cast("Database", self), text("the name of a type", type_name)
         if not isinstance(rows, Iterable) or isinstance(rows, (str, bytes, Mapping)):
             raise wrong("rows", "a list of dicts", rows)
-        load, source, part = _Load(db, name, commit_every), iter(rows), list[Any]()
+        load, source, part = _Load(db, name, commit_every), iter(rows), rows if type(rows) is list else list[Any]()
 
         def send(start: int, stop: int) -> None:
-            some = part[start:stop]
-            if not all(some) and None in some:
-                raise wrong("each of rows", "a dict", None)
-            db._session().call("append", (pack(name, "document", some),))
+            groups: list[bytes] = []
+            for at in range(start, stop, GROUP_ROWS):
+                some = part[at : min(at + GROUP_ROWS, stop)]
+                if not all(some) and None in some:
+                    raise wrong("each of rows", "a dict", None)
+                groups += pack(name, "document", some)
+            db._session().call("append", (groups,))
 
         with load.scope():
+            if part is rows:
+                load.store_all(send, len(part), part[:_SAMPLE_ROWS])
+                return load.stored
             while True:
                 part.clear()
                 try:
@@ -74,10 +80,9 @@ class Inserts:
         def send(start: int, stop: int) -> None:
             db._session().call("append_columns", (name, {key: column.part(start, stop) for key, column in given}))
 
-        step = load.rows_per_call([[column.cells[at] for _, column in given] for at in range(min(count, 10))])
+        sample = [[column.cells[at] for _, column in given] for at in range(min(count, 10))]
         with load.scope():
-            for start in range(0, count, step):
-                load.store(send, start, min(count, start + step))
+            load.store_all(send, count, sample)
         return count
 
     def insert_dataframe(self, type_name: str, df: Frame, *, batch_size: int = 10000, parallel: bool = False) -> int:
@@ -138,6 +143,11 @@ class _Load:
         except ArgumentError:  # which storing that row will raise in its turn
             row_bytes = _CALL_BYTES
         return -(-max(_CALL_BYTES // row_bytes, _SAMPLE_ROWS) // self.batch) * self.batch
+
+    def store_all(self, send: Callable[[int, int], None], count: int, sample: list[Any]) -> None:
+        step = self.rows_per_call(sample)
+        for start in range(0, count, step):
+            self.store(send, start, min(count, start + step))
 
     def store(self, send: Callable[[int, int], None], start: int, stop: int) -> None:
         if start == stop:
