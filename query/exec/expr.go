@@ -219,6 +219,9 @@ func (f *frame) call(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	if fn.Batch != nil {
 		return f.callBatch(e, args)
 	}
+	if fn.ByType && args[0].scalar == nil {
+		args = []*expr{{f: f, vector: f.specimens(args[0])}}
+	}
 	kernel := f.kernelFor(fn, args)
 	apply, loading := f.apply(e, args, kernel), args
 	varying := slices.DeleteFunc(slices.Clone(args), func(arg *expr) bool { return arg.scalar != nil })

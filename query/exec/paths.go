@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
-	"arcadedb/core/sizes"
+	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/plan"
 )
@@ -16,6 +16,7 @@ type pathWalk struct {
 	deep          map[int64]bool // those marks that are too many to search
 	edges, others []int64
 	starts        []int // where each depth's edges begin
+	ends          []int64
 	lists         column.Vector
 	memory        reservation
 }
@@ -27,7 +28,7 @@ func (o *expand) stepPaths(vertex int64, room int) (added int, more bool) {
 		added += o.arrive(vertex)
 	}
 	for steps := 1; added < room && len(w.starts) > 0; steps++ {
-		if steps%sizes.Batch == 0 {
+		if steps%64 == 0 {
 			o.f.checkInterrupt()
 		}
 		last, depth := len(w.edges)-1, len(w.starts)-1
@@ -37,9 +38,10 @@ func (o *expand) stepPaths(vertex int64, room int) (added int, more bool) {
 			}
 			continue
 		}
-		if depth+1 == hops.Most && hops.Least <= hops.Most && !o.want.Edges && hops.Mode == plan.Trail && depth <= fewMarks {
-			added += o.finishTrails(max(w.starts[depth], last+1-(room-added)))
-			continue
+		if depth+2 == hops.Most && hops.Least <= hops.Most && hops.Mode == plan.Trail && !o.want.Edges && w.test == nil && depth <= fewMarks {
+			if added += o.finishTrails(w.starts[depth], room-added); len(w.edges) <= last {
+				continue
+			}
 		}
 		edge, other := w.edges[last], w.others[last]
 		mark, mode := edge, hops.Mode
@@ -78,18 +80,32 @@ func (w *pathWalk) retreat() {
 	w.path, w.marked = w.path[:last], w.marked[:last]
 }
 
-// finishTrails takes the untried edges from one on, each as the last of a trail.
-func (o *expand) finishTrails(from int) (added int) {
-	w := &o.paths
-	edges, others := w.edges[from:], w.others[from:]
-	for _, used := range w.path {
-		for at := slices.Index(edges, used); at >= 0; at = slices.Index(edges, used) { // a loop can be there twice
-			edges, others = slices.Delete(edges, at, at+1), slices.Delete(others, at, at+1)
+// finishTrails takes some of the untried edges from one on, each with all that can follow it as the last of a trail.
+// It takes none if the first leads to more rows than there is room for.
+func (o *expand) finishTrails(from, room int) (added int) {
+	const most = 64
+	w, lists := &o.paths, o.neighbours.inBulk()
+	w.ends = append(w.ends[:0], w.others[max(from, len(w.others)-most):]...)
+	slices.Reverse(w.ends)
+	n := lists.Locate(w.ends, room)
+	for n > 0 && lists.Starts[n]+n > room {
+		n--
+	}
+	read, before := lists.Read(0, lists.Starts[n], table.Wanted{Owners: true, Edges: true, Others: true}), len(o.others)
+	for i, at := 0, 0; i < n; i++ {
+		edge := w.edges[len(w.edges)-1-i]
+		unused := !slices.Contains(w.path, edge)
+		if unused && o.node.Hops.Least < o.node.Hops.Most {
+			o.others = append(o.others, w.ends[i])
+		}
+		for ; at < read && int(lists.Owners[at]) == i; at++ {
+			if last := lists.Edges[at]; unused && last != edge && !slices.Contains(w.path, last) {
+				o.others = append(o.others, lists.Others[at])
+			}
 		}
 	}
-	slices.Reverse(others)
-	o.others, w.edges, w.others = append(o.others, others...), w.edges[:from], w.others[:from]
-	return len(others)
+	w.edges, w.others = w.edges[:len(w.edges)-n], w.others[:len(w.others)-n]
+	return len(o.others) - before
 }
 
 // arrive notes the edges that lead on from the end of the path, and gives a row if the path is long enough.

@@ -155,3 +155,35 @@ func (f *frame) hasType(of *expr, names []string) func(int) *column.Vector {
 		return &out
 	}
 }
+
+// specimens returns an expression's records as codes, each of which stands for the first that came of its type and bucket.
+func (f *frame) specimens(of *expr) func(int) *column.Vector {
+	var out, types column.Vector
+	var dictionary *column.Vector
+	var view *core.View
+	var known wordTable
+	var codes []int64
+	return func(n int) *column.Vector {
+		v := of.eval(n)
+		if n < fewRows || !v.Kind.IsRID() || len(v.States) > 0 {
+			return v
+		} else if view != f.view || dictionary.Kind != v.Kind {
+			view, dictionary, known = f.view, &column.Vector{}, wordTable{}
+		}
+		f.gather(&types, v, value.TypeColumn)
+		if types.Decode(); len(types.States) > 0 { // some are deleted
+			return v
+		}
+		codes = resize(codes, n)
+		for i, rid := range v.Words[:n] {
+			key := rid&^value.MaxPosition | types.Words[i]
+			if codes[i] = int64(known.find(key)); codes[i] < 0 {
+				codes[i] = int64(dictionary.Len())
+				known.add(key, int32(codes[i]))
+				dictionary.Append(v.At(i))
+			}
+		}
+		out.AdoptCodes(dictionary, codes)
+		return &out
+	}
+}

@@ -14,9 +14,9 @@ import (
 var (
 	Labels = checked(Node, ofType("labels", func(_ *Env, t *catalog.Type) value.Value { return value.OfStrings(t.Labels) })).typed(List, Node)
 	// relationshipType goes by the bucket, which an edge never leaves, so it also knows one that is deleted.
-	relationshipType = checked(Relationship, Reading("type", 1, 1, func(env *Env, args []value.Value) value.Value {
+	relationshipType = checked(Relationship, byType(Reading("type", 1, 1, func(env *Env, args []value.Value) value.Value {
 		return value.OfString(env.View.Catalog().Type(args[0].RID().Bucket()).Label())
-	})).typed(String, Relationship)
+	}))).typed(String, Relationship)
 	Properties = Reading("properties", 1, 1, func(env *Env, args []value.Value) value.Value {
 		return value.OfMap(Entries(env, args[0]))
 	}).typed(Map, Map|Entity)

@@ -69,12 +69,17 @@ func attribute(name string, fn func(env *Env, rid value.RID) value.Value) *Funct
 }
 
 func ofType(name string, fn func(env *Env, t *catalog.Type) value.Value) *Function {
-	return attribute(name, func(env *Env, rid value.RID) value.Value {
+	return byType(attribute(name, func(env *Env, rid value.RID) value.Value {
 		if t := env.View.TypeOf(rid); t != nil {
 			return fn(env, t)
 		}
 		return value.Nil
-	})
+	}))
+}
+
+func byType(f *Function) *Function {
+	f.ByType = true
+	return f
 }
 
 func end(name string, column value.Name, kind value.Kind) *Function {

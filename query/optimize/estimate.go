@@ -67,6 +67,9 @@ func (p *pattern) degree(e *plan.PatternEdge, from plan.Slot) float64 {
 
 // selectivity guesses the share of rows that pass a condition.
 func (p *pattern) selectivity(c *plan.Expr) float64 {
+	if p.isInequality(c) {
+		return 1
+	}
 	for _, slot := range plan.Uses(c) {
 		hint, ok := hintOf(slot, c)
 		if !ok {

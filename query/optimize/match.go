@@ -25,6 +25,7 @@ const (
 
 const (
 	popularity               = 3       // how much longer than the average the list is that a given edge is in
+	clustering               = 0.6     // the power of its chance with which a cycle closes, since real graphs are not random
 	cachedVertices           = 1 << 16 // so few have their lists in the processor's cache
 	narrowSearch, wideSearch = 4, 48   // routes that are kept at each stage
 	costly                   = 4e6     // the cost from which a wide search pays

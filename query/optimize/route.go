@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"math"
 	"slices"
 
 	"arcadedb/query/functions"
@@ -38,7 +39,10 @@ func (r *route) bindingOf(slot plan.Slot) binding {
 // fork returns a copy to take another step on.
 func (r *route) fork() *route {
 	next := *r
-	next.remaining, next.waiting, next.bindings = slices.Clone(r.remaining), slices.Clone(r.waiting), slices.Clip(r.bindings)
+	next.remaining, next.waiting, next.bindings = slices.Clone(r.remaining), slices.Clone(r.waiting), slices.Clone(r.bindings)
+	for i := range next.bindings {
+		next.bindings[i].rows = min(next.bindings[i].rows, r.size)
+	}
 	return &next
 }
 
@@ -79,10 +83,23 @@ func (r *route) ready(bound ...plan.Slot) (ready []*plan.Expr) {
 	return ready
 }
 
+func (p *pattern) isInequality(c *plan.Expr) bool {
+	slots := differing(c)
+	return p.defined.Has(slots[0]) && p.defined.Has(slots[1])
+}
+
 // filter adds the given checks and every condition that has become ready. rowCost is that of one condition.
 func (r *route) filter(checks []*plan.Expr, rowCost float64) {
-	ready := r.ready()
-	r.waiting = slices.DeleteFunc(r.waiting, func(c condition) bool { return !slices.ContainsFunc(c.needs, r.unbound.Has) })
+	// That two slots differ is nearly always so, and is checked on fewer rows after the cycles that can be closed.
+	closes := slices.ContainsFunc(r.remaining, func(e *plan.PatternEdge) bool { return !r.unbound.Has(e.Left) && !r.unbound.Has(e.Right) })
+	var ready []*plan.Expr
+	r.waiting = slices.DeleteFunc(r.waiting, func(c condition) bool {
+		if slices.ContainsFunc(c.needs, r.unbound.Has) || closes && r.isInequality(c.Expr) {
+			return false
+		}
+		ready = append(ready, c.Expr)
+		return true
+	})
 	for _, c := range ready {
 		r.cost, r.size = r.cost+r.size*rowCost, r.size*r.selectivity(c)
 	}
@@ -196,7 +213,7 @@ func (r *route) expand(e *plan.PatternEdge, from, into plan.Slot) {
 		if r.spares[e] == 0 {
 			r.spares[e] = r.slot(r.statement.Names[to] + "'")
 		}
-		node.Other, checks, growth = r.spares[e], nil, growth/max(r.vertices[to].reached, 1)/2 // few edges join two vertices
+		node.Other, checks, growth = r.spares[e], nil, math.Pow(min(growth/max(r.vertices[to].reached, 1), 1), clustering)
 		if into = to; e.Hops != nil {
 			into, checks = 0, []*plan.Expr{plan.Invoke(functions.Equal, plan.Ref(node.Other), plan.Ref(to))}
 		}
