@@ -46,6 +46,8 @@ func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
 			}
 			return of.Kind.IsRID()
 		}
+	case fn.Degree != nil && args[0].scalar == nil:
+		return f.degreeKernel(*fn.Degree, args[0], args[1:])
 	case fn == functions.Source:
 		return f.endKernel(args[0], value.OutColumn)
 	case fn == functions.Target:

@@ -128,6 +128,27 @@ func (a *neighbours) each(f *frame, vertices []int64, want table.Wanted, fn func
 	}
 }
 
+// degrees sets sums to the number of each vertex's edges.
+func (a *neighbours) degrees(f *frame, sums, vertices []int64) {
+	lists := a.inBulk()
+	if !lists.IsExact() {
+		clear(sums)
+		a.each(f, vertices, table.Wanted{Owners: true}, func(first int, lists *table.Lists) {
+			for _, owner := range lists.Owners {
+				sums[first+int(owner)]++
+			}
+		})
+		return
+	}
+	for len(vertices) > 0 {
+		n := lists.Locate(vertices, math.MaxInt)
+		for i, end := range lists.Starts[1:] {
+			sums[i] = int64(end - lists.Starts[i])
+		}
+		sums, vertices = sums[n:], vertices[n:]
+	}
+}
+
 // allLeadTo reports whether every edge is sure to lead to a vertex that passes a test.
 func (a *neighbours) allLeadTo(test *typeTest) bool {
 	for i, side := range a.sides {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
+	"arcadedb/core/sizes"
 	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/plan"
@@ -39,7 +40,7 @@ func (o *expand) stepPaths(vertex int64, room int) (added int, more bool) {
 			continue
 		}
 		if depth+2 == hops.Most && hops.Least <= hops.Most && hops.Mode == plan.Trail && !o.want.Edges && w.test == nil && depth <= fewMarks {
-			if added += o.finishTrails(w.starts[depth], room-added); len(w.edges) <= last {
+			if added += o.finishTrails(w.starts[depth]); len(w.edges) <= last {
 				continue
 			}
 		}
@@ -81,14 +82,14 @@ func (w *pathWalk) retreat() {
 }
 
 // finishTrails takes some of the untried edges from one on, each with all that can follow it as the last of a trail.
-// It takes none if the first leads to more rows than there is room for.
-func (o *expand) finishTrails(from, room int) (added int) {
+// It takes none if the first leads to more rows than a batch.
+func (o *expand) finishTrails(from int) (added int) {
 	const most = 64
 	w, lists := &o.paths, o.neighbours.inBulk()
 	w.ends = append(w.ends[:0], w.others[max(from, len(w.others)-most):]...)
 	slices.Reverse(w.ends)
-	n := lists.Locate(w.ends, room)
-	for n > 0 && lists.Starts[n]+n > room {
+	n := lists.Locate(w.ends, sizes.Batch)
+	for n > 0 && lists.Starts[n]+n > sizes.Batch {
 		n--
 	}
 	read, before := lists.Read(0, lists.Starts[n], table.Wanted{Owners: true, Edges: true, Others: true}), len(o.others)

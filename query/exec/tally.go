@@ -1,11 +1,10 @@
 package exec
 
 import (
-	"math"
+	"slices"
 
 	"arcadedb/core"
 	"arcadedb/core/column"
-	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -127,7 +126,7 @@ func (t *tallier) recall(sums, vertices []int64) {
 func (t *tallier) count(sums, vertices []int64) {
 	witness := t.node.Number == 1 && len(sums) == 1
 	if clear(sums); t.byDegree && vertices != nil && (!witness || t.edges.inBulk().IsExact()) {
-		t.degrees(sums, vertices)
+		t.edges.degrees(t.f, sums, vertices)
 		return
 	}
 	t.inner.openOn(len(sums))
@@ -146,21 +145,23 @@ func (t *tallier) count(sums, vertices []int64) {
 	}
 }
 
-func (t *tallier) degrees(sums, vertices []int64) {
-	lists := t.edges.inBulk()
-	if !lists.IsExact() {
-		t.edges.each(t.f, vertices, table.Wanted{Owners: true}, func(first int, lists *table.Lists) {
-			for _, owner := range lists.Owners {
-				sums[first+int(owner)]++
+// degreeKernel is for the size of out() and its kin, with edge types that are the same for all rows.
+func (f *frame) degreeKernel(direction functions.Direction, vertices *expr, types []*expr) kernel {
+	edges := neighbours{direction: direction}
+	var epoch uint64
+	return func(out *column.Vector, n int) bool {
+		v := vertices.loaded
+		if n < fewRows || !v.Kind.IsRID() || len(v.States) > 0 || slices.ContainsFunc(types, func(name *expr) bool { return name.scalar == nil }) {
+			return false
+		} else if epoch != f.epoch || edges.view != f.view {
+			names := make([]value.Value, len(types))
+			for i, name := range types {
+				names[i] = name.at(0)
 			}
-		})
-		return
-	}
-	for len(vertices) > 0 {
-		n := lists.Locate(vertices, math.MaxInt)
-		for i, end := range lists.Starts[1:] {
-			sums[i] = int64(end - lists.Starts[i])
+			epoch, edges.types, edges.view = f.epoch, functions.TypeNames(names), nil
+			edges.use(f.view)
 		}
-		sums, vertices = sums[n:], vertices[n:]
+		edges.degrees(f, out.Reset(value.Int, n), v.Words[:n])
+		return true
 	}
 }

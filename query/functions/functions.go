@@ -73,6 +73,8 @@ type Function struct {
 	Keeps func(env *Env, kind value.Kind) bool
 	// Finder, if not nil, lists the records that pass as the first argument.
 	Finder Finder
+	// Degree is not nil for a function that counts a vertex's edges in that direction, of the types in its other arguments.
+	Degree *Direction
 	// ByType says that it is the same for all records of one type.
 	ByType bool
 	// Volatile says that two calls with the same arguments may differ.

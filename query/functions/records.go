@@ -174,15 +174,19 @@ func EdgeBuckets(c *catalog.Catalog, names []string) []int32 {
 	return slices.Compact(buckets)
 }
 
-// seekEach positions env.cursor on each adjacency list of the vertices in args[0], for the edge types in args[1:].
-func seekEach(env *Env, args []value.Value, d Direction, fn func(entries int)) {
-	var names []string
-	for _, arg := range args[1:] {
+// TypeNames returns the names in some arguments, each of which is one or a list.
+func TypeNames(args []value.Value) (names []string) {
+	for _, arg := range args {
 		for _, name := range Items(arg) {
 			names = append(names, TextOf(name))
 		}
 	}
-	buckets := EdgeBuckets(env.View.Catalog(), names)
+	return names
+}
+
+// seekEach positions env.cursor on each adjacency list of the vertices in args[0], for the edge types in args[1:].
+func seekEach(env *Env, args []value.Value, d Direction, fn func(entries int)) {
+	buckets := EdgeBuckets(env.View.Catalog(), TypeNames(args[1:]))
 	for _, vertex := range Items(args[0]) {
 		fault.Check(env.Context.Err())
 		if vertex.IsNull() {
@@ -230,7 +234,7 @@ func step(name string, d Direction, toEdges bool) *Step {
 		}
 		return value.OfList(records)
 	})
-	count := &Function{Name: name + "Degree", Least: 1, Most: -1, Call: func(env *Env, args []value.Value) value.Value {
+	count := &Function{Name: name + "Degree", Degree: &d, Least: 1, Most: -1, Call: func(env *Env, args []value.Value) value.Value {
 		degree := 0
 		seekEach(env, args, d, func(int) { degree += env.cursor.Degree() })
 		return value.OfInt(degree)

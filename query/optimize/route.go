@@ -157,7 +157,8 @@ func (r *route) scanEdge(e *plan.PatternEdge) {
 	r.cost, r.size, r.unbound = r.cost+r.size, r.size*r.share(e, source)*r.share(e, target), r.unbound.Without(source, target)
 	r.remaining = slices.DeleteFunc(r.remaining, func(other *plan.PatternEdge) bool { return other == e })
 	r.filter(nil, randomReading)
-	r.bindings = append(r.bindings, binding{slot: source, rows: min(r.size, r.vertices[source].reached), ordered: true}, binding{slot: target, rows: r.size})
+	sources := min(r.size, r.vertices[source].reached)
+	r.bindings = append(r.bindings, binding{slot: source, rows: sources, ordered: true}, binding{slot: target, rows: r.size, edge: e, before: sources})
 }
 
 // byKey returns a scan for a vertex by the keys that are known by now, or nil if there are none.
@@ -186,10 +187,11 @@ func (r *route) joinCost(e *plan.PatternEdge, from, to plan.Slot) float64 {
 	return r.size*probeCost + min(reading(from, from), reading(to, otherEnd(e, from)))
 }
 
-// turnsBack reports whether a vertex has been reached over the very list that an edge would leave it by.
+// turnsBack reports whether the rows already have an edge of the very list that another is to be taken from.
 func (r *route) turnsBack(e *plan.PatternEdge, from plan.Slot) bool {
-	by := r.bindingOf(from).edge
-	return by != nil && slices.Equal(by.Types, e.Types) && directionFrom(by, from) == directionFrom(e, from)
+	return slices.ContainsFunc(r.bindings, func(b binding) bool {
+		return b.edge != nil && touches(b.edge, from) && slices.Equal(b.edge.Types, e.Types) && directionFrom(b.edge, from) == directionFrom(e, from)
+	})
 }
 
 // expand follows an edge from a bound vertex. into, if not 0, is a bound vertex that the unbound far end must be.
