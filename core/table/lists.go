@@ -144,7 +144,7 @@ func (s *source) findInTail(vertices []int64, most int) int {
 
 // Read gives the edges among the entries from one up to another, and returns how many there are. Calls must not go back.
 func (l *Lists) Read(from, to int, want Wanted) int {
-	if from == to {
+	if l.want = want; from == to {
 		l.Owners, l.Edges, l.Others = l.Owners[:0], l.Edges[:0], l.Others[:0]
 		return 0
 	}
@@ -178,6 +178,18 @@ func (l *Lists) Read(from, to int, want Wanted) int {
 		return l.compact()
 	}
 	return to - from
+}
+
+// EndOf returns where a vertex's edges end in the results, given where they begin. Read must have given whole lists,
+// and their Owners unless they are exact.
+func (l *Lists) EndOf(vertex, at int) int {
+	if !l.want.Owners {
+		return at + l.Starts[vertex+1] - l.Starts[vertex]
+	}
+	for at < len(l.Owners) && int(l.Owners[at]) == vertex {
+		at++
+	}
+	return at
 }
 
 func (l *Lists) fillOwners(from, to, end int) {

@@ -107,7 +107,7 @@ func (o *aggregation) consumeTogether(pieces []work, threads int) bool {
 	for len(o.partials) < threads {
 		o.addPartial(o.pipeline.newWorker(first.f.newFrame()))
 	}
-	partials := o.partials
+	partials, queue := o.partials, newWorkQueue(pieces, threads)
 	o.partials = []*partial{first}
 	for i, p := range partials {
 		if i > 0 {
@@ -115,7 +115,11 @@ func (o *aggregation) consumeTogether(pieces []work, threads int) bool {
 			defer p.f.uncover(&p.memory)
 		}
 		p.reset(o.uniqueKey(first.f.view.Catalog()))
-		p.source.assign(first.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
+		if o.node.AnyOrder && o.pipeline.heavy {
+			p.source.assignQueue(first.source, queue)
+		} else {
+			p.source.assign(first.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
+		}
 	}
 	var full atomic.Bool
 	task.Each(threads, threads, func(_, i int) {

@@ -48,21 +48,19 @@ func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
 		}
 	case fn.Degree != nil && args[0].scalar == nil:
 		return f.degreeKernel(*fn.Degree, args[0], args[1:])
-	case fn == functions.Source:
-		return f.endKernel(args[0], value.OutColumn)
-	case fn == functions.Target:
-		return f.endKernel(args[0], value.InColumn)
+	case fn.EndKind != value.Absent:
+		return f.endKernel(args[0], fn.End, fn.EndKind)
 	}
 	return nil
 }
 
-func (f *frame) endKernel(edges *expr, name value.Name) kernel {
+func (f *frame) endKernel(edges *expr, name value.Name, kind value.Kind) kernel {
 	return func(out *column.Vector, _ int) bool {
 		if !edges.loaded.Kind.IsRID() {
 			return false
 		}
 		if f.gather(out, edges.loaded, name); out.Kind == value.Link {
-			out.Kind = value.Record
+			out.Kind = kind
 		}
 		return true
 	}

@@ -86,12 +86,7 @@ func (p *pairs) nextRun(o *expand) {
 		lists.Read(from, lists.Starts[p.read], table.Wanted{Owners: !lists.IsExact(), Edges: o.want.Edges, Others: true})
 		p.hi = 0
 	}
-	if p.lo = p.hi; len(lists.Owners) == 0 {
-		p.hi = min(p.lo+lists.Starts[p.run+1]-lists.Starts[p.run], len(lists.Others))
-	}
-	for p.hi < len(lists.Owners) && int(lists.Owners[p.hi]) == p.run {
-		p.hi++
-	}
+	p.lo, p.hi = p.hi, lists.EndOf(p.run, p.hi)
 	const fewRows, fewEdges = 4, 4
 	if p.hashed = int(p.near.stops[p.run])-o.row > fewRows && p.hi-p.lo > fewEdges; p.hashed {
 		// The table is kept nearly empty, so that a miss rarely takes a wrong guess of a branch.

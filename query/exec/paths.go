@@ -12,14 +12,14 @@ import (
 
 // pathWalk is a depth-first search that can be left off. It holds the edges not yet tried at each depth.
 type pathWalk struct {
-	test          *rowTest
-	path, marked  []int64        // its edges, and what each step forbids to later ones
-	deep          map[int64]bool // those marks that are too many to search
-	edges, others []int64
-	starts        []int // where each depth's edges begin
-	ends          []int64
-	lists         column.Vector
-	memory        reservation
+	test           *rowTest
+	path, marked   []int64        // its edges, and what each step forbids to later ones
+	deep           map[int64]bool // those marks that are too many to search
+	edges, others  []int64
+	starts         []int   // where each depth's edges begin
+	vertices, ends []int64 // on the path, and of the edges that are being finished
+	lists          column.Vector
+	memory         reservation
 }
 
 func (o *expand) stepPaths(vertex int64, room int) (added int, more bool) {
@@ -92,27 +92,40 @@ func (o *expand) finishTrails(from int) (added int) {
 	for n > 0 && lists.Starts[n]+n > sizes.Batch {
 		n--
 	}
-	read, before := lists.Read(0, lists.Starts[n], table.Wanted{Owners: true, Edges: true, Others: true}), len(o.others)
-	for i, at := 0, 0; i < n; i++ {
-		edge := w.edges[len(w.edges)-1-i]
-		unused := !slices.Contains(w.path, edge)
-		if unused && o.node.Hops.Least < o.node.Hops.Most {
-			o.others = append(o.others, w.ends[i])
-		}
-		for ; at < read && int(lists.Owners[at]) == i; at++ {
-			if last := lists.Edges[at]; unused && last != edge && !slices.Contains(w.path, last) {
-				o.others = append(o.others, lists.Others[at])
+	lists.Read(0, lists.Starts[n], table.Wanted{Owners: !lists.IsExact(), Edges: true, Others: true})
+	before, lo := len(o.others), 0
+	for i, end := range w.ends[:n] {
+		edge, hi := w.edges[len(w.edges)-1-i], lists.EndOf(i, lo)
+		if !slices.Contains(w.path, edge) {
+			if o.node.Hops.Least < o.node.Hops.Most {
+				o.others = append(o.others, end)
 			}
+			o.others = w.appendUnused(o.others, lists.Edges[lo:hi], lists.Others[lo:hi], edge, end)
 		}
+		lo = hi
 	}
 	w.edges, w.others = w.edges[:len(w.edges)-n], w.others[:len(w.others)-n]
 	return len(o.others) - before
+}
+
+// appendUnused appends the far ends of a vertex's edges, but of those on the path and of the one that has led on to it.
+func (w *pathWalk) appendUnused(dst, edges, others []int64, edge, vertex int64) []int64 {
+	if !slices.Contains(w.vertices[:len(w.path)+1], vertex) && !slices.Contains(edges, edge) {
+		return append(dst, others...)
+	}
+	for i, each := range edges {
+		if each != edge && !slices.Contains(w.path, each) {
+			dst = append(dst, others[i])
+		}
+	}
+	return dst
 }
 
 // arrive notes the edges that lead on from the end of the path, and gives a row if the path is long enough.
 func (o *expand) arrive(vertex int64) (added int) {
 	w, hops := &o.paths, o.node.Hops
 	from := len(w.edges)
+	w.vertices = append(w.vertices[:len(w.path)], vertex)
 	if w.starts = append(w.starts, from); len(w.path) != hops.Most {
 		o.neighbours.all(vertex, w.test, o.row, &w.edges, &w.others)
 		slices.Reverse(w.edges[from:])

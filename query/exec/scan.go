@@ -36,7 +36,8 @@ type scan struct {
 
 	work       work // what is left for the current row
 	begun      bool
-	assigned   bool // the work came from outside, and there is no input to read
+	assigned   bool       // the work came from outside, and there is no input to read
+	queue      *workQueue // of more such work, if not nil
 	listed     []int64
 	ranges     []ridRange
 	bounds     []table.Bound
@@ -141,7 +142,7 @@ func countIn(view *core.View, t *catalog.Type, buckets []int32) (total int64) {
 
 func (o *scan) open() {
 	o.fanOut.open()
-	o.begun, o.assigned = false, false
+	o.begun, o.assigned, o.queue = false, false, nil
 	o.gauge.leave()
 }
 
@@ -205,7 +206,9 @@ func (o *scan) next() int {
 	for o.rids = o.rids[:0]; len(o.rids) == 0; {
 		o.gauge.settle()
 		if o.assigned && !o.begun {
-			return 0
+			if o.takeOn(o.queue.next()); !o.begun {
+				return 0
+			}
 		}
 		fresh, ok := o.advance()
 		if !ok {
@@ -271,57 +274,6 @@ func (o *scan) scanWindow(r *ridRange) {
 	if o.windowRows = len(o.rids) - from; o.t != nil {
 		o.rids = o.rids[:from+len(o.view.KeepType(o.rids[from:], bucket, o.t))]
 	}
-}
-
-// split begins a scan that has no input, and returns its work in pieces, in order. If each record leads to much
-// more work, the pieces are smaller than a row group. It returns none, and the scan goes on alone, if there is little.
-func (o *scan) split(heavy bool) (pieces []work) {
-	o.advance()
-	for _, hint := range o.hints {
-		hint.load(1)
-	}
-	if o.begin(); o.top.slicing || len(o.work.ranges) == 0 && len(o.work.listed) <= 1 {
-		return nil
-	}
-	for _, r := range o.work.ranges {
-		rows := o.view.Rows(&o.cursor.Rows, value.RID(r.lo).Bucket())
-		for lo := r.lo; lo < r.hi; lo = nextGroup(lo) {
-			if rows.MayHold(lo, o.bounds) {
-				pieces = append(pieces, work{ranges: []ridRange{{lo, min(nextGroup(lo), r.hi)}}})
-			}
-		}
-	}
-	const fewGroups, heavyPiece = 8, 64
-	if heavy && len(pieces) > 0 && len(pieces) < fewGroups {
-		for o.rids = o.rids[:0]; o.begun; {
-			o.fill()
-		}
-		o.listed, o.gauge.given = append(o.listed[:0], o.rids...), 0
-		o.work, o.begun, o.row, pieces = work{listed: o.listed}, true, 0, nil
-	}
-	size := sizes.GroupRows
-	if heavy {
-		size = heavyPiece
-	}
-	for listed := range slices.Chunk(o.work.listed, size) {
-		pieces = append(pieces, work{listed: listed})
-	}
-	if len(pieces) < 2 {
-		return nil
-	}
-	o.gauge.skipAllBut(pieces)
-	return pieces
-}
-
-// assign makes a scan, just opened, give some pieces of the work that another has split.
-func (o *scan) assign(from *scan, pieces []work) {
-	o.resolve()
-	o.bounds = append(o.bounds[:0], from.bounds...)
-	o.work, o.gauge.stage = work{}, from.gauge.stage
-	for _, piece := range pieces {
-		o.work.listed, o.work.ranges = append(o.work.listed, piece.listed...), append(o.work.ranges, piece.ranges...)
-	}
-	o.rows, o.row, o.begun, o.assigned = 1, 0, true, true
 }
 
 func (f *frame) newCount(n *plan.Count, input operator, wanted plan.Slots) operator {

@@ -75,6 +75,9 @@ type Function struct {
 	Finder Finder
 	// Degree is not nil for a function that counts a vertex's edges in that direction, of the types in its other arguments.
 	Degree *Direction
+	// EndKind is not Absent for a function that gives the column End of an edge, as that kind.
+	End     value.Name
+	EndKind value.Kind
 	// ByType says that it is the same for all records of one type.
 	ByType bool
 	// Volatile says that two calls with the same arguments may differ.

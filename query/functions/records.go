@@ -83,12 +83,14 @@ func byType(f *Function) *Function {
 }
 
 func end(name string, column value.Name, kind value.Kind) *Function {
-	return attribute(name, func(env *Env, rid value.RID) value.Value {
+	f := attribute(name, func(env *Env, rid value.RID) value.Value {
 		if link := env.View.Get(rid, column); !link.IsNull() {
 			return value.OfWord(kind, link.Word())
 		}
 		return value.Nil
 	})
+	f.End, f.EndKind = column, kind
+	return f
 }
 
 // Functions of a record that planners and kernels know.

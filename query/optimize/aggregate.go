@@ -17,6 +17,7 @@ func (o *optimizer) planAggregation(a *plan.Aggregation, w *weighing) plan.Node 
 		return count
 	}
 	o.groupDistinctFirst(a)
+	a.AnyOrder = a.AnyOrder || ignoresOrder(a)
 	node := o.applyWeights(a, w)
 	if scan := scanBeneath(a); scan != nil && w != nil && w.weight != nil { // each vertex now comes once
 		o.noteUniqueKey(a, scan.Slot, scan.Type)

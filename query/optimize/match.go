@@ -78,7 +78,9 @@ func (o *optimizer) planMatch(m *plan.Match, wanted plan.Slots, w *weighing) pla
 		}
 	}
 	for n := best.rows; n != m.Node; n = *n.Input() {
-		if expand, ok := n.(*plan.Expand); ok {
+		if scan, ok := n.(*plan.Scan); ok {
+			scan.Costly = best.cost > costly/4
+		} else if expand, ok := n.(*plan.Expand); ok {
 			o.ends[expand.Other], o.ends[expand.Vertex.Slot] = true, true
 		} else if project, ok := n.(*plan.Project); ok && len(project.Items) == 2 {
 			o.ends[project.Items[0].Slot], o.ends[project.Items[1].Slot] = true, true

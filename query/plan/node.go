@@ -120,6 +120,8 @@ type Scan struct {
 	// Leads are more such conditions. Of each list, at least one holds.
 	Leads [][]Lead
 	Top   *Top
+	// Costly says that its records lead to enough work for several threads, however few they are.
+	Costly bool
 }
 
 // Hint says that a property, or with no Name the RID, compares with a value that does not depend on the record.
@@ -271,6 +273,8 @@ type Aggregation struct {
 	// It holds only for as long as the index exists.
 	Unique    *catalog.Index
 	UniqueKey int
+	// AnyOrder says that the order of the input cannot show in the result.
+	AnyOrder bool
 }
 
 // Parts implements Node.
