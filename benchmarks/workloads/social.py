@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from . import CYPHER, KUZU_CYPHER, RELATIONAL, Question, Table, Workload
+from . import CYPHER, KUZU_CYPHER, RELATIONAL, SQL, Question, Table, Workload
 
 
 def _vertices(name: str, **options: Any) -> Table:
@@ -54,6 +54,18 @@ LIKED, ANSWERED = "(m)<-[:LIKES|likesMessage]-(:Person)", "(m)<-[:REPLY_OF|reMes
 TAGGED_JOINED = """tagMessage t JOIN byMessage b ON b.src = t.src
                    {0} likesMessage l ON l.dst = t.src {0} reMessage r ON r.dst = t.src"""
 ONE = "(a:Person {id: <1>})"
+REPLY_TAGS_IN_SQL = """{type: Tag, as: t1}<-HAS_TAG-{type: Message}<-REPLY_OF-{type: Comment, as: c}
+                       -HAS_TAG->{type: Tag, as: t2, where: ($currentMatch <> $matched.t1)}"""
+IN_SQL = {
+    "LSQB 2": """{type: Person, as: a}-KNOWS-{type: Person, as: b},
+                 {as: a}<-HAS_CREATOR-{type: Comment}-REPLY_OF->{type: Post}-HAS_CREATOR->{as: b}""",
+    "LSQB 5": REPLY_TAGS_IN_SQL,
+    "LSQB 6": """{type: Person, as: p1}.both('KNOWS'){type: Person}
+                 .both('KNOWS'){type: Person, where: ($currentMatch <> $matched.p1)}.out('HAS_INTEREST'){type: Tag}""",
+    "LSQB 7": """{type: Tag}<-HAS_TAG-{type: Message, as: m}-HAS_CREATOR->{type: Person},
+                 {as: m}<-LIKES-{type: Person, optional: true}, {as: m}<-REPLY_OF-{type: Comment, optional: true}""",
+    "LSQB 8": f"{REPLY_TAGS_IN_SQL}, NOT {{as: c}}-HAS_TAG->{{as: t1}}",
+}
 TWENTY = ", ".join(f"<{n}>" for n in range(2, 2000, 100))
 
 
@@ -61,6 +73,8 @@ def _question(name: str, cypher: str, relational: str, *others: str, columns: st
     """A relationship is written as its type, a bar, and the table that Kuzu keeps it in. `others` suit Kuzu better."""
     ours, theirs = (re.sub(r":(\w+)\|(\w+)", rf":\{part}", cypher) for part in (1, 2))
     texts = {CYPHER: [ours], KUZU_CYPHER: others or [theirs], RELATIONAL: [relational]}
+    if name in IN_SQL:
+        texts[SQL] = [f"MATCH {IN_SQL[name]} RETURN count(*) AS n"]
     return Question(name, tuple(columns.split()), texts, **options)
 
 
