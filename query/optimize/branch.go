@@ -82,7 +82,7 @@ func slotsOf(e *plan.PatternEdge) []plan.Slot {
 // except makes a condition a branch's exception, if it says that the first edge or its far end is not one that is bound.
 func (r *route) except(b *branch, c *plan.Expr) bool {
 	slots, to := differing(c), otherEnd(b.first, b.from)
-	if b.first.Hops != nil || slots[0] == 0 {
+	if b.first.Hops != nil || slots[0] == 0 || !r.counts && len(b.edges) > 1 { // a difference needs both counts exact
 		return false
 	}
 	if other := slots[0] + slots[1] - to; slices.Contains(slots[:], to) && r.vertices[other] != nil && !r.unbound.Has(other) {
