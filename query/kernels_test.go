@@ -81,7 +81,8 @@ func TestKernels(t *testing.T) {
 func TestFunctionKernels(t *testing.T) {
 	f, cypher := newFixture(t, core.Options{}), functions.Cypher
 	for text, fn := range map[string]*functions.Function{"-x": functions.Negate, "NOT x": functions.Not, "abs(x)": functions.Abs,
-		"floor(x)": cypher.Functions["floor"], "round(x)": cypher.Functions["round"], "sqrt(x)": cypher.Functions["sqrt"]} {
+		"floor(x)": cypher.Functions["floor"], "round(x)": cypher.Functions["round"], "sqrt(x)": cypher.Functions["sqrt"],
+		"toInteger(x)": cypher.Functions["tointeger"], "toFloat(x)": cypher.Functions["tofloat"]} {
 		for _, xs := range edgeValues() {
 			var want, got []string
 			failure := fault.Try(func() {

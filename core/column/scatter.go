@@ -88,6 +88,30 @@ func drop[T any](items []T, rows []int32) []T {
 	return items[:len(items)-len(rows)]
 }
 
+// Generate makes the vector n rows, which it asks for in order.
+func (v *Vector) Generate(n int, row func(i int) value.Value) {
+	v.Clear()
+	for i := 0; i < n; i++ {
+		x := row(i)
+		if kind := x.Kind(); i == 0 && n > 1 && !x.IsNull() && kind <= value.String { // the rest are likely of that kind too
+			v.Extend(kind, n)
+			for x.Kind() == kind {
+				if kind == value.String {
+					v.Texts[i] = x.Text()
+				} else {
+					v.Words[i] = x.Word()
+				}
+				if i++; i == n {
+					return
+				}
+				x = row(i)
+			}
+			v.Truncate(i)
+		}
+		v.Append(x)
+	}
+}
+
 // Cell is a row of a chunk.
 type Cell struct {
 	Chunk *Chunk

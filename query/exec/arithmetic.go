@@ -13,6 +13,7 @@ import (
 
 func isPlainNumber(kind value.Kind) bool { return kind == value.Int || kind.IsFloat() }
 
+//go:noinline
 func (f *frame) arithmeticKernel(fn *functions.Function, left, right *expr) kernel {
 	var converted [2][]float64
 	return func(out *column.Vector, n int) bool {
@@ -176,6 +177,7 @@ func asFloats(v *column.Vector, scratch *[]float64) []float64 {
 	return floats
 }
 
+//go:noinline
 func floatKernel(fn func(float64) float64, arg *expr) kernel {
 	var converted []float64
 	return func(out *column.Vector, n int) bool {
@@ -194,6 +196,8 @@ func floatKernel(fn func(float64) float64, arg *expr) kernel {
 }
 
 // signKernel negates every number, or only the negative ones.
+//
+//go:noinline
 func signKernel(arg *expr, always bool) kernel {
 	every := -bit(always)
 	return func(out *column.Vector, n int) bool {
@@ -214,5 +218,27 @@ func signKernel(arg *expr, always bool) kernel {
 		}
 		nullWhereMissing(out, v)
 		return !wrapped
+	}
+}
+
+// castKernel takes numbers that are small enough to be either an integer or a float.
+//
+//go:noinline
+func castKernel(arg *expr, to value.Kind) kernel {
+	return func(out *column.Vector, n int) bool {
+		v, fits := arg.loaded, true
+		switch results := out.Reset(to, n); {
+		case to == value.Int && v.Kind.IsFloat():
+			for i, x := range v.Floats() {
+				results[i], fits = int64(x), fits && math.Abs(x) < exactInts
+			}
+		case to == value.Float && v.Kind == value.Int && fitsFloats(v):
+			floats := out.Floats()
+			asFloats(v, &floats)
+		default:
+			return false
+		}
+		nullWhereMissing(out, v)
+		return fits
 	}
 }

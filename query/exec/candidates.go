@@ -63,7 +63,7 @@ func (c *candidates) admit(wanted int) bool {
 	}
 	first := c.exprs[0].eval(n)
 	if c.bounded {
-		if c.kept = c.notWorse(c.kept[:0], first); len(c.kept) == 0 {
+		if c.kept = c.notWorse(c.kept[:0], first, wanted); len(c.kept) == 0 {
 			return true
 		}
 		c.scratch.Take(first, c.kept)
@@ -88,7 +88,7 @@ func (c *candidates) admit(wanted int) bool {
 }
 
 // notWorse appends the rows that may sort before the worst one kept. With one key, a tie comes later and does not.
-func (c *candidates) notWorse(rows []int32, v *column.Vector) []int32 {
+func (c *candidates) notWorse(rows []int32, v *column.Vector, wanted int) []int32 {
 	key, tieWins := &c.ranking.keys[0], len(c.exprs) > 1
 	nullWins := compareKeys(key, value.Nil, c.threshold) < int(bit(tieWins))
 	switch plain := v.Kind == c.threshold.Kind() && (len(v.States) == 0 || !nullWins); {
@@ -97,6 +97,11 @@ func (c *candidates) notWorse(rows []int32, v *column.Vector) []int32 {
 		worst := order.key(c.threshold.Word())
 		if len(v.States) == 0 && order.least(v.Words) > worst {
 			return rows
+		}
+		if len(v.States) == 0 && !v.Kind.IsFloat() && 4*wanted <= v.Len() { // rows that keep getting better would all come in
+			if last := ^orderingOf(v.Kind, !key.Descending).least(v.Words[v.Len()-wanted:]); last < worst {
+				worst, tieWins = last, true
+			}
 		}
 		for i, word := range v.Words {
 			if k := order.key(word); (k < worst || k == worst && tieWins) && !v.IsNull(i) {

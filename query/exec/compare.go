@@ -30,6 +30,7 @@ func dayOf(v value.Value) value.Value {
 	return v
 }
 
+//go:noinline
 func comparisonKernel(fn *functions.Function, left, right *expr) kernel {
 	var converted [2][]float64
 	accepts := fn.Accepts

@@ -192,6 +192,7 @@ func (f *frame) gather(out, of *column.Vector, name value.Name) {
 	out.DropEmptyStates()
 }
 
+//go:noinline
 func (f *frame) property(of *expr, name value.Name, at int, coding *column.Coding) func(int) *column.Vector {
 	var out column.Vector
 	return func(n int) *column.Vector {
@@ -204,11 +205,8 @@ func (f *frame) property(of *expr, name value.Name, at int, coding *column.Codin
 			return &out
 		}
 		defer blame(at)
-		out.Clear()
 		env := f.environment()
-		for i := range n {
-			out.Append(functions.Property(env, source.At(i), name))
-		}
+		out.Generate(n, func(row int) value.Value { return functions.Property(env, source.At(row), name) })
 		return &out
 	}
 }
@@ -275,19 +273,19 @@ func (f *frame) apply(e *plan.Expr, args []*expr, kernel kernel) func(int) *colu
 			}
 			return &out
 		}
-		env := f.environment()
-		bytes := 0
-		for i := range n {
+		env, bytes := f.environment(), 0
+		out.Generate(n, func(row int) value.Value {
 			for j, arg := range args {
-				values[j] = arg.at(i)
+				values[j] = arg.at(row)
 			}
 			result := fn.Call(env, values)
-			if out.Append(result); fn.Grows {
+			if fn.Grows {
 				f.checkInterrupt()
 				bytes += 24 * len(result.List())
 				f.cover(&memory, bytes, "making lists")
 			}
-		}
+			return result
+		})
 		return &out
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 // kernel computes a function for a whole batch, from its loaded arguments. It reports false, and the function's own
 // definition is used, for kinds that it has no loop for.
+// What makes one is marked noinline, since the compiler inlines nothing into the closure of a function that it has inlined.
 type kernel func(out *column.Vector, n int) bool
 
 func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
@@ -24,6 +25,8 @@ func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
 		return f.arithmeticKernel(fn, args[0], args[1])
 	case fn.OnFloat != nil && len(args) == 1:
 		return floatKernel(fn.OnFloat, args[0])
+	case fn.Converts != value.Absent:
+		return castKernel(args[0], fn.Converts)
 	case fn == functions.Negate || fn == functions.Abs:
 		return signKernel(args[0], fn == functions.Negate)
 	case fn == functions.Not:
@@ -66,6 +69,7 @@ func (f *frame) endKernel(edges *expr, name value.Name, kind value.Kind) kernel 
 	}
 }
 
+//go:noinline
 func nullKernel(arg *expr, ifNull int64) kernel {
 	arg.coding = column.OnlyStates
 	return func(out *column.Vector, n int) bool {
@@ -93,6 +97,7 @@ func nullWhereMissing(out, v *column.Vector) {
 	}
 }
 
+//go:noinline
 func notKernel(arg *expr) kernel {
 	return func(out *column.Vector, n int) bool {
 		v := arg.loaded
@@ -109,6 +114,8 @@ func notKernel(arg *expr) kernel {
 }
 
 // coalesceKernel takes two arguments of one kind.
+//
+//go:noinline
 func coalesceKernel(first, second *expr) kernel {
 	return func(out *column.Vector, n int) bool {
 		a, b := first.spread(n), second.spread(n)
@@ -131,6 +138,8 @@ func coalesceKernel(first, second *expr) kernel {
 }
 
 // matchKernel tests texts against a constant pattern.
+//
+//go:noinline
 func (f *frame) matchKernel(fn *functions.Function, subject, pattern *expr) kernel {
 	var matches func(string) bool
 	var compiled string

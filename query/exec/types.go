@@ -123,6 +123,7 @@ func (f *frame) endHasType(e *plan.Expr, each func(int) *column.Vector) func(int
 	}
 }
 
+//go:noinline
 func (f *frame) hasType(of *expr, names []string) func(int) *column.Vector {
 	var out, passed column.Vector
 	test := typeTest{names: names}

@@ -60,6 +60,7 @@ func cypherConversions() (all []*Function) {
 		}
 		refusing := Unary(name, convert)
 		refusing.keeping(func(_ *Env, kind value.Kind) bool { return plainTypes[kind] == gives })
+		refusing.Converts = map[Type]value.Kind{Integer: value.Int, Float: value.Float}[gives]
 		all = append(all, checked(from, refusing).typed(gives), Unary(name+"OrNull", orNull).typed(gives),
 			Unary(name+"List", func(list value.Value) value.Value { return Mapped(ListOf(list), orNull) }).typed(List, List))
 	}

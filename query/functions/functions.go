@@ -93,6 +93,8 @@ type Function struct {
 	SkipsNull  bool
 	// OnFloat, if not nil, is what a call with one argument makes of an integer or a float.
 	OnFloat func(float64) float64
+	// Converts, if not Absent, is Int or Float for a function that casts the other of the two to it.
+	Converts value.Kind
 	// Matcher, if not nil, compiles the test that the function makes of a string, if its second argument is one too.
 	Matcher func(pattern string) func(text string) bool
 }
@@ -149,11 +151,15 @@ func Strict(name string, least, most int, fn func(args []value.Value) value.Valu
 	return Reading(name, least, most, func(_ *Env, args []value.Value) value.Value { return fn(args) })
 }
 
-// Reading is Strict, for a function that uses its Env.
+// Reading is Strict, for a function that uses its Env. Were it inlined, nothing would be into its closure.
+//
+//go:noinline
 func Reading(name string, least, most int, fn func(env *Env, args []value.Value) value.Value) *Function {
 	return &Function{Name: name, Least: least, Most: most, Call: func(env *Env, args []value.Value) value.Value {
-		if slices.ContainsFunc(args, value.Value.IsNull) {
-			return value.Nil
+		for i := range args {
+			if args[i].IsNull() {
+				return value.Nil
+			}
 		}
 		return fn(env, args)
 	}}

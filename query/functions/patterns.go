@@ -26,7 +26,9 @@ func textTest(name string, compile func(pattern string) func(string) bool) *Func
 	return f
 }
 
-// startingWith turns most texts away by their first eight bytes, with no call.
+// startingWith turns most texts away by their first eight bytes, with no call. Were it inlined, it would make them.
+//
+//go:noinline
 func startingWith(part string) func(string) bool {
 	start, mask := eightAt(part+"        ", 0), ^uint64(0)>>(64-8*min(len(part), 8))
 	return func(text string) bool {
@@ -59,16 +61,18 @@ func like(pattern string) func(string) bool {
 			parts = append(parts, "")
 		case !escaped && r == '?':
 			expression.WriteString(".")
-			anyCharacter = true
+			parts, anyCharacter = append(parts, ""), true
 		default:
 			expression.WriteString(regexp.QuoteMeta(string(r)))
 			parts[len(parts)-1], escaped = parts[len(parts)-1]+string(r), false
 		}
 	}
-	if anyCharacter {
-		return wholeMatch("(?s)" + expression.String())
+	hasParts := inTurn(parts)
+	if !anyCharacter {
+		return hasParts
 	}
-	return inTurn(parts)
+	matches := wholeMatch("(?s)" + expression.String())
+	return func(text string) bool { return hasParts(text) && matches(text) }
 }
 
 // inTurn returns the test for a text that is the parts, with anything between them.
@@ -161,6 +165,7 @@ func (n *needle) index(text string) int {
 	}
 }
 
+//go:noinline
 func containing(part string) func(string) bool {
 	n := newNeedle(part)
 	return func(text string) bool { return n.index(text) >= 0 }

@@ -23,8 +23,8 @@ func TestPatternsAgreeWithTheLibrary(t *testing.T) {
 		if got, want := newNeedle(part).index(text), strings.Index(text, part); got != want {
 			t.Fatalf("%q is at %d in %q, not at %d", part, want, text, got)
 		}
-		pattern := draw(7, "a", "b", "ab", "%", "%")
-		if want := regexp.MustCompile("^" + strings.ReplaceAll(pattern, "%", ".*") + "$").MatchString(text); like(pattern)(text) != want {
+		pattern := draw(7, "a", "b", "ab", "%", "%", "?")
+		if want := regexp.MustCompile("^" + strings.NewReplacer("%", ".*", "?", ".").Replace(pattern) + "$").MatchString(text); like(pattern)(text) != want {
 			t.Fatalf("%q LIKE %q is %v", text, pattern, want)
 		}
 		cased := draw(12, "a", "z", "@", "[", "0") + draw(2, "A", "Z", "É") + draw(12, "a", "{")

@@ -14,6 +14,9 @@ func OnText(name string, fn func(string) string) *Function {
 
 // ByteOffset returns where the character at an index begins, or the end of the text.
 func ByteOffset(text string, index int64) int {
+	if index >= int64(len(text)) {
+		return len(text)
+	}
 	for offset := range text {
 		if index--; index < 0 {
 			return offset
