@@ -107,7 +107,10 @@ func calculateInts(op byte, out, left, right *column.Vector) bool {
 			wrapped |= -bit(int64(high)-x>>63&b[i]-b[i]>>63&x != int64(low)>>63)
 		}
 	default:
-		if !divide(results, a, right) {
+		if op == '%' && right.Uniform && b[0] > 0 {
+			remainders(results, a, uint64(b[0]))
+			break
+		} else if !divide(results, a, right) {
 			return false
 		} else if op == functions.Exactly {
 			keepExact(out, a, b)
@@ -142,6 +145,18 @@ func divide(out, a []int64, by *column.Vector) bool {
 		}
 	}
 	return true
+}
+
+// remainders is divide's way with a constant, for what is left.
+func remainders(out, a []int64, divisor uint64) {
+	out, reciprocal := out[:len(a)], math.MaxUint64/divisor
+	for i, x := range a {
+		sign := x >> 63
+		magnitude := uint64(x ^ sign - sign)
+		quotient, _ := bits.Mul64(magnitude, reciprocal)
+		left := magnitude - quotient*divisor
+		out[i] = int64(min(left, left-divisor)) ^ sign - sign
+	}
 }
 
 // keepExact replaces the quotients that have lost a fraction with floats.
