@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"testing"
 
@@ -135,5 +136,51 @@ func TestNothingInterruptsAStatementAfterItsCommit(t *testing.T) {
 	}
 	if err != nil || !committed() {
 		t.Fatalf("error %v, committed %t", err, committed())
+	}
+}
+
+// A page is made ahead while its session writes, and the result is then read to its end or dropped.
+func TestPagesMadeAheadAreThoseOfThePlainWay(t *testing.T) {
+	handle, s := openSession(t)
+	send := func(op operation, data []byte) []byte {
+		status := call(handle, data, op)
+		for status == statusPending {
+			status = wait(handle, firstWait)
+		}
+		if status < 0 {
+			t.Fatalf("status %d: %q", status, s.reply.data)
+		}
+		return bytes.Clone(s.reply.data)
+	}
+	run := func(text string) []byte {
+		var e encoder
+		e.tuple(5)
+		e.text("opencypher")
+		e.text(text)
+		e.tuple(0)
+		e.int(0)
+		e.value(value.Nil)
+		return send(execute, e.data)
+	}
+	lastInt := func(data []byte) value.Value { return (&decoder{Data: data[len(data)-5:]}).value() }
+	send(transact, request(value.OfString("begin")))
+	run(fmt.Sprintf("UNWIND range(1, %d) AS i CREATE (:N {i: i, s: toString(i %% 7)})", 5*laterPageRows))
+	const read = "MATCH (n:N) RETURN n.i AS i, n.s AS s"
+	plain, ahead, dropped := lastInt(run(read)), lastInt(run(read)), lastInt(run(read))
+	no, yes := value.OfBool(false), value.OfBool(true)
+	send(fetch, request(dropped, no, yes))
+	release(int32(dropped.Word()))
+	for pages := 1; ; pages++ {
+		want, got := send(fetch, request(plain, no)), send(fetch, request(ahead, no, yes))
+		run("CREATE (:N {i: 0})")
+		if got = got[5 : len(got)-5]; !bytes.Equal(got[:len(got)-5], want[:len(want)-5]) { // but for the moments and the handle
+			t.Fatalf("page %d differs", pages)
+		}
+		if lastInt(want).Word() == 0 {
+			if pages < 4 || lastInt(got).Word() != 0 {
+				t.Fatalf("after %d pages, the handle is %s", pages, lastInt(got).Quoted())
+			}
+			return
+		}
 	}
 }

@@ -138,7 +138,7 @@ func fetch(s *session, request *decoder) work {
 	}
 	if a := c.ahead.Load(); a != nil && s.reply.apart && c.mu.TryLock() {
 		defer c.mu.Unlock()
-		if a == c.ahead.Load() && a.isReady() {
+		if s.meter = &a.meter; a == c.ahead.Load() && a.isReady() {
 			s.turnPage(s.background(), c, false)
 			return nil
 		}

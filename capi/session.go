@@ -93,7 +93,9 @@ func call(handle int32, request []byte, op operation) int32 {
 	if background == nil || err != nil {
 		return s.finish(err)
 	}
-	s.meter = &progress.Meter{}
+	if s.meter == nil { // or the work only waits for some that has a meter
+		s.meter = &progress.Meter{}
+	}
 	ctx, stop := context.WithCancel(progress.WithMeter(context.WithValue(s.background(), callerKey{}, s), s.meter))
 	done := make(chan error, 1)
 	s.pending, s.stop = done, stop

@@ -389,3 +389,10 @@ def test_a_series_is_told_how_to_become_a_frame(db, series):
         db.import_documents(series, "T")
     db.import_documents(series.to_frame(), "T")
     assert db.query("sql", "SELECT FROM T").to_list() == [{"a": 1}]
+
+
+def test_a_column_name_with_a_lone_surrogate_is_refused(db):
+    db.command("sql", "CREATE DOCUMENT TYPE Named")
+    frame = pd.DataFrame([[1]], columns=pd.Index(["a\ud800"], dtype=object))
+    with pytest.raises(ArgumentError, match="lone surrogate"):
+        db.insert_dataframe("Named", frame)

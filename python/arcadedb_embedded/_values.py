@@ -71,6 +71,10 @@ def _encode(value: Any) -> Any:
     kind = type(value)
     if kind in PLAIN:
         return value
+    if kind is datetime and value.tzinfo is None:  # the usual ones are spared the tests below
+        return (DATETIME, (value - _EPOCH) // _MICROSECOND)
+    if kind is date:
+        return _encode_scalar(value)
     if kind is dict and _are_texts(map(type, value)) and are_plain(map(type, value.values())):
         return value.copy()
     if isinstance(value, Document):

@@ -153,6 +153,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
         self._executor: AsyncExecutor | None = None
         self._executor_lock = threading.Lock()
         self._read_your_writes = True
+        self._needs_no_class_path = ""  # the last such command, which a loop need not search again
         self._routines: dict[int, Routine] = {}
         _open_databases[handle] = self
 
@@ -249,8 +250,11 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
             if type(arg) not in PLAIN:
                 args = encode_arguments(args)
                 break
-        if type(command) is str and ("IMPORT" in command or "mport" in command or "classpath:" in command):
-            share_class_path(self)  # a wrong guess costs only a call
+        if command is not self._needs_no_class_path and type(command) is str:
+            if "IMPORT" in command or "mport" in command or "classpath:" in command:
+                share_class_path(self)  # a wrong guess costs only a call
+            else:
+                self._needs_no_class_path = command
         results = self._send(language, command, args, 0, timeout, progress)
         rows = results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":

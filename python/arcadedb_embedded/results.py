@@ -218,7 +218,8 @@ class ResultSet:
             with self._watched():
                 return self._take(sys.maxsize, convert)
         except BaseException:
-            if self._at < len(self._page[0]):  # rows are lost, and those in hand may be half decoded
+            # Rows are lost, and those in hand may be half decoded.
+            if self._at < len(self._page[0]) or (self._cursor is not None and self._cursor.number):
                 self._end(Handle(0))
             raise
 
