@@ -32,7 +32,7 @@ func newWideTable(t *testing.T, seed uint64, threads int) *wideTable {
 		if id > n*3/4 {
 			late = oneOf(value.OfFloat(float64(r.IntN(20))/2), value.Nil)
 		}
-		prefix := []string{"", "a", "a\x00", "seven77", "eight888", strings.Repeat("long ", 50*int(r.IntN(40)/39))}[r.IntN(6)]
+		prefix := []string{"", "a", "a\x00", "seven77", "eight888", strings.Repeat("long ", 50*(r.IntN(40)/39))}[r.IntN(6)]
 		w.rows = append(w.rows, value.OfMap(slices.DeleteFunc([]value.Entry{
 			{Key: "id", Value: value.OfInt(id)},
 			{Key: "city", Value: oneOf(value.OfString(fmt.Sprint("City ", r.IntN(5)+id*4/n)), value.OfString("É"), value.Nil, value.Value{})},
@@ -54,14 +54,10 @@ func newWideTable(t *testing.T, seed uint64, threads int) *wideTable {
 	return w
 }
 
-// expect compares the column r of a Cypher query over all rows t. Groups that spill come in another order.
-func (w *wideTable) expect(rest string, want []value.Value, inOrder bool) {
+// expect compares the column r of a Cypher query over all rows t.
+func (w *wideTable) expect(rest string, want []value.Value) {
 	w.t.Helper()
 	got := functions.Mapped(w.fixture.rows("cypher", "MATCH (t:T) "+rest), func(row value.Value) value.Value { return row.Get("r") }).List()
-	if !inOrder {
-		slices.SortFunc(got, value.Order)
-		slices.SortFunc(want, value.Order)
-	}
 	if len(got) != len(want) {
 		w.t.Fatalf("%s\ngot %d rows, want %d", rest, len(got), len(want))
 	}
@@ -73,7 +69,7 @@ func (w *wideTable) expect(rest string, want []value.Value, inOrder bool) {
 }
 
 func (w *wideTable) checkGrouping(keys ...string) {
-	var order []string
+	var seen []string
 	members := map[string][]value.Value{}
 	for _, row := range w.rows {
 		var key []byte
@@ -81,12 +77,12 @@ func (w *wideTable) checkGrouping(keys ...string) {
 			key = value.AppendKey(key, row.Get(name).OrNull())
 		}
 		if members[string(key)] == nil {
-			order = append(order, string(key))
+			seen = append(seen, string(key))
 		}
 		members[string(key)] = append(members[string(key)], row)
 	}
 	var want []value.Value
-	for _, key := range order {
+	for _, key := range seen {
 		var sum int64
 		words, rows := map[string]bool{}, members[key]
 		least := rows[0].Get("text").Text()
@@ -94,6 +90,10 @@ func (w *wideTable) checkGrouping(keys ...string) {
 			sum, words[row.Get("word").Text()], least = sum+row.Get("small").Word(), true, min(least, row.Get("text").Text())
 		}
 		shown := []value.Value{rows[0].Get("id"), value.OfInt(len(rows)), value.OfInt(sum), value.OfInt(len(words)), value.OfString(least)}
+		of := func(name string) []value.Value {
+			return slices.DeleteFunc(functions.Mapped(rows, func(row value.Value) value.Value { return row.Get(name) }).List(), value.Value.IsNull)
+		}
+		shown = append(shown, value.OfList(of("id")), slices.MaxFunc(of("sparse"), value.Order), functions.Sum.Reduce(append(of("number"), value.OfInt(0))))
 		for _, name := range keys {
 			shown = append(shown, rows[0].Get(name).OrNull())
 		}
@@ -103,8 +103,13 @@ func (w *wideTable) checkGrouping(keys ...string) {
 	for _, name := range keys {
 		named = append(named, "t."+name+" AS "+name)
 	}
-	w.expect(fmt.Sprintf("WITH %s, min(t.id) AS a, count(*) AS b, sum(t.small) AS c, count(DISTINCT t.word) AS d, min(t.text) AS e RETURN [a, b, c, d, e, %s] AS r",
-		strings.Join(named, ", "), strings.Join(keys, ", ")), want, sizes.MostOperatorBytes > 1<<20)
+	order := "" // of first appearance, unless the groups spill
+	if sizes.MostOperatorBytes < 1<<20 {
+		order = "ORDER BY a"
+	}
+	w.expect(fmt.Sprintf(`WITH %s, min(t.id) AS a, count(*) AS b, sum(t.small) AS c, count(DISTINCT t.word) AS d, min(t.text) AS e,
+		collect(t.id) AS ids, percentileDisc(t.sparse, 1.0) AS f, sum(t.number) AS g RETURN [a, b, c, d, e, ids, f, g, %s] AS r %s`,
+		strings.Join(named, ", "), strings.Join(keys, ", "), order), want)
 }
 
 func (w *wideTable) checkSorting(descending bool, keys ...string) {
@@ -123,16 +128,16 @@ func (w *wideTable) checkSorting(descending bool, keys ...string) {
 	for _, name := range keys[1:] {
 		by += ", t." + name
 	}
-	w.expect("RETURN t.id AS r, t."+keys[0]+" AS shown ORDER BY "+by, want, true)
+	w.expect("RETURN t.id AS r, t."+keys[0]+" AS shown ORDER BY "+by, want)
 	for _, limit := range []int{3, len(want) / 9} {
-		w.expect(fmt.Sprintf("RETURN t.id AS r ORDER BY %s LIMIT %d", by, limit), want[:limit], true)
+		w.expect(fmt.Sprintf("RETURN t.id AS r ORDER BY %s LIMIT %d", by, limit), want[:limit])
 	}
 }
 
 // checkExpression compares one on stored columns with the same on a row at a time, as maps give them to a scope.
 func (w *wideTable) checkExpression(text string) {
 	rows := w.fixture.rows("cypher", "UNWIND $rows AS row RETURN [t IN [row] | "+text+"][0] AS r", value.OfMap([]value.Entry{{Key: "rows", Value: value.OfList(w.rows)}}))
-	w.expect("RETURN "+text+" AS r", functions.Mapped(rows, func(row value.Value) value.Value { return row.Get("r") }).List(), true)
+	w.expect("RETURN "+text+" AS r", functions.Mapped(rows, func(row value.Value) value.Value { return row.Get("r") }).List())
 }
 
 func TestWideTable(t *testing.T) {
@@ -149,6 +154,11 @@ func TestWideTable(t *testing.T) {
 		}
 		w.checkSorting(true, "id")
 		w.checkSorting(false, "id")
+		var total []value.Value
+		for _, row := range w.rows {
+			total = append(total, value.OfFloat(float64(row.Get("small").Word())/2))
+		}
+		w.expect("RETURN sum(CASE WHEN t.small % 2 = 0 THEN t.small / 2 ELSE t.small / 2.0 END) AS r", []value.Value{functions.Sum.Reduce(total)})
 		w.checkGrouping("word", "small", "stars")
 		for _, text := range []string{
 			"t.city = 'City 3' OR t.word < '2'", "NOT toLower(t.city) STARTS WITH 'city 1'", "coalesce(t.city, 'none') + t.word", "t.city = 'City 2' OR t.city IS NULL", "t.small > 0 AND 7 / t.small < 3",
@@ -160,8 +170,8 @@ func TestWideTable(t *testing.T) {
 		}
 		for _, text := range []string{"t.word = '1' OR t.word = '3'", "t.word <> 'x'", "t.city CONTAINS '2'", "t.small < 1"} {
 			passing := w.fixture.rows("cypher", "MATCH (t:T) RETURN collect(CASE WHEN "+text+" THEN t.id END) AS r")[0].Get("r").List()
-			w.expect("WHERE "+text+" RETURN t.id AS r", passing, true)
-			w.expect("WHERE "+text+" RETURN count(*) AS r", []value.Value{value.OfInt(len(passing))}, true)
+			w.expect("WHERE "+text+" RETURN t.id AS r", passing)
+			w.expect("WHERE "+text+" RETURN count(*) AS r", []value.Value{value.OfInt(len(passing))})
 		}
 	}
 }

@@ -309,27 +309,6 @@ func (v *Vector) DropEmptyStates() {
 	}
 }
 
-// Hash mixes each row's value.Hash into hashes.
-func (v *Vector) Hash(hashes []uint64) {
-	if len(v.States) == 0 && (v.Kind == value.Int || v.Kind.IsRID()) { // whose hash is its word
-		for i, word := range v.Words[:len(hashes)] {
-			hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ uint64(word)) * Fibonacci
-		}
-		return
-	} else if len(v.States) == 0 && v.Kind == value.String {
-		for i, text := range v.Texts[:len(hashes)] {
-			hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(value.OfString(text))) * Fibonacci
-		}
-		return
-	}
-	for i := range hashes {
-		hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(v.At(i))) * Fibonacci
-	}
-}
-
-// Fibonacci is 2^64 over the golden ratio. Multiplying by it spreads any word over the high bits.
-const Fibonacci = 0x9E3779B97F4A7C15
-
 // Size estimates the bytes that the rows from lo up to hi take.
 func (v *Vector) Size(lo, hi int) int {
 	size := 8 * (hi - lo)

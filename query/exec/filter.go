@@ -1,0 +1,137 @@
+package exec
+
+import (
+	"slices"
+
+	"arcadedb/core/column"
+	"arcadedb/core/value"
+	"arcadedb/query/plan"
+)
+
+// filter checks one condition at a time, each on the rows that passed the last.
+type filter struct {
+	operator
+	steps []filterStep
+	kept  []int32
+}
+
+type filterStep struct {
+	condition *expr
+	at        int
+	carrier
+}
+
+func (f *frame) newFilter(n *plan.Filter, input operator, wanted plan.Slots) operator {
+	o := &filter{operator: input, steps: make([]filterStep, len(n.Conditions))}
+	wanted = wanted.With(f.origin)
+	for i, c := range slices.Backward(n.Conditions) {
+		o.steps[i] = filterStep{f.compile(c), c.At, f.carry(wanted)}
+		wanted = wanted.With(plan.Uses(c)...)
+	}
+	return o
+}
+
+func (o *filter) next() int {
+	for {
+		n := o.operator.next()
+		if n == 0 {
+			return 0
+		}
+		for i := 0; n > 0 && i < len(o.steps); i++ {
+			step := &o.steps[i]
+			passing := step.condition.evalCoded(n)
+			if passing.Kind != value.Bool || passing.Dictionary == nil || len(passing.Dictionary.States) > 0 {
+				passing = truths(passing.Decode(), step.at)
+			}
+			switch {
+			case len(step.slots) == 0 && passing.Kind == value.Bool && len(passing.States) == 0:
+				n = countTrue(passing)
+			case len(passing.Words) == n && allTrue(passing):
+			default:
+				if o.kept = trueRows(o.kept, passing); len(o.kept) < n {
+					step.save()
+					step.take(o.kept)
+					n = len(o.kept)
+				}
+			}
+		}
+		if n > 0 {
+			return n
+		}
+	}
+}
+
+func allTrue(v *column.Vector) bool {
+	if v.Kind != value.Bool || len(v.States) > 0 {
+		return false
+	}
+	words := v.Words
+	if v.Uniform {
+		return words[0] != 0
+	}
+	for ; len(words) >= 4; words = words[4:] {
+		if words[0]&words[1]&words[2]&words[3] == 0 {
+			return false
+		}
+	}
+	return !slices.Contains(words, 0)
+}
+
+// countTrue takes booleans without a null, which need not be decoded.
+func countTrue(v *column.Vector) int {
+	var count int64
+	words := v.Words
+	if len(words) < v.Len() {
+		truths := v.Dictionary.Words
+		for _, code := range v.Codes {
+			count += truths[code]
+		}
+	}
+	for ; len(words) >= 4; words = words[4:] {
+		count += words[0] + words[1] + words[2] + words[3]
+	}
+	for _, word := range words {
+		count += word
+	}
+	return int(count)
+}
+
+// trueRows need not have booleans without a null decoded.
+func trueRows(rows []int32, v *column.Vector) []int32 {
+	rows, n := resize(rows, v.Len()), int64(0)
+	switch {
+	case v.Kind == value.Bool && len(v.Words) < v.Len():
+		truths := v.Dictionary.Words
+		for i, code := range v.Codes {
+			rows[n], n = int32(i), n+truths[code]
+		}
+	case v.Kind != value.Bool:
+		for i := range rows {
+			rows[n], n = int32(i), n+bit(v.At(i).IsTrue())
+		}
+	case len(v.States) == 0:
+		return rows[:selectOnes(rows, v.Words)]
+	default:
+		for i, word := range v.Words {
+			rows[n], n = int32(i), n+word&bit(v.States[i] == column.HasValue)
+		}
+	}
+	return rows[:n]
+}
+
+// selectOnes lists where the words are 1, all others being 0, and returns how many those are.
+func selectOnes(rows []int32, words []int64) (n int64) {
+	i := int32(0)
+	for ; len(words) >= 4; words, i = words[4:], i+4 {
+		four, a, b, c := (*[4]int32)(rows[n:n+4]), words[0]&1, words[1]&1, words[2]&1
+		four[0] = i
+		four[a] = i + 1
+		four[(a+b)&3] = i + 2
+		four[(a+b+c)&3] = i + 3
+		n += a + b + c + words[3]
+	}
+	for j, word := range words {
+		rows[n], n = i+int32(j), n+word
+	}
+	return n
+}
