@@ -151,7 +151,8 @@ func (s *Spec) KeyOf(values []value.Value) (key Key, indexed bool) {
 		rest, indexed = append(appendWord(append(rest, 0), word), more...), indexed || !v.IsNull()
 	}
 	if s.Hashed && len(rest) > 0 {
-		return Key{Word: int64(xxh3.HashSeed(rest, uint64(key.Word)))}, indexed
+		// The word must not be the seed, which xxh3 only adds to a short input: "key 10001" and its neighbours would collide.
+		return Key{Word: int64(xxh3.Hash(appendWord(rest, key.Word)))}, indexed
 	}
 	key.Rest = string(rest)
 	return key, indexed
