@@ -21,7 +21,6 @@ type groupTable struct {
 	keys  []column.Vector
 	count int
 	bytes int // of the keys
-	texts arena
 	// unique is the key whose values, but null, are known to come once; or -1. Such rows need no look-up.
 	unique int
 
@@ -49,7 +48,7 @@ func (t *groupTable) reset(keys, unique int) {
 	for i := range t.keys {
 		t.keys[i].Clear()
 	}
-	t.count, t.bytes, t.nullID, t.byHash, t.texts = 0, 0, 0, nil, arena{}
+	t.count, t.bytes, t.nullID, t.byHash = 0, 0, 0, nil
 	t.byWord.reset()
 	if t.byCode.dictionary, t.combos = nil, nil; keys == 0 {
 		t.count = 1

@@ -190,7 +190,6 @@ func (t *groupTable) assignHashes(keys []*column.Vector, n int) {
 	}
 	for i := 0; len(t.fresh) > 0 && i < len(keys); i++ {
 		t.taken.Take(keys[i], t.fresh)
-		t.texts.adopt(t.taken.Texts)
 		t.keys[i].AppendRange(&t.taken, 0, len(t.fresh))
 		t.bytes += t.taken.Size(0, len(t.fresh))
 	}

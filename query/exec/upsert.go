@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"strings"
+
 	"arcadedb/core"
 	"arcadedb/core/column"
 	"arcadedb/core/sizes"
@@ -115,6 +117,11 @@ func (o *upsert) resolve(n int) {
 	}
 	if len(o.fresh) == 0 {
 		return
+	}
+	for i := range o.table.keys { // or each would keep the block of a file that it was cut from
+		for id := known; o.table.keys[i].Kind == value.String && id < o.table.count; id++ {
+			o.table.keys[i].Texts[id] = strings.Clone(o.table.keys[i].Texts[id])
+		}
 	}
 	o.records = extended(o.records, o.table.count, 0)
 	o.inputs.save()
