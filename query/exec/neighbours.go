@@ -62,14 +62,20 @@ func (a *neighbours) all(vertex int64, test *rowTest, row int, edges, others *[]
 	if a.next(math.MaxInt, edges, others) == 0 || test == nil {
 		return
 	}
-	var candidates [2]column.Vector
-	candidates[0].Adopt(value.Record, (*edges)[from:])
-	candidates[1].Adopt(value.Record, (*others)[from:])
-	kept := test.passing(row, &candidates[0], &candidates[1])
-	for i, at := range kept {
-		(*edges)[from+i], (*others)[from+i] = (*edges)[from+int(at)], (*others)[from+int(at)]
-	}
+	kept := test.passingEdges(row, (*edges)[from:], (*others)[from:])
 	*edges, *others = (*edges)[:from+len(kept)], (*others)[:from+len(kept)]
+}
+
+// passingEdges moves the edges that pass, and their far ends, to the front. It returns where they were.
+func (t *rowTest) passingEdges(row int, edges, others []int64) []int32 {
+	var candidates [2]column.Vector
+	candidates[0].Adopt(value.Record, edges)
+	candidates[1].Adopt(value.Record, others)
+	kept := t.passing(row, &candidates[0], &candidates[1])
+	for i, at := range kept {
+		edges[i], others[i] = edges[at], others[at]
+	}
+	return kept
 }
 
 // skipsLoops says that a loop would be met twice, and must not be. next then needs both of its slices.
@@ -126,6 +132,20 @@ func (a *neighbours) each(f *frame, vertices []int64, want table.Wanted, fn func
 		}
 		first += located
 	}
+}
+
+// eachPassing is each for the edges that pass a test, which may be nil, for an input row. It always gives the far ends.
+func (a *neighbours) eachPassing(f *frame, vertices []int64, test *rowTest, row int, wantEdges bool, fn func(first int, lists *table.Lists)) {
+	a.each(f, vertices, table.Wanted{Owners: true, Edges: wantEdges || test != nil, Others: true}, func(first int, lists *table.Lists) {
+		if test != nil {
+			kept := test.passingEdges(row, lists.Edges, lists.Others)
+			for i, at := range kept {
+				lists.Owners[i] = lists.Owners[at]
+			}
+			lists.Owners, lists.Edges, lists.Others = lists.Owners[:len(kept)], lists.Edges[:len(kept)], lists.Others[:len(kept)]
+		}
+		fn(first, lists)
+	})
 }
 
 // degrees sets sums to the number of each vertex's edges.

@@ -16,7 +16,6 @@ type reach struct {
 	frontier, given int
 	// returns says that a path leads back to the start, and returned that this has had its row.
 	returns, returned bool
-	edges, others     []int64
 	memory            reservation
 }
 
@@ -41,26 +40,15 @@ func (o *expand) stepReach(start int64, room int) (added int, more bool) {
 		return 0, false
 	}
 	from, level := r.frontier, r.vertices[r.frontier:]
-	if r.frontier = len(r.vertices); o.paths.test == nil {
-		o.neighbours.each(o.f, level, table.Wanted{Owners: true, Others: true}, func(first int, lists *table.Lists) {
-			for i, other := range lists.Others {
-				if at := r.seen.find(other); at < 0 || !r.returns {
-					o.visit(from+first+int(lists.Owners[i]), other, at)
-				}
+	r.frontier = len(r.vertices)
+	o.neighbours.eachPassing(o.f, level, o.paths.test, o.row, false, func(first int, lists *table.Lists) {
+		for i, other := range lists.Others {
+			if at := r.seen.find(other); at < 0 || !r.returns {
+				o.visit(from+first+int(lists.Owners[i]), other, at)
 			}
-			o.f.cover(&r.memory, 64*len(r.vertices), "following paths")
-		})
-		return 0, true
-	}
-	for i, vertex := range level {
-		o.f.checkInterrupt()
-		r.edges, r.others = r.edges[:0], r.others[:0]
-		o.neighbours.all(vertex, o.paths.test, o.row, &r.edges, &r.others)
-		for _, other := range r.others {
-			o.visit(from+i, other, r.seen.find(other))
 		}
 		o.f.cover(&r.memory, 64*len(r.vertices), "following paths")
-	}
+	})
 	return 0, true
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"arcadedb/core"
 	"arcadedb/core/column"
+	"arcadedb/core/table"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -22,6 +23,7 @@ type shortest struct {
 	epoch   uint64
 	edges   []int64
 	others  []int64
+	level   []int64 // the vertices that a side is going on from
 	path    []int64 // its edges
 	results []value.Value
 	bytes   int
@@ -131,14 +133,12 @@ func (o *shortest) meet() (meetings []int64, length int) {
 // deepen adds a level to a side.
 func (o *shortest) deepen(s *side) {
 	from, end, depth := s.frontier, len(s.visits), int32(s.depth()+1)
-	for at := from; at < end; at++ {
-		if at%64 == 0 {
-			o.f.checkInterrupt()
-			o.f.cover(&o.memory, o.size(), "finding a shortest path")
-		}
-		o.edges, o.others = o.edges[:0], o.others[:0]
-		s.all(s.visits[at].vertex, o.test, o.row, &o.edges, &o.others)
-		for i, other := range o.others {
+	o.level = o.level[:0]
+	for _, v := range s.visits[from:] {
+		o.level = append(o.level, v.vertex)
+	}
+	s.eachPassing(o.f, o.level, o.test, o.row, true, func(first int, lists *table.Lists) {
+		for i, other := range lists.Others {
 			id := s.reached.find(other)
 			if id < 0 {
 				id, s.visits = int32(len(s.visits)), append(s.visits, visit{vertex: other, depth: depth})
@@ -146,10 +146,11 @@ func (o *shortest) deepen(s *side) {
 			} else if s.visits[id].depth != depth || !o.node.All && o.accept == nil {
 				continue
 			}
-			s.steps = append(s.steps, stepBack{o.edges[i], int32(at), s.visits[id].steps})
+			s.steps = append(s.steps, stepBack{lists.Edges[i], int32(from+first) + lists.Owners[i], s.visits[id].steps})
 			s.visits[id].steps = int32(len(s.steps))
 		}
-	}
+		o.f.cover(&o.memory, o.size(), "finding a shortest path")
+	})
 	s.frontier = end
 }
 
