@@ -169,7 +169,10 @@ func (p *Packed) Unpack(dst []int64, from int, add int64) {
 	if len(dst) >= 8 {
 		var eights unsafe.Pointer
 		lo, hi, eights = p.aligned(from, len(dst))
-		unpackers[width](dst[lo:hi], eights, base)
+		done := unpackWide(dst[lo:hi], eights, packedBytes(p.n, width)-(from+lo)/8*int(width), p, base)
+		if lo+done < hi {
+			unpackers[width](dst[lo+done:hi], unsafe.Add(eights, done/8*int(width)), base)
+		}
 	}
 	for i := range dst[:lo] {
 		dst[i] = base + int64(load(data, uint(from+i)*width)&mask)
@@ -181,6 +184,10 @@ func (p *Packed) Unpack(dst []int64, from int, add int64) {
 
 // FillSequence fills dst with first, first+step and so on.
 func FillSequence(dst []int64, first, step int64) {
+	if done := len(dst) &^ 7; wide && done >= 32 {
+		fillEights(&dst[0], done/8, &[4]int64{first, first + step, first + 2*step, first + 3*step}, 4*step)
+		dst, first = dst[done:], first+int64(done)*step
+	}
 	for ; len(dst) >= 8; dst, first = dst[8:], first+8*step {
 		a, b := first+2*step, first+4*step
 		dst[0], dst[1], dst[2], dst[3] = first, first+step, a, a+step

@@ -73,19 +73,33 @@ func comparisonKernel(fn *functions.Function, left, right *expr) kernel {
 		}
 		switch c = c.RoundedFor(v.Kind); {
 		case v.Kind.IsFloat() && (c.Kind() == v.Kind || c.Kind() == value.Int && -exactInts <= c.Word() && c.Word() <= exactInts):
-			compareAll(out.Reset(value.Bool, n), v.Floats(), c.Float(), accepts)
+			compareNumbers(out.Reset(value.Bool, n), v.Floats(), c.Float(), accepts, column.CompareFloats)
 		case v.Kind == value.Int && c.Kind().IsFloat() && math.Abs(c.Float()) < exactInts: // which rounding cannot cross
-			compareAll(out.Reset(value.Bool, n), asFloats(v, &converted[0]), c.Float(), accepts)
+			compareNumbers(out.Reset(value.Bool, n), asFloats(v, &converted[0]), c.Float(), accepts, column.CompareFloats)
 		case v.Kind == value.String && c.Kind() == value.String:
 			compareAll(out.Reset(value.Bool, n), v.Texts, c.Text(), accepts)
 		case v.Kind.IsWord() && !c.IsNull() && (c.Kind() == v.Kind || c.Kind().IsRID() && v.Kind.IsRID()):
-			compareAll(out.Reset(value.Bool, n), v.Words, c.Word(), accepts)
+			compareNumbers(out.Reset(value.Bool, n), v.Words, c.Word(), accepts, column.CompareInts)
 		default:
 			return false
 		}
 		nullWhereMissing(out, v)
 		return true
 	}
+}
+
+// resultsOf is by Outcomes. Only "not equal" holds for NaN.
+var resultsOf = func() (all [8]column.Results) {
+	for i := range all {
+		accepts := functions.Outcomes(i)
+		all[i] = column.Results{bit(accepts.Has(-1)), bit(accepts.Has(0)), bit(accepts.Has(1)), bit(accepts == functions.Less|functions.Greater)}
+	}
+	return all
+}()
+
+func compareNumbers[T int64 | float64](out []int64, values []T, c T, accepts functions.Outcomes, leading func([]int64, []T, T, *column.Results) int) {
+	done := leading(out, values, c, &resultsOf[accepts])
+	compareAll(out[done:], values[done:], c, accepts)
 }
 
 func compareAll[T int64 | float64 | string](out []int64, values []T, c T, accepts functions.Outcomes) {

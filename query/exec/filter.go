@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
+	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/plan"
 )
@@ -13,11 +14,14 @@ type filter struct {
 	operator
 	steps []filterStep
 	kept  []int32
+	joint column.Vector
 }
 
 type filterStep struct {
 	condition *expr
 	at        int
+	// cheap says that it only compares a property with a constant, which costs less for all rows than picking some does.
+	cheap bool
 	carrier
 }
 
@@ -25,7 +29,7 @@ func (f *frame) newFilter(n *plan.Filter, input operator, wanted plan.Slots) ope
 	o := &filter{operator: input, steps: make([]filterStep, len(n.Conditions))}
 	wanted = wanted.With(f.origin)
 	for i, c := range slices.Backward(n.Conditions) {
-		o.steps[i] = filterStep{f.compile(c), c.At, f.carry(wanted)}
+		o.steps[i] = filterStep{f.compile(c), c.At, isCheap(c), f.carry(wanted)}
 		wanted = wanted.With(plan.Uses(c)...)
 	}
 	return o
@@ -43,6 +47,9 @@ func (o *filter) next() int {
 			if passing.Kind != value.Bool || passing.Dictionary == nil || len(passing.Dictionary.States) > 0 {
 				passing = truths(passing.Decode(), step.at)
 			}
+			for ; n >= fewRows && i+1 < len(o.steps) && o.steps[i+1].cheap && o.conjoin(passing, o.steps[i+1].condition, n); i++ {
+				passing, step = &o.joint, &o.steps[i+1]
+			}
 			switch {
 			case len(step.slots) == 0 && passing.Kind == value.Bool && len(passing.States) == 0:
 				n = countTrue(passing)
@@ -59,6 +66,34 @@ func (o *filter) next() int {
 			return n
 		}
 	}
+}
+
+func isCheap(c *plan.Expr) bool {
+	return c.Function.IsComparison() && !slices.ContainsFunc(c.Args, func(arg *plan.Expr) bool {
+		return arg.Op != plan.Const && arg.Op != plan.Literal && arg.Op != plan.Parameter && (arg.Op != plan.Property || arg.Args[0].Op != plan.Column)
+	})
+}
+
+// conjoin sets o.joint to where both some truths and a condition hold. It reports false if few of the first do, or if
+// the condition needs the rows picked, as it does if it fails for one of the others.
+func (o *filter) conjoin(passing *column.Vector, condition *expr, n int) bool {
+	const sample = 64
+	if passing.Kind != value.Bool || len(passing.States) > 0 || len(passing.Words) < n || countOnes(passing.Words[:min(n, sample)]) < min(n, sample)/4 {
+		return false
+	}
+	var more *column.Vector
+	if fault.Try(func() { more = condition.eval(n) }) != nil || more.Kind != value.Bool {
+		return false
+	}
+	first, second := passing.Words, more.Words[:n]
+	both := o.joint.Reset(value.Bool, n)[:len(first)]
+	for i, truth := range first {
+		both[i] = truth & second[i]
+	}
+	for i, state := range more.States {
+		both[i] &= bit(state == column.HasValue)
+	}
+	return true
 }
 
 func allTrue(v *column.Vector) bool {
@@ -79,14 +114,18 @@ func allTrue(v *column.Vector) bool {
 
 // countTrue takes booleans without a null, which need not be decoded.
 func countTrue(v *column.Vector) int {
-	var count int64
-	words := v.Words
-	if len(words) < v.Len() {
-		truths := v.Dictionary.Words
-		for _, code := range v.Codes {
-			count += truths[code]
-		}
+	if len(v.Words) == v.Len() {
+		return countOnes(v.Words)
 	}
+	count, truths := int64(0), v.Dictionary.Words
+	for _, code := range v.Codes {
+		count += truths[code]
+	}
+	return int(count)
+}
+
+func countOnes(words []int64) int {
+	var count int64
 	for ; len(words) >= 4; words = words[4:] {
 		count += words[0] + words[1] + words[2] + words[3]
 	}

@@ -105,28 +105,36 @@ func (a *sums) addFloats(g *groups, values []float64) {
 }
 
 func (a *sums) addInts(g *groups, values []int64) {
-	var wrapped int64 // negative once any addition has
-	add := func(sum, x int64) int64 {
-		next := sum + x
-		wrapped |= (sum ^ next) & (x ^ next)
-		return next
-	}
 	a.mark(g, sawInt)
 	a.needInts()
-	ints, start := a.ints, int32(0)
-	for i, end := range g.ends {
-		sum := ints[g.ids[i]]
-		for _, x := range values[start:end] {
-			sum = add(sum, x)
-		}
-		ints[g.ids[i]], start = sum, end
+	var wrapped int64 // negative once any addition has
+	if g.ends == nil {
+		wrapped = addToEach(a.ints, g.ids, values)
 	}
-	for i := 0; g.ends == nil && i < len(values); i++ {
-		ints[g.ids[i]] = add(ints[g.ids[i]], values[i])
+	start := int32(0)
+	for i, end := range g.ends {
+		wrapped, start = wrapped|addAll(&a.ints[g.ids[i]], values[start:end]), end
 	}
 	if wrapped < 0 {
 		functions.Overflow()
 	}
+}
+
+func addToEach(sums []int64, ids []int32, values []int64) (wrapped int64) {
+	for i, id := range ids[:len(values)] {
+		sum, x := sums[id], values[i]
+		sums[id], wrapped = sum+x, wrapped|(sum^(sum+x))&(x^(sum+x))
+	}
+	return wrapped
+}
+
+func addAll(to *int64, values []int64) (wrapped int64) {
+	sum := *to
+	for _, x := range values {
+		sum, wrapped = sum+x, wrapped|(sum^(sum+x))&(x^(sum+x))
+	}
+	*to = sum
+	return wrapped
 }
 
 func (a *sums) addValue(id int32, v value.Value) {
