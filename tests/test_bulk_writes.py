@@ -12,7 +12,8 @@ def fill(db, name):
         "sqlscript", f"CREATE VERTEX TYPE {name}; CREATE PROPERTY {name}.id LONG; CREATE PROPERTY {name}.n SHORT"
     )
     db.command("sqlscript", f"CREATE INDEX ON {name} (id) UNIQUE; CREATE INDEX ON {name} (n) NOTUNIQUE")
-    rows = f"UNWIND range($first, $last) AS i CREATE (:{name} {{id: i, n: i % 50, s: CASE WHEN i % 3 > 0 THEN 's' + i END}})"
+    sometimes = "CASE WHEN i % 3 > 0 THEN 's' + i END"
+    rows = f"UNWIND range($first, $last) AS i CREATE (:{name} {{id: i, n: i % 50, s: {sometimes}}})"
     db.command("opencypher", rows, {"first": 0, "last": ROWS - 1})
     db.command("opencypher", rows, {"first": ROWS, "last": ROWS + 99})  # which stay in memory
     db.command("sqlscript", f"UPDATE {name} SET s = 'new' WHERE id IN [5, 70]; DELETE FROM {name} WHERE id = 9")
