@@ -41,6 +41,9 @@ FINISH = """
     db.command("sql", "CHECK DATABASE")
 """
 CROSS = "MATCH (a:N), (b:N), (c:N)"
+# Every vertex on the way is read, so the matches cannot be counted without being listed.
+HOPS = "".join(f".out(){{as: v{n}}}" for n in range(12))
+READ = " + ".join(f"v{n}.i" for n in range(12))
 ENDLESS = {
     "cross join": ("opencypher", f"{CROSS} WHERE a.i + b.i + c.i < 0 RETURN count(*)"),
     "paths": ("opencypher", "MATCH (a:K)-[*1..30]->(b) WHERE a.i + b.i < 0 RETURN count(*)"),
@@ -52,7 +55,7 @@ ENDLESS = {
     "create": ("opencypher", "UNWIND range(1, 100000000000) AS i CREATE (:N {i: i})"),
     "set": ("opencypher", "MATCH (a:N), (b:N) SET a.i = b.i"),
     "update": ("sql", "UPDATE N SET i = out().size() + (SELECT count(*) FROM N WHERE i + $parent.$current.i > 7)[0]"),
-    "sql match": ("sql", "MATCH {type: K, as: a}" + ".out()" * 12 + "{as: b} RETURN sum(a.i * b.i)"),
+    "sql match": ("sql", f"MATCH {{type: K, as: a}}{HOPS} RETURN sum((a.i + {READ}) % 7)"),
 }
 
 

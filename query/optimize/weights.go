@@ -120,9 +120,10 @@ func (o *optimizer) applyWeights(a *plan.Aggregation, w *weighing) plan.Node {
 	if w == nil || w.weight == nil {
 		return a
 	}
-	zeros := &plan.Project{From: plan.From{Node: a}}
+	zeros, computes := &plan.Project{From: plan.From{Node: a}}, false
 	for i, item := range a.Aggregates {
 		e, weight := *item.Expr, w.weight
+		computes = computes || len(e.Args) > 0 && e.Args[0].Op != plan.Column
 		switch {
 		case ignoresRepeats(&e):
 			continue
@@ -148,7 +149,7 @@ func (o *optimizer) applyWeights(a *plan.Aggregation, w *weighing) plan.Node {
 	}
 	if len(zeros.Items) == 0 {
 		return a
-	} else if len(zeros.Items) == len(a.Aggregates) {
+	} else if len(zeros.Items) == len(a.Aggregates) && !computes { // which could fail for a row that matches nothing
 		a.Node = o.keepingZeros(a.Node)
 	}
 	return zeros
