@@ -8,7 +8,7 @@ import (
 // Chunk is an encoded, immutable column. Rows are read in place, in any order; nothing is decoded up front but a
 // dictionary.
 //
-//	kind byte | flags byte | rows varint | [states Packed] | [distinct varint] items | [codes Packed]
+//	kind byte | flags byte | rows varint | [states Packed] | [distinct varint, or decimal places byte] items | [codes Packed]
 //
 // Items are one per row, or one per distinct value when there are codes. For a word kind they are one Packed. For
 // strings, and for Mixed values in their stored form, they are a Packed of end offsets and then the bytes.
@@ -19,6 +19,7 @@ type Chunk struct {
 	Items Packed
 
 	flags  byte
+	power  float64 // if not 0, the words are floats, and the items are those times this
 	states Packed
 	codes  Packed
 	bytes  []byte
@@ -32,6 +33,7 @@ const (
 	hasStates = 1 << iota
 	hasCodes
 	isBlock
+	isScaled
 )
 
 // blockStart is where a block's bytes begin in its chunk: on a cache line.
@@ -69,6 +71,13 @@ func ParseChunk(data []byte) *Chunk {
 		if items = int(r.Int()); uint(items) > uint(c.Rows) {
 			wire.Malformed()
 		}
+	}
+	if c.flags&isScaled != 0 {
+		places := int(r.Byte())
+		if places >= len(powersOfTen) || c.Kind != value.Float || c.flags&hasCodes != 0 {
+			wire.Malformed()
+		}
+		c.power = powersOfTen[places]
 	}
 	c.Items = readPacked(&r, items)
 	if !c.Kind.IsWord() && items > 0 {
@@ -111,10 +120,8 @@ func (c *Chunk) At(row int) value.Value {
 		}
 	}
 	switch {
-	case c.words != nil:
-		return value.OfWord(c.Kind, c.words[c.codes.At(row)])
 	case c.Kind.IsWord():
-		return value.OfWord(c.Kind, c.Items.At(row))
+		return value.OfWord(c.Kind, c.WordAt(row))
 	case c.Kind == value.String:
 		return value.OfString(c.Text(row))
 	}
@@ -130,6 +137,8 @@ func (c *Chunk) AppendRange(out *Vector, from, n int) {
 func (c *Chunk) WordAt(row int) int64 {
 	if c.words != nil {
 		return c.words[c.codes.At(row)]
+	} else if c.power != 0 {
+		return unscaled(c.Items.At(row), c.power)
 	}
 	return c.Items.At(row)
 }
@@ -140,6 +149,7 @@ func (c *Chunk) ReadWords(dst []int64, from int) {
 		c.decodeWords(dst, &selection{origin: int64(from), n: len(dst)})
 	} else {
 		c.Items.Unpack(dst, from, 0)
+		c.unscale(dst)
 	}
 }
 
@@ -165,6 +175,7 @@ func (c *Chunk) appendTo(out *Vector, s *selection) {
 		c.decodeWords(out.Words[from:], s)
 	case c.Kind.IsWord():
 		c.Items.pick(out.Words[from:], s)
+		c.unscale(out.Words[from:])
 	case c.texts == nil && s.ids == nil && s.n > 16:
 		c.sliceTexts(out.Texts[from:], int(s.origin))
 	default:

@@ -96,13 +96,23 @@ func (e *Encoder) encodeWords(v *Vector) (least, greatest int64) {
 		e.startDictionary(len(distinct))
 		e.out = appendPacked(e.out, distinct, lo, hi)
 		e.out = appendPacked(e.out, e.codes, 0, int64(len(distinct)-1))
-	} else {
+	} else if v.Kind != value.Float || lo == hi || !e.encodeScaled(v.Floats()) {
 		e.out = appendPacked(e.out, words, lo, hi)
 	}
 	if v.Kind.IsFloat() {
 		return floatBounds(distinct)
 	}
 	return lo, hi
+}
+
+func (e *Encoder) encodeScaled(floats []float64) bool {
+	e.ints = memory.Grow(e.ints[:0], len(floats))
+	places := scale(e.ints, floats)
+	if places >= 0 {
+		e.out[1] |= isScaled
+		e.out = appendInts(append(e.out, byte(places)), e.ints)
+	}
+	return places >= 0
 }
 
 func floatBounds(words []int64) (least, greatest int64) {

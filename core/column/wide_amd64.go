@@ -55,3 +55,6 @@ func compareIntEights(out, values *int64, eights int, c int64, results *[4]int64
 
 //go:noescape
 func compareFloatEights(out *int64, values *float64, eights int, c float64, results *[4]int64)
+
+//go:noescape
+func unscaleEights(items *int64, eights int, power float64)

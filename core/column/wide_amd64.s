@@ -118,3 +118,27 @@ loop:
 	JNZ     loop
 	VZEROUPPER
 	RET
+
+// An integer added to the bits of 2^52 + 2^51 is that float plus the integer.
+TEXT ·unscaleEights(SB), NOSPLIT, $0-24
+	MOVQ         items+0(FP), DI
+	MOVQ         eights+8(FP), CX
+	VBROADCASTSD power+16(FP), Y2
+	MOVQ         $0x4338000000000000, AX
+	VMOVQ        AX, X3
+	VPBROADCASTQ X3, Y3
+
+loop:
+	VPADDQ  (DI), Y3, Y0
+	VPADDQ  32(DI), Y3, Y1
+	VSUBPD  Y3, Y0, Y0
+	VSUBPD  Y3, Y1, Y1
+	VDIVPD  Y2, Y0, Y0
+	VDIVPD  Y2, Y1, Y1
+	VMOVUPD Y0, (DI)
+	VMOVUPD Y1, 32(DI)
+	ADDQ    $64, DI
+	DECQ    CX
+	JNZ     loop
+	VZEROUPPER
+	RET

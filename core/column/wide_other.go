@@ -14,3 +14,5 @@ func fillEights(*int64, int, *[4]int64, int64) {}
 func compareIntEights(_, _ *int64, _ int, _ int64, _ *[4]int64) {}
 
 func compareFloatEights(*int64, *float64, int, float64, *[4]int64) {}
+
+func unscaleEights(*int64, int, float64) {}

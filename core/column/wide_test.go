@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"testing"
+
+	"arcadedb/core/value"
 )
 
 func TestEveryWidthUnpacksAsItReadsOneByOne(t *testing.T) {
@@ -38,6 +40,28 @@ func TestWideComparisons(t *testing.T) {
 	for i := range CompareFloats(out, floats, 0, &results) {
 		if want := [...]int64{3, 3, 5, 5, 17, 9, 9, 9}[i]; out[i] != want {
 			t.Errorf("%v gave %d, want %d", floats[i], out[i], want)
+		}
+	}
+}
+
+func TestDecimalFloatsAreSmallAndKeepEveryBit(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, last := range []float64{7, -0.125, 1e9, math.Copysign(0, -1), math.Pi, 1e300, math.NaN(), math.Inf(1)} {
+		var v, got Vector
+		for range 3000 {
+			v.Append(value.OfFloat(float64(r.IntN(200_000)-100_000) / 100))
+		}
+		v.Append(value.OfFloat(last))
+		data, _ := new(Encoder).Encode(&v)
+		if small := last == 7 || last == -0.125; small && len(data) > 3*v.Len() {
+			t.Errorf("with %v, %d floats take %d bytes", last, v.Len(), len(data))
+		}
+		chunk := ParseChunk(data)
+		chunk.AppendRange(&got, 0, v.Len())
+		for i, want := range v.Words {
+			if got.Words[i] != want || chunk.At(i).Word() != want {
+				t.Fatalf("with %v, row %d is %v or %v, want %v", last, i, got.At(i), chunk.At(i), v.At(i))
+			}
 		}
 	}
 }
