@@ -136,10 +136,8 @@ def frames(bench: "Bench") -> Iterator["Line"]:
         bench.mistakes += [f"{engine} is wrong {work}" for work, run in results[engine].items() if not run["right"]]
     for work in results[OURS]:
         print(f"CPU time {work}, ms:", {engine: round(1000 * each[work]["cpu"]) for engine, each in results.items()})
-        for peer, factor in ((LADYBUG, 2), (DUCKDB, 1)):
-            times = {engine: 1000 * results[engine][work]["seconds"] for engine in (OURS, peer) if engine in results}
-            if len(times) > 1 or peer == DUCKDB:
-                yield Line(f"{rows:,} rows {work}, ms", times, factor=factor)
+        times = {engine: 1000 * each[work]["seconds"] for engine, each in results.items()}
+        yield Line(f"{rows:,} rows {work}, ms", times, factor=2, level_with=(DUCKDB,))
 
 
 if __name__ == "__main__":

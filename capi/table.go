@@ -42,13 +42,15 @@ func (h *heldTable) reader(onlyPlain bool) array.RecordReader {
 	return exporter.Arrow(columns, mallocator.NewMallocator())
 }
 
+// The batches become the caller's, so they are kept out of Go's heap and its limit.
+var tableMemory = &exporter.Recycler{Allocator: mallocator.NewMallocator()}
+
 func gather(s *session, request *decoder) work {
 	request.tuple(7)
 	given, rest, selected := request.value().List(), s.rest(int32(request.int())), texts(request.value())
 	options := exporter.TableOptions{Columns: texts(request.value()), BatchRows: int(request.int()), Attributes: request.value().IsTrue()}
 	typeName, queries := request.text(), s.queries
-	// The batches become the caller's, so they are kept out of Go's heap and its limit.
-	if options.Allocator = mallocator.NewMallocator(); options.BatchRows < 1 || s.database == nil {
+	if options.Allocator = tableMemory; options.BatchRows < 1 || s.database == nil {
 		malformed()
 	}
 	return func(ctx context.Context) {

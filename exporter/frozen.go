@@ -119,6 +119,7 @@ func (f *freezer) freeze(v *column.Vector) arrow.Array {
 	if nulls > 0 {
 		buffers[0] = from.take(int(bitutil.BytesForBits(int64(v.Len()))))
 		valid := buffers[0].Bytes()
+		clear(valid)
 		for row, state := range v.States {
 			bitutil.SetBitTo(valid, row, state == column.HasValue)
 		}

@@ -39,7 +39,7 @@ type TableOptions struct {
 	BatchRows int
 	// Attributes adds @rid, @type, @out and @in to the rows that are vertices or edges.
 	Attributes bool
-	// Allocator has the memory of Arrow's buffers.
+	// Allocator has the memory of Arrow's buffers, and need not clear it.
 	Allocator arrowmemory.Allocator
 }
 
