@@ -14,7 +14,7 @@ from report import Figure, Line
 from workloads import CHURNED, CLEAN, CYPHER, PIECEMEAL, SQL, VARIANTS, Question, workload
 from workloads.files import as_json_lines
 
-# The most rows that each peer is given without --all-peers. With more, it would add minutes and be best at nothing.
+# The most rows that each peer is given without --all-peers. With more, it would take many minutes to load.
 MOST_ROWS = {KUZU: inf, LADYBUG: inf, DUCKDB: inf, SQLITE: 3_400_000, GRAFEO: 3_400_000, JVM: 300_000, NATIVE: 300_000}
 LANGUAGES = {SQL: "SQL", CYPHER: "Cypher"}
 
