@@ -14,7 +14,7 @@ try:
     import onnxruntime
     import tokenizers
 except ImportError as error:
-    raise SystemExit(f"{error}; install it with: pip install './python[embeddings]'") from None
+    raise SystemExit(f"{error}; on Python 3.11 or later, install it with: pip install './python[embeddings]'") from None
 
 
 class Embedder:

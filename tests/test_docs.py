@@ -111,6 +111,8 @@ def run_sh(code, _):
         if "arcadedb" in words:
             command = f'set -o pipefail; arcadedb() {{ python -m arcadedb_embedded "$@"; }}; {line}'
             subprocess.run(["bash", "-c", command], env=env, stdin=subprocess.DEVNULL, check=True, timeout=60)
+        elif "examples/06" in line and sys.version_info < (3, 11):  # which its tokenizer needs
+            continue
         elif words[:1] == ["python"]:
             usage = subprocess.check_output([sys.executable, words[1], "--help"], cwd=ROOT, text=True)
             assert all(word in usage for word in words if word.startswith("--")), line

@@ -206,6 +206,7 @@ def test_a_procedure_loads_locations_in_batches(tmp_path: Path) -> None:
 
 
 def test_recommendations_by_meaning_and_by_ratings(tmp_path: Path) -> None:
+    pytest.importorskip("tokenizers", reason="it needs Python 3.11 or later")
     hub = pytest.importorskip("huggingface_hub")
     try:
         hub.hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx")
