@@ -74,3 +74,12 @@ def test_edges_go_with_their_vertices(db):
     db.command("opencypher", "MATCH (t:T) WHERE t.id % 4 = 0 DETACH DELETE t")
     walked = db.query("opencypher", "MATCH (b)<-[:E]-(a) RETURN a.id AS a, b.id AS b ORDER BY a").to_list()
     assert walked == [edge for edge in edges if edge["a"] % 4 and edge["b"] % 4]
+
+
+def test_a_vetoed_vertex_is_offered_to_its_trigger_once(db):
+    db.command("opencypher", "CREATE (:Kept), (:A)-[:E]->(:A)")
+    asked = []
+    db.register_function("refuse", lambda: bool(asked.append(1)))
+    db.command("sql", "CREATE TRIGGER keep BEFORE DELETE ON TYPE Kept EXECUTE SQL 'SELECT refuse()'")
+    db.command("opencypher", "MATCH (k:Kept) DELETE k")
+    assert (len(asked), db.count_type("Kept")) == (1, 1)

@@ -66,15 +66,18 @@ func (d *deletion) flush() {
 func (d *deletion) finish() {
 	d.flush()
 	tx := d.f.Tx
-	for i, attachable := 0, len(d.vertices) > 0 && tx.Live().HasEdges(); attachable && i < len(d.vertices); i++ {
+	oneByOne := tx.HasTriggers() // which may attach an edge to the next
+	for i, attachable := 0, len(d.vertices) > 0 && tx.Live().HasEdges(); (oneByOne || attachable) && i < len(d.vertices); i++ {
 		d.f.checkInterrupt()
 		rid := value.RID(d.vertices[i])
 		if d.edges = tx.Live().Edges(d.edges[:0], &d.cursor, rid); len(d.edges) > 0 {
 			code.DeleteConnectedNode.Raise("node %s still has relationships; delete them too, or use DETACH DELETE", rid)
 		}
-		if tx.HasTriggers() { // which may attach an edge to the next
+		if oneByOne {
 			tx.Delete(rid)
 		}
 	}
-	tx.DeleteMany(d.vertices)
+	if !oneByOne {
+		tx.DeleteMany(d.vertices)
+	}
 }
