@@ -191,7 +191,7 @@ func (z *Freezer) compactRuns(rows *Rows, spec *index.Spec, runs []*index.Run) [
 	return z.builder(rows, spec).Compact(runs)
 }
 
-// purges reports whether to filter an adjacency index, which costs a fifth of building it. While it lists a deleted edge,
+// purges reports whether to filter an adjacency index, which needs no sorting. While it lists a deleted edge,
 // readers must check each edge and cannot take a degree from the offsets.
 func (z *Freezer) purges(f *Frozen, spec *index.Spec) bool {
 	const share = 128
@@ -225,7 +225,8 @@ func (f *Frozen) isStale(spec *index.Spec) bool {
 }
 
 // firstToMerge picks the newest segments to rewrite as one: from the oldest that is a quarter dead (or for tidy, dead
-// enough to strain its readers), or no more than twice as large as all that follow it. It returns the number of segments if there is nothing to gain.
+// enough to strain its readers), or no more than twice as large as all that follow it.
+// It returns the number of segments if there is nothing to gain.
 func (g *group) firstToMerge(tidy bool) int {
 	deadShare := 4
 	if tidy {

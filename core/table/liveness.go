@@ -1,8 +1,6 @@
 package table
 
 import (
-	"slices"
-
 	"arcadedb/core/index"
 	"arcadedb/core/value"
 )
@@ -49,12 +47,6 @@ func (v *liveness) zeroDeleted(rids []int64) bool {
 func (v *liveness) fill(number int) bitmap {
 	v.groups = append(v.groups, make([]bitmap, max(number+1-len(v.groups), 0))...)
 	v.groups[number] = make(bitmap, groupWords)
-	for _, l := range slices.Backward(v.rows.layers[:v.rows.depth]) {
-		if l.tail != nil {
-			l.tail.group(number).overlay(v.groups[number], 0, l.stamp)
-		} else {
-			l.frozen.group(number).overlay(v.groups[number], 0, nil)
-		}
-	}
+	v.rows.overlay(v.groups[number], number, 0, nil)
 	return v.groups[number]
 }

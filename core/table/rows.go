@@ -162,13 +162,7 @@ func (r *Rows) Scan(dst []int64, from, to int64, bounds []Bound) []int64 {
 	number, lo := groupOf(from-r.origin), offsetOf(from)
 	hi, firstWord := lo+int(to-from), lo>>6
 	live := buffer[:(hi+63)>>6-firstWord]
-	for i := r.depth - 1; i >= 0; i-- {
-		if l := &r.layers[i]; l.tail != nil {
-			l.tail.group(number).overlay(live, firstWord, l.stamp)
-		} else {
-			l.frozen.group(number).overlay(live, firstWord, bounds)
-		}
-	}
+	r.overlay(live, number, firstWord, bounds)
 	dst = slices.Grow(dst, hi-lo)
 	if !slices.ContainsFunc(live, func(word uint64) bool { return word != ^uint64(0) }) {
 		column.FillSequence(dst[len(dst):len(dst)+hi-lo], from, 1)
@@ -214,6 +208,17 @@ func (r *Rows) MayHold(rid int64, bounds []Bound) bool {
 		}
 	}
 	return false
+}
+
+// overlay sets the bits of a group's rows in some words of a bitmap, which are zero. It may leave out those outside bounds.
+func (r *Rows) overlay(live []uint64, number, firstWord int, bounds []Bound) {
+	for i := r.depth - 1; i >= 0; i-- {
+		if l := &r.layers[i]; l.tail != nil {
+			l.tail.group(number).overlay(live, firstWord, l.stamp)
+		} else {
+			l.frozen.group(number).overlay(live, firstWord, bounds)
+		}
+	}
 }
 
 func (g *group) overlay(live []uint64, firstWord int, bounds []Bound) {
