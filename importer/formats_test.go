@@ -3,13 +3,16 @@ package importer_test
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"arcadedb/core"
+	"arcadedb/core/catalog"
 	"arcadedb/core/sizes"
+	"arcadedb/core/value"
 	"arcadedb/importer"
 )
 
@@ -178,5 +181,41 @@ func TestRecordsAndLinesSurviveTheCutsBetweenPieces(t *testing.T) {
 		equal(t, cmp.Or(r.CreatedEdges, r.CreatedVertices, r.CreatedDocuments), n)
 		equal(t, r.Errors, 1)
 		mentions(t, r.Warnings, fmt.Sprintf("%s line %d:", name, 2*n+1))
+	}
+}
+
+// Records that are laid out alike are read in runs. The same records, with spaces that make each unlike the last, are not.
+func TestJSONRecordsInRunsLoadAsTheyDoSingly(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	odd := []string{"null", "-0", "-0.0", "0", "007", "1.", "1e3", "2.5", "3", "-3", "-", "3000000000", "-2147483648", "1234567890123456",
+		"12345678901234567", "0.1234567890123456", "NaN", "-Infinity", "true", `"12"`, `"a\u00e9"`, `"open`, "[1,", "[1,\n2]", `{"k":[1]}`, ""}
+	for _, layout := range [][3]string{{"", "\n", ""}, {"", "\r\n\r\n", ""}, {"[", ",\n", "]"}} {
+		for _, declared := range []bool{false, true} {
+			var alike, unlike []string
+			for i := range 3000 {
+				cells := []string{fmt.Sprint(i - 99), fmt.Sprint(float64(i-500) / 8), fmt.Sprint(i, ".1"), fmt.Sprintf(`"t%d"`, i)}
+				if cell := odd[random.IntN(len(odd))]; i > 9 && random.IntN(20) == 0 && (layout[0] == "" || !strings.ContainsAny(cell, `"[`)) {
+					cells[random.IntN(len(cells))] = cell
+				}
+				record := fmt.Sprintf(`"i":%s,"x": %s,"a_name_of_more_than_16_bytes":%s,"t":%s}`, cells[0], cells[1], cells[2], cells[3])
+				alike, unlike = append(alike, "{"+record), append(unlike, "{"+strings.Repeat(" ", i%2)+record)
+			}
+			load := func(records []string) string {
+				b := newBase(t)
+				if declared {
+					b.declare("D", catalog.Document, catalog.Property{Name: "i", Type: value.TypeInteger},
+						catalog.Property{Name: "x", Type: value.TypeDouble}, catalog.Property{Name: "a_name_of_more_than_16_bytes", Type: value.TypeFloat})
+				}
+				path := named(t, "data.json", layout[0]+strings.Join(records, layout[1])+layout[2])
+				report, err := b.load(func(tx *core.Tx) *importer.Report {
+					return importer.Documents(t.Context(), tx, path, "D", importer.ParseOptions(settings("onRowError", "skip")))
+				})
+				must(t, err)
+				return strings.ReplaceAll(fmt.Sprint(*report), path, "") + b.records("D")
+			}
+			got := load(alike)
+			equal(t, got, load(unlike))
+			mentions(t, got, `t="t2999"`, "not valid JSON")
+		}
 	}
 }

@@ -83,17 +83,17 @@ type parser struct {
 	jsonvalue.Decoder
 	header []string
 	lined  bool
-	layout jsonvalue.Layout
+	runs   jsonvalue.Runs
 }
 
 func (p *parser) parse(piece *scan.Piece, b *rows.Builder) {
-	set := func(name string) { b.Set(name, p.Value(value.Absent)) }
-	p.layout = p.layout[:0]
-	read := func() { p.Record(&p.layout, set) }
 	if p.header != nil {
-		read = func() { p.readArray(b) }
+		p.Each(piece, p.lined, func() { p.readArray(b) }, b.Done)
+		return
 	}
-	p.Each(piece, p.lined, read, b.Done)
+	set := func(name string) { b.Set(name, p.Value(value.Absent)) }
+	p.runs.Columns, p.runs.Layout, p.Runs = b, p.runs.Layout[:0], &p.runs
+	p.Each(piece, p.lined, func() { p.Record(&p.runs.Layout, set) }, b.Done)
 }
 
 func (p *parser) readArray(b *rows.Builder) {

@@ -18,11 +18,15 @@ import (
 type Decoder struct {
 	// Checked says that the texts are known to be valid UTF-8.
 	Checked bool
+	// Runs, if not nil, lets Each hand it records that are like the one that Record has just read.
+	Runs *Runs
 
 	text    []byte
 	onward  []byte // text, and anything after it that may be looked at
 	at      int
 	depth   int
+	members int  // where those of the last Record ended
+	onlyLF  bool // whether the piece is lined, and has no CR
 	arena   format.Arena
 	scratch []byte
 	// The parts of the containers that are open, so that each takes one allocation of the right size.

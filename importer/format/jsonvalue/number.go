@@ -10,55 +10,98 @@ import (
 	"arcadedb/importer/format"
 )
 
-// digits adds the digits at a position to n, and returns where they end.
-func digits(text []byte, at int, n uint64) (int, uint64) {
-	for ; at < len(text) && text[at]-'0' <= 9; at++ {
-		n = n*10 + uint64(text[at]-'0')
+// numberRoom is the bytes that plainNumber may look at.
+const numberRoom = 40
+
+// plainNumber reads a number that has no sign or exponent, and so few digits that an integer or a float holds them all. It
+// returns those, the bytes that it takes or 0 if it is not such a number, and its decimal places. It has no loop, whose end
+// the processor would seldom foresee.
+func plainNumber(text *[numberRoom]byte) (n uint64, length, decimals int) {
+	const floatDigits = 15
+	word, digits := format.LeadingDigits(binary.LittleEndian.Uint64(text[:]))
+	if n = format.ValueOfDigits(word); digits == 8 {
+		word, more := format.LeadingDigits(binary.LittleEndian.Uint64(text[8:]))
+		n, digits = n*format.PowersOfTen[more]+format.ValueOfDigits(word), digits+more
 	}
-	return at, n
+	if length = digits; digits == 0 || text[0] == '0' && digits > 1 {
+		return 0, 0, 0
+	} else if text[length] == '.' {
+		for more := 8; more == 8 && decimals < floatDigits; decimals += more {
+			word, more = format.LeadingDigits(binary.LittleEndian.Uint64(text[length+1+decimals:]))
+			n = n*format.PowersOfTen[more] + format.ValueOfDigits(word)
+		}
+		if length += 1 + decimals; decimals == 0 || digits+decimals > floatDigits {
+			return 0, 0, 0
+		}
+	}
+	if c := text[length]; c|0x20 == 'e' || c-'0' <= 9 {
+		return 0, 0, 0
+	}
+	return n, length, decimals
+}
+
+// quotient is correctly rounded, since both its parts are exact.
+func quotient(n uint64, decimals int, negative bool) float64 {
+	x := float64(int64(n)) / float64(int64(format.PowersOfTen[decimals]))
+	if negative {
+		return -x
+	}
+	return x
+}
+
+func pastDigits(text []byte, at int) int {
+	for at < len(text) && text[at]-'0' <= 9 {
+		at++
+	}
+	return at
 }
 
 func (d *Decoder) number(kind value.Kind) value.Value {
-	const intDigits, floatDigits = 18, 15 // how many each type always holds
-	text, start, sign := d.text, d.at, int64(1)
-	first := start
+	var padded [numberRoom]byte
+	room, first := &padded, d.at
+	negative := d.text[first] == '-'
+	if negative {
+		first++
+	}
+	if len(d.onward)-first >= numberRoom {
+		room = (*[numberRoom]byte)(d.onward[first:])
+	} else {
+		copy(room[:], d.text[first:])
+	}
+	n, length, decimals := plainNumber(room)
+	if length == 0 || first+length > len(d.text) || kind == value.Decimal || kind == value.Float32 {
+		return d.anyNumber(kind)
+	}
+	switch d.at = first + length; {
+	case decimals > 0 || kind == value.Float:
+		return value.OfFloat(quotient(n, decimals, negative))
+	case negative:
+		return value.OfInt(-int64(n))
+	}
+	return value.OfInt(int64(n))
+}
+
+func (d *Decoder) anyNumber(kind value.Kind) value.Value {
+	text, start, first := d.text, d.at, d.at
 	if text[first] == '-' {
-		first, sign = first+1, -1
+		first++
 	}
-	point, n := first, uint64(0)
-	if first+16 <= len(d.onward) { // without a loop, whose end the processor would seldom foresee
-		word, count := format.LeadingDigits(binary.LittleEndian.Uint64(d.onward[first:]))
-		if n = format.ValueOfDigits(word); count == 8 {
-			word, more := format.LeadingDigits(binary.LittleEndian.Uint64(d.onward[first+8:]))
-			n, count = n*format.PowersOfTen[more]+format.ValueOfDigits(word), count+more
-		}
-		if point += count; point > len(text) {
-			point, n = first, 0
-		}
-	}
-	point, n = digits(text, point, n)
-	if point == first || text[first] == '0' && point > first+1 {
+	end := pastDigits(text, first)
+	if end == first || text[first] == '0' && end > first+1 {
 		return d.word()
 	}
-	end := point
-	if end < len(text) && text[end] == '.' {
-		if end, n = digits(text, end+1, n); end == point+1 {
+	if point := end; end < len(text) && text[end] == '.' {
+		if end = pastDigits(text, end+1); end == point+1 {
 			d.expected("a number")
 		}
 	}
-	switch d.at = end; {
-	case end < len(text) && text[end]|0x20 == 'e':
+	if d.at = end; end < len(text) && text[end]|0x20 == 'e' {
 		if end++; end < len(text) && (text[end] == '+' || text[end] == '-') {
 			end++
 		}
-		if d.at, _ = digits(text, end, 0); d.at == end {
+		if d.at = pastDigits(text, end); d.at == end {
 			d.expected("an exponent")
 		}
-	case kind == value.Decimal || kind.IsFloat():
-	case end == point && end-first <= intDigits:
-		return value.OfInt(sign * int64(n))
-	case end > point && end-first-1 <= floatDigits: // both are exact, so their quotient is correctly rounded
-		return value.OfFloat(float64(sign) * float64(int64(n)) / float64(int64(format.PowersOfTen[end-point-1])))
 	}
 	return number(format.Borrow(text[start:d.at]), kind)
 }

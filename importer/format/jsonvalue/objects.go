@@ -24,6 +24,7 @@ func (d *Decoder) Record(layout *Layout, fn func(name string)) {
 			continue
 		}
 		if i == 0 && !d.enter('{', "object") || i > 0 && !d.next('}') {
+			d.members = from
 			return
 		}
 		name := d.lastingName()

@@ -152,24 +152,30 @@ func (s Stream) Elements(after func()) Records {
 // Each starts the decoder on each record of a piece, for read to use up. done then gets its line, and its fault or nil.
 func (d *Decoder) Each(p *scan.Piece, lined bool, read func(), done func(line int32, cause *fault.Error)) {
 	d.Checked = true
-	text, end, line := p.Text, 0, int32(0)
-	onlyLF := lined && bytes.IndexByte(text, '\r') < 0
+	text, end, line, nextLine := p.Text, 0, int32(0), -1
+	d.onlyLF = lined && bytes.IndexByte(text, '\r') < 0
 	for end < len(text) {
 		err := fault.Try(func() {
 			for at := pastSeparators(text, end); at < len(text); at = pastSeparators(text, end) {
-				if onlyLF && at == end+1 && end > 0 { // just past the last record's line break
+				if d.onlyLF && at == nextLine {
 					line++
 				} else {
 					line = p.LineAt(at)
 				}
-				end = at + recordLength(text[at:], lined, onlyLF)
+				end = at + recordLength(text[at:], lined, d.onlyLF)
+				nextLine = end + 1
 				d.Reset(text[at:end])
 				d.onward = text[at:]
 				if read(); d.Peek() == ',' {
 					d.at++
 				}
 				d.End()
-				done(line, nil)
+				if done(line, nil); d.Runs != nil {
+					next := pastSeparators(text, end)
+					if stop := d.Runs.read(d, p, lined, at+d.members, next); stop > next {
+						end = stop
+					}
+				}
 			}
 			end = len(text)
 		})

@@ -22,6 +22,8 @@ type Builder struct {
 	first    field // stands before a row's first cell
 	last     *field
 	staged   []*field
+	ended    []*field // those of the last row, if it was kept
+	lanes    []*format.Lane
 	serial   int // of the current row, from 1
 	misfit   format.Reject
 }
@@ -35,6 +37,7 @@ type field struct {
 	next    *field // what followed it last time: rows tend to have their cells in one order
 	serial  int    // of the last row that had it
 	cell    value.Value
+	lane    *format.Lane
 	// For cells that come as text: the kind to read them as, and what they have looked like.
 	kind         value.Kind
 	shape, found shapes
@@ -117,38 +120,39 @@ func (b *Builder) SetText(name, text string) {
 // conform notes a misfit instead of raising it, since the loader wants to know its column.
 func (b *Builder) conform(f *field) {
 	var cause *fault.Error
-	if size := len(f.cell.Text()); size > b.settings.MaxCellBytes {
-		cause = fault.New(fault.Import, "the value has %d bytes, and maxPropertySize allows %d", size, b.settings.MaxCellBytes)
-	} else if f.Rule != nil {
-		if pattern := b.settings.TimePattern; pattern != nil && f.Rule.Kind.IsTime() {
-			if m, err := pattern.Parse(f.cell.Text()); err == nil {
-				f.cell = value.OfCoarseMoment(m)
-			}
-		}
-		v, ok := f.Rule.Convert(f.cell)
-		if !ok {
-			cause = fault.New(fault.Validation, "%s does not fit %s, which is %s", f.cell.Quoted(), f.Rule, f.Rule.Type)
-		}
-		f.cell = v
-	}
-	if cause != nil && b.misfit.Cause == nil && !f.Omit {
+	if f.cell, cause = b.fit(f, f.cell); cause != nil && b.misfit.Cause == nil && !f.Omit {
 		b.misfit = format.Reject{Column: f.heading, Cause: cause}
 	}
 }
 
+func (b *Builder) fit(f *field, cell value.Value) (value.Value, *fault.Error) {
+	if size := len(cell.Text()); size > b.settings.MaxCellBytes {
+		return cell, fault.New(fault.Import, "the value has %d bytes, and maxPropertySize allows %d", size, b.settings.MaxCellBytes)
+	} else if f.Rule == nil {
+		return cell, nil
+	}
+	if pattern := b.settings.TimePattern; pattern != nil && f.Rule.Kind.IsTime() {
+		if m, err := pattern.Parse(cell.Text()); err == nil {
+			cell = value.OfCoarseMoment(m)
+		}
+	}
+	v, ok := f.Rule.Convert(cell)
+	if !ok {
+		return v, fault.New(fault.Validation, "%s does not fit %s, which is %s", cell.Quoted(), f.Rule, f.Rule.Type)
+	}
+	return v, nil
+}
+
 // End completes the current row.
 func (b *Builder) End(line int32) {
-	if b.misfit.Cause != nil {
+	if b.ended = b.ended[:0]; b.misfit.Cause != nil {
 		b.misfit.Line = line
 		b.batch.Rejects = append(b.batch.Rejects, b.misfit)
 		b.Forget()
 		return
 	}
 	row := b.batch.Rows
-	if cells := (row + 1) * len(b.fields); cells > b.reserved {
-		b.memory.Reserve((2*cells-b.reserved)*cellBytes, "holding records with many different names")
-		b.reserved = 2 * cells
-	}
+	b.reserve(1)
 	for _, f := range b.staged {
 		if f.found |= f.shape; f.Omit {
 			continue
@@ -159,7 +163,16 @@ func (b *Builder) End(line int32) {
 		f.vector.Append(f.cell)
 	}
 	b.batch.Rows, b.batch.Lines = row+1, append(b.batch.Lines, line)
+	b.ended, b.staged = b.staged, b.ended
 	b.Forget()
+}
+
+// reserve tells the budget of more rows.
+func (b *Builder) reserve(rows int) {
+	if cells := (b.batch.Rows + rows) * len(b.fields); cells > b.reserved {
+		b.memory.Reserve((2*cells-b.reserved)*cellBytes, "holding records with many different names")
+		b.reserved = 2 * cells
+	}
 }
 
 // Done is End for a row that may have had a fault, and is then rejected.

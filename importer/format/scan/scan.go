@@ -18,11 +18,11 @@ type Buffer struct {
 	Rest []byte
 	Line int64
 
-	path          string
-	text          *source.Text
-	memory        *pipeline.Memory
-	window, block []byte
-	left          int64 // of the file's Limit
+	path   string
+	text   *source.Text
+	memory *pipeline.Memory
+	window []byte // holds Rest
+	left   int64  // of the file's Limit
 }
 
 // OpenWhole starts a reading at the first byte. The caller must close it.
@@ -78,10 +78,16 @@ func (b *Buffer) More() bool {
 	had := len(b.Rest)
 	b.window = append(b.window[:0], b.Rest...)
 	for len(b.window) <= had || len(b.window) < 2*had && had > source.BlockBytes {
-		if b.block = b.text.Next(b.block, b.memory, keepBreakWhole); len(b.block) == 0 {
+		b.window = b.grow(b.window, source.BlockBytes+2*source.Padding)
+		room := b.window[len(b.window):]
+		block := b.text.Next(room, b.memory, keepBreakWhole)
+		if len(block) == 0 {
 			break
+		} else if &block[0] == &room[:1][0] {
+			b.window = b.window[:len(b.window)+len(block)]
+		} else {
+			b.window = append(b.grow(b.window, len(block)), block...)
 		}
-		b.window = b.grow(b.window, b.block)
 	}
 	b.Rest = b.window
 	return len(b.Rest) > had
@@ -89,13 +95,14 @@ func (b *Buffer) More() bool {
 
 func keepBreakWhole(text []byte) int { return len(bytes.TrimSuffix(text, []byte{'\r'})) }
 
-func (b *Buffer) grow(dst, more []byte) []byte {
-	if need := len(dst) + len(more); need > cap(dst) {
+// grow returns dst with room for more bytes.
+func (b *Buffer) grow(dst []byte, more int) []byte {
+	if need := len(dst) + more; need > cap(dst) {
 		need += need / 2
 		b.memory.Reserve(need-cap(dst), "reading a record of "+b.path+" (is a quote, a bracket or a tag left open?)")
 		dst = append(make([]byte, 0, need), dst...)
 	}
-	return append(dst, more...)
+	return dst
 }
 
 // Skip uses up some bytes.
@@ -144,8 +151,15 @@ func (b *Buffer) Cut(p *Piece, whole func([]byte) int) bool {
 			panic(errLimit)
 		}
 	}
-	*p = Piece{Text: b.grow(p.Text[:0], b.Rest[:n]), FirstLine: b.Line, from: b}
-	b.Skip(n)
+	spare := p.buffer[:0]
+	*p = Piece{Text: b.Rest[:n], FirstLine: b.Line, from: b}
+	if b.Skip(n); len(b.Rest) < n { // the shorter part is copied
+		p.buffer, b.window = b.window, append(b.grow(spare, len(b.Rest)), b.Rest...)
+		b.Rest = b.window
+	} else {
+		p.buffer = append(b.grow(spare, n), p.Text...)
+		p.Text = p.buffer
+	}
 	return n > 0
 }
 
@@ -162,6 +176,7 @@ type Piece struct {
 	Text      []byte
 	FirstLine int64
 
+	buffer  []byte // holds Text
 	from    *Buffer
 	counted int
 	line    int32
