@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"arcadedb/core/column"
+	"arcadedb/core/memory"
 	"arcadedb/core/value"
 )
 
@@ -79,6 +80,7 @@ func (a *extremes) add(g *groups, v *column.Vector) {
 		words[g.ids[i]], start = min(words[g.ids[i]], order.least(v.Words[start:end])), end
 	}
 	if g.ends == nil {
+		memory.Prefetch(words, g.ids)
 		for i, id := range g.ids[:len(v.Words)] {
 			words[id] = min(words[id], order.key(v.Words[i]))
 		}

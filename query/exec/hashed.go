@@ -2,7 +2,6 @@ package exec
 
 import (
 	"math/bits"
-	"runtime"
 
 	"arcadedb/core/column"
 	"arcadedb/core/memory"
@@ -76,20 +75,29 @@ func (t *groupTable) findByHash(ids []int32, keys []*column.Vector, hashes []uin
 	ids = ids[:len(hashes)]
 	if t.count > cachedKeys {
 		for i, hash := range hashes {
-			ids[i] = slots[hash>>(shift&63)].id
+			ids[i] = int32(hash >> (shift & 63))
 		}
+		memory.Prefetch(slots, ids)
 	}
-	for i, hash := range hashes {
-		at := hash >> (shift & 63)
-		for slots[at].hash != uint32(hash>>32) && slots[at].id != 0 {
-			at = (at + 1) & uint64(len(slots)-1)
+	var open [256]int32 // the rows whose search goes on
+	for lo := 0; lo < len(hashes); lo += len(open) {
+		rows := open[:min(len(open), len(hashes)-lo)]
+		for i := range rows {
+			rows[i] = int32(lo + i)
 		}
-		ids[i] = slots[at].id - 1
+		for step := uint64(0); len(rows) > 0; step++ {
+			n := int64(0)
+			for _, row := range rows {
+				slot := slots[(hashes[row]>>(shift&63)+step)&uint64(len(slots)-1)]
+				ids[row], rows[n] = slot.id-1, row
+				n += bit(slot.id != 0) & bit(slot.hash != uint32(hashes[row]>>32))
+			}
+			rows = rows[:n]
+		}
 	}
 	for i := 0; t.count > 0 && i < len(keys); i++ {
-		if t.count > cachedKeys {
-			fetch(&t.keys[i], ids)
-		}
+		memory.Prefetch(t.keys[i].Words, ids)
+		memory.PrefetchTexts(t.keys[i].Texts, ids)
 		if !markUnlike(ids, &t.keys[i], keys[i]) {
 			continue
 		}
@@ -99,27 +107,6 @@ func (t *groupTable) findByHash(ids []int32, keys []*column.Vector, hashes []uin
 			}
 		}
 	}
-}
-
-// fetch brings some rows of a vector into the cache. A row may be -1.
-func fetch(v *column.Vector, rows []int32) {
-	var sum int64
-	switch {
-	case v.Kind.IsWord():
-		for _, row := range rows {
-			sum += v.Words[row&^(row>>31)]
-		}
-	case v.Kind == value.String:
-		for _, row := range rows {
-			sum += int64(len(v.Texts[row&^(row>>31)]))
-		}
-		for _, row := range rows {
-			if text := v.Texts[row&^(row>>31)]; text != "" {
-				sum += int64(text[0]) + int64(text[len(text)-1])
-			}
-		}
-	}
-	runtime.KeepAlive(sum)
 }
 
 // unlike marks a row whose hash a group shares, but perhaps not its keys.

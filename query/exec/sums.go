@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"arcadedb/core/column"
+	"arcadedb/core/memory"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 )
@@ -86,6 +87,7 @@ func (a *sums) addFloats(g *groups, values []float64) {
 	a.needFloats()
 	floats, start := a.floats, int32(0)
 	if g.ends == nil {
+		memory.Prefetch(floats, g.ids)
 		for i, id := range g.ids[:len(values)] {
 			floats[id] += values[i]
 		}
@@ -109,6 +111,7 @@ func (a *sums) addInts(g *groups, values []int64) {
 	a.needInts()
 	var wrapped int64 // negative once any addition has
 	if g.ends == nil {
+		memory.Prefetch(a.ints, g.ids)
 		wrapped = addToEach(a.ints, g.ids, values)
 	}
 	start := int32(0)

@@ -54,8 +54,11 @@ func (t *wordTable) findAll(ids []int32, words []int64) bool {
 	var signs int32
 	ids = ids[:len(words)]
 	if t.slots != nil {
-		for i := 0; t.count > cachedKeys && i < len(words); i++ { // with no branch, so that the cache misses overlap
-			ids[i] = t.slots[t.home(words[i])].id
+		if t.count > cachedKeys {
+			for i, word := range words {
+				ids[i] = int32(t.home(word))
+			}
+			memory.Prefetch(t.slots, ids)
 		}
 		for i, word := range words {
 			id := t.slot(word).id - 1
@@ -64,6 +67,12 @@ func (t *wordTable) findAll(ids []int32, words []int64) bool {
 		return signs >= 0
 	}
 	base, dense := t.base, t.dense
+	if len(dense) > 1<<20 {
+		for i, word := range words {
+			ids[i] = int32(min(uint64(word-base), uint64(len(dense)-1)))
+		}
+		memory.Prefetch(dense, ids)
+	}
 	for i, word := range words {
 		id := int32(-1)
 		if at := uint64(word - base); at < uint64(len(dense)) {
