@@ -144,6 +144,7 @@ int32_t arcade_close(arcade_handle session, arcade_bytes *request, int32_t size)
 /* (language, text, (arguments), flags, timeout in seconds or null) -> the first page.
  * Flags: 1 refuses a statement that writes; 2 leaves the wait for the disk to a later "sync"; 4 asks, in place of a
  * page, for ([(identity, properties) of each row that is a record], whether any property has a tuple, notes).
+ * With 8, the only page of a write may come as bytes that hold its encoding, if it has no notes: few callers read it.
  * One map among the arguments names the parameters; otherwise they fill each ? in turn. */
 int32_t arcade_execute(arcade_handle session, arcade_bytes *request, int32_t size);
 

@@ -35,6 +35,7 @@ type encoder struct {
 	seen       []seenCell // by hash; empty in a page of few rows
 	identities []byte
 	types      []*catalog.Type
+	noted      bool // whether the last page has notes
 	apart      bool // whether moments are set apart from the rows
 	moments    []moments
 }

@@ -24,17 +24,25 @@ const (
 	flagReadOnly = 1 << iota
 	flagSyncLater
 	flagRecords
+	flagPacked
 )
 
-// deadline is a context that ends at a time, and costs no timer. The time starts when it is first asked.
+// deadline is a context that ends at a time, and costs no timer. The time starts once it has been asked a few times, so a
+// statement of one row never reads the clock.
 type deadline struct {
 	context.Context
+	asked   atomic.Int32
 	started atomic.Int64
 }
 
 var epoch = time.Now()
 
 func (d *deadline) Err() error {
+	const untimed = 4
+	if d.asked.Load() < untimed {
+		d.asked.Add(1)
+		return nil
+	}
 	now := int64(time.Since(epoch))
 	if d.started.CompareAndSwap(0, now); now-d.started.Load() > int64(allowance) {
 		return context.Canceled
@@ -79,8 +87,7 @@ func (s *session) ranQuickly(statement *query.Statement, run func(context.Contex
 	if !statement.Quick.Load() {
 		return false
 	}
-	s.deadline.Context = s.background()
-	s.deadline.started.Store(0)
+	s.deadline = deadline{Context: s.background()}
 	err := run(&s.deadline)
 	if s.deadline.exceeds(quick) {
 		statement.Quick.Store(false)
@@ -123,7 +130,9 @@ func (s *session) run(ctx context.Context, statement *query.Statement, flags int
 	}
 	more, err := s.reply.page(ctx, result, firstPageRows)
 	if !more {
-		s.reply.int(0)
+		if s.reply.int(0); flags&flagPacked != 0 && statement.Writes() && statement.Restartable() && !s.reply.noted {
+			s.reply.pack()
+		}
 		return err
 	}
 	s.args = nil // the result goes on reading them

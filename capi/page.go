@@ -214,7 +214,7 @@ func (e *encoder) counters(c *core.Counters) {
 // notes writes the new warnings and the profile, or null if there is neither.
 func (e *encoder) notes(result *query.Result) {
 	warnings := result.Warnings()
-	if len(warnings) == 0 && result.Profile() == "" {
+	if e.noted = len(warnings) > 0 || result.Profile() != ""; !e.noted {
 		e.value(value.Nil)
 		return
 	}
@@ -228,4 +228,11 @@ func (e *encoder) warnings(warnings []string) {
 	for _, warning := range warnings {
 		e.text(strings.ToValidUTF8(warning, "?"))
 	}
+}
+
+// pack turns the whole reply into one string of bytes.
+func (e *encoder) pack() {
+	head := [5]byte{'s'}
+	binary.LittleEndian.PutUint32(head[1:], uint32(len(e.data)))
+	e.data = slices.Insert(e.data, 0, head[:]...)
 }

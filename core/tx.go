@@ -76,10 +76,10 @@ func (db *DB) beginAt(at *root) *Tx {
 	return tx
 }
 
-// Clock returns the time that it was first called with, which spares Begin a look at the system's.
-func (tx *Tx) Clock(now time.Time) time.Time {
+// Clock returns the time at which it was first called, which spares Begin a look at the system's.
+func (tx *Tx) Clock() time.Time {
 	if tx.clock.IsZero() {
-		tx.clock = now
+		tx.clock = time.Now()
 	}
 	return tx.clock
 }

@@ -129,6 +129,9 @@ type step struct {
 	idle            atomic.Pointer[execution]
 }
 
+// Writes reports whether a run may write.
+func (p *prepared) Writes() bool { return p.writes }
+
 // Restartable reports whether a run that was interrupted leaves nothing behind, so that it can simply be repeated.
 func (p *prepared) Restartable() bool { return !p.controls && !p.calls }
 

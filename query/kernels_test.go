@@ -2,13 +2,16 @@ package query
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"arcadedb/core"
 	"arcadedb/core/chrono"
 	"arcadedb/core/fault"
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 )
@@ -103,3 +106,111 @@ func TestFunctionKernels(t *testing.T) {
 
 // quietEnv is enough for the operators, which only warn.
 var quietEnv = &functions.Env{Warn: func(string, ...any) {}}
+
+// TestBatchesGiveWhatSingleRowsDo is for the expressions that a batch works out for all its rows, and one row lazily.
+func TestBatchesGiveWhatSingleRowsDo(t *testing.T) {
+	f := newFixture(t, core.Options{})
+	for _, text := range []string{"x < 2 OR y = 2 OR x IS NULL", "(x >= 0 AND x <= 2) OR y < x", "x > 0 AND (y > 0 OR 1 / y > 0)",
+		"CASE WHEN x < 2 THEN 'a' WHEN y = x OR x IS NULL THEN 2 END", "CASE WHEN x > y THEN x WHEN x = y THEN 0 ELSE y END",
+		"CASE WHEN x = x OR x IS NULL THEN 1 ELSE $absent END", "x.year", "x.hour", "datetime({epochMillis: x})", "datetime({epochSeconds: x}).day"} {
+		answer := func(rows ...value.Value) (got []string, err error) {
+			found, err := f.try(t.Context(), "cypher", "UNWIND $rows AS row WITH row.x AS x, row.y AS y RETURN "+text+" AS r",
+				value.OfMap([]value.Entry{{Key: "rows", Value: value.OfList(rows)}}))
+			for _, row := range found {
+				got = append(got, literal(row.Get("r")))
+			}
+			return got, err
+		}
+		for _, xs := range edgeValues() {
+			for _, ys := range edgeValues() {
+				var rows []value.Value
+				var want []string
+				for _, x := range xs {
+					for _, y := range ys {
+						row := value.OfMap([]value.Entry{{Key: "x", Value: x}, {Key: "y", Value: y}})
+						if one, err := answer(row); err == nil {
+							rows, want = append(rows, row), append(want, one...)
+						}
+					}
+				}
+				if got, err := answer(slices.Repeat(rows, 16)...); err != nil || !slices.Equal(got, slices.Repeat(want, 16)) {
+					t.Fatalf("%s of %s\ngot  %v, %v\nwant %v", text, literal(value.OfList(rows)), got, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestShortcutsOfFunctionsAgreeWithTheLongWay(t *testing.T) {
+	f := newFixture(t, core.Options{})
+	for _, text := range []string{
+		"UNWIND range(-3000, 3000) AS i UNWIND [0, 1, 2, 5] AS places WITH i / 1000.0 AS near, i * 7919.005 AS far, places " +
+			"UNWIND [near, far, near / 1e3, near + 1e-16, near - 1e-16] AS x WITH x, places WHERE toString(round(x, places)) <> toString(round(x, places, 'HALF_UP'))",
+		"UNWIND [0, -1, 1, 999, -86400001, 1700000000123, 4611686018427, 4611686018427388, 99999999999999] AS x WITH x, {epochMillis: x} AS m, {epochSeconds: x} AS s " +
+			"WHERE toString(datetime({epochMillis: x})) <> toString(datetime(m)) OR toString(datetime({epochSeconds: x})) <> toString(datetime(s))",
+		"UNWIND range(-400, 400) AS i WITH datetime({epochMillis: i * 4000000123, timezone: '-09:30'}) AS d UNWIND [d, localdatetime(d), date(d)] AS x " +
+			"WITH x WHERE [x.year, x.month, x.day] <> [part IN split(left(toString(x), 10), '-') | toInteger(part)]",
+	} {
+		if rows := f.rows("cypher", text+" RETURN x"); len(rows) > 0 {
+			t.Errorf("%s\ndiffers for %s", text, literal(rows[0]))
+		}
+	}
+}
+
+// TestStatistics compares those that are computed as rows come, or by partial sorting, with their definitions.
+func TestStatistics(t *testing.T) {
+	f, random := newFixture(t, core.Options{Threads: 3}), rand.New(rand.NewPCG(5, 6))
+	const groups = 5
+	columns := map[string]func() value.Value{
+		"few":    func() value.Value { return value.OfInt(random.IntN(4)) },
+		"huge":   func() value.Value { return value.OfInt(int64(random.Uint64())) },
+		"offset": func() value.Value { return value.OfFloat(1e9 + random.NormFloat64()) },
+		"signed": func() value.Value {
+			return []value.Value{value.Nil, value.OfFloat(random.NormFloat64())}[random.IntN(2)]
+		},
+		"mixed": func() value.Value {
+			return []value.Value{value.OfInt(random.IntN(9)), value.OfFloat(random.Float64())}[random.IntN(2)]
+		},
+	}
+	var rows []value.Value
+	for i := range 3 * sizes.Batch {
+		row := []value.Entry{{Key: "all", Value: value.OfInt(0)}, {Key: "spread", Value: value.OfInt(i % groups)}, {Key: "runs", Value: value.OfInt(i * groups / (3 * sizes.Batch))}}
+		for _, name := range slices.Sorted(maps.Keys(columns)) {
+			row = append(row, value.Entry{Key: name, Value: columns[name]()})
+		}
+		rows = append(rows, value.OfMap(row))
+	}
+	f.rows("cypher", "UNWIND $rows AS row CREATE (r:R) SET r = row", value.OfMap([]value.Entry{{Key: "rows", Value: value.OfList(rows)}}))
+	for _, c := range []struct {
+		language, name string
+		share          float64
+	}{{"sql", "stddev", -1}, {"sql", "variancep", -1}, {"sql", "median", -1}, {"sql", "percentile", 0.9}, {"cypher", "stdev", -1},
+		{"cypher", "percentilecont", 0.25}, {"cypher", "percentiledisc", 1}, {"cypher", "percentiledisc", 0}} {
+		definition, form, second := functions.SQL.Aggregates[c.name], "SELECT `%s` AS k, %s(%s%s) AS r FROM R GROUP BY k", ""
+		if c.language == "cypher" {
+			definition, form = functions.Cypher.Aggregates[c.name], "MATCH (r:R) RETURN r.`%s` AS k, %s(r.%s%s) AS r"
+		}
+		if c.share >= 0 {
+			second = fmt.Sprintf(", %.2f", c.share)
+		}
+		for name := range columns {
+			for _, key := range []string{"all", "spread", "runs"} {
+				text := fmt.Sprintf(form, key, c.name, name, second)
+				for _, found := range f.rows(c.language, text) {
+					var values []value.Value
+					for _, row := range rows {
+						if v := row.Get(name); !v.IsNull() && value.Equal(row.Get(key), found.Get("k")) && c.share >= 0 {
+							values = append(values, value.OfList([]value.Value{v, value.OfFloat(c.share)}))
+						} else if !v.IsNull() && value.Equal(row.Get(key), found.Get("k")) {
+							values = append(values, v)
+						}
+					}
+					got, want := found.Get("r"), definition.Reduce(values)
+					if literal(got) != literal(want) && (definition.OfSquares == nil || !(math.Abs(got.Float()/want.Float()-1) < 1e-6)) {
+						t.Fatalf("%s gives %s, not %s", text, literal(got), literal(want))
+					}
+				}
+			}
+		}
+	}
+}

@@ -38,7 +38,7 @@ func TestLibraryFunctionsTakeAnyArguments(t *testing.T) {
 	samples := f.rows("cypher", `CREATE (a:A {k: 1})-[r:R]->(b) RETURN [null, 0, -1, 2, 9223372036854775807, -9223372036854775807, 1.5, 0.0 / 0.0,
 		true, '', 'é,', '%', [], [null], [1, 'a', [2]], ['k'], [{k: 1}], {}, {k: {k: 1}}, a, r, [r], path.create(a, [r])] AS all`)[0].Get("all").List()
 	must(t, f.DB().Read(func(view *core.View) {
-		env := &functions.Env{Context: t.Context(), View: view, Spare: func() int64 { return 1 << 20 }, Warn: func(string, ...any) {}}
+		env := &functions.Env{Context: t.Context(), View: view, Clock: &functions.Clock{}, Spare: func() int64 { return 1 << 20 }, Warn: func(string, ...any) {}}
 		for _, fn := range library.Builtin().Functions {
 			if fn.Description == "" {
 				t.Errorf("%s has no description", fn.Name)

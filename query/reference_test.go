@@ -93,7 +93,7 @@ func TestSQLFunctionsTakeAnyArguments(t *testing.T) {
 		all = slices.AppendSeq(all, maps.Values(registry))
 	}
 	must(t, f.DB().Read(func(view *core.View) {
-		env := &functions.Env{Context: t.Context(), View: view, Spare: func() int64 { return 1 << 20 }, Warn: quietEnv.Warn}
+		env := &functions.Env{Context: t.Context(), View: view, Clock: &functions.Clock{}, Spare: func() int64 { return 1 << 20 }, Warn: quietEnv.Warn}
 		for _, fn := range all {
 			for i := range len(samples) * len(samples) {
 				for count := fn.Least; count <= max(fn.Least+1, fn.Most) && (fn.Most < 0 || count <= fn.Most); count++ {

@@ -232,3 +232,24 @@ def test_mistakes(db, people, files, call):
         eval(call, {"arcadedb": arcadedb, "db": db, "ida": people[0], "files": files})
     assert not isinstance(caught.value, arcadedb.InternalError)
     assert not arcadedb.database_exists("x")
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        lambda results: results.to_list()[0]["n"],
+        lambda results: next(iter(results)).get_element().get("n"),
+        lambda results: results.to_arrow()["n"][0].as_py(),
+        lambda results: 6 + results.count(),
+        lambda results: 6 + results.stats["nodes_created"],
+        lambda results: 7 * ("7" in repr(results)),
+    ],
+)
+def test_the_result_of_a_write_can_be_read_after_later_statements(db, read):
+    db.command("sql", "CREATE DOCUMENT TYPE Late")
+    kept = [db.command("sql", "INSERT INTO Late SET n = ?", n) for n in (7, 7, 8)]
+    db.command("sql", "DELETE FROM Late")
+    assert isinstance(kept[1], arcadedb.ResultSet)
+    assert [read(results) for results in kept[:2]] == [7, 7]
+    assert not hasattr(kept[2], "no_such_attribute")
+    assert kept[2].one().get("n") == 8

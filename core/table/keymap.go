@@ -3,7 +3,6 @@ package table
 import (
 	"math/bits"
 	"runtime"
-	"slices"
 	"sync"
 	"unsafe"
 	"weak"
@@ -11,6 +10,7 @@ import (
 	"arcadedb/core/column"
 	"arcadedb/core/disk"
 	"arcadedb/core/index"
+	"arcadedb/core/memory"
 	"arcadedb/core/sizes"
 	"arcadedb/core/store"
 	"arcadedb/core/value"
@@ -63,9 +63,13 @@ func (m *KeyMap) Cover(rows *Rows, pause func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var values column.Vector
+	again := len(m.entries) > 0
 	for _, l := range rows.layers[:rows.depth] {
 		if l.frozen == nil || m.layers[weak.Make(l.frozen)] {
 			continue
+		}
+		if !again {
+			m.makeRoom(len(m.entries) + l.frozen.rowsWith(m.spec.Columns[0]))
 		}
 		for number, g := range l.frozen.groups {
 			for _, s := range g.segments {
@@ -73,7 +77,7 @@ func (m *KeyMap) Cover(rows *Rows, pause func()) {
 					pause()
 					values.Clear()
 					c.ref.Chunk().AppendRange(&values, 0, s.rows)
-					m.addSegment(number, s, &values)
+					m.addSegment(number, s, &values, again)
 					m.chunks[weak.Make(c.ref)] = true
 				}
 			}
@@ -86,18 +90,53 @@ func (m *KeyMap) Cover(rows *Rows, pause func()) {
 	}
 }
 
-// addSegment also takes the dead rows, which an older snapshot may see in the same chunk.
-func (m *KeyMap) addSegment(number int, s *segment, values *column.Vector) {
+// rowsWith counts the rows, dead or alive, of the segments that have a column.
+func (f *Frozen) rowsWith(name value.Name) (rows int) {
+	for _, g := range f.groups {
+		for _, s := range g.segments {
+			if s.column(name) != nil {
+				rows += s.rows
+			}
+		}
+	}
+	return rows
+}
+
+// addSegment also takes the dead rows, which an older snapshot may see in the same chunk. again says that the map
+// may have its rows from a segment that it was rewritten from.
+func (m *KeyMap) addSegment(number int, s *segment, values *column.Vector, again bool) {
 	m.makeRoom(len(m.entries) + s.rows)
-	row := 0
+	from, row, plain := len(m.entries), 0, values.Kind == value.Int && len(values.States) == 0
 	for offset := s.lo; offset < s.hi; offset++ {
 		if s.stored != nil && !s.stored.has(offset) {
 			continue
 		}
-		if key, indexed := m.spec.KeyOf([]value.Value{values.At(row)}); indexed {
-			m.add(hashOf(key), int64(number)<<sizes.GroupShift|int64(offset))
+		key, indexed := index.Key{}, true
+		if plain {
+			key.Word = values.Words[row]
+		} else {
+			key, indexed = m.spec.KeyOf([]value.Value{values.At(row)})
 		}
-		row++
+		e := keyEntry{position: int64(number)<<sizes.GroupShift | int64(offset), hash: hashOf(key)}
+		if row++; indexed && !(again && m.has(e)) {
+			m.entries = append(m.entries, e)
+		}
+	}
+	m.link(from)
+}
+
+// link puts the entries from one on in the hash table.
+func (m *KeyMap) link(from int) {
+	var buckets [512]int32
+	for ; from < len(m.entries); from += len(buckets) {
+		entries := m.entries[from:min(from+len(buckets), len(m.entries))]
+		for i := range entries {
+			buckets[i] = int32(entries[i].hash >> m.shift)
+		}
+		memory.Prefetch(m.newest, buckets[:len(entries)])
+		for i := range entries {
+			entries[i].older, m.newest[buckets[i]] = m.newest[buckets[i]], int32(from+i+1)
+		}
 	}
 }
 
@@ -112,16 +151,13 @@ func (m *KeyMap) makeRoom(n int) {
 	size := bits.Len(uint(n))
 	m.allocate(1 << size)
 	m.shift = uint(32 - size)
-	for i := range m.entries {
-		newest := &m.newest[m.entries[i].hash>>m.shift]
-		m.entries[i].older, *newest = *newest, int32(i+1)
-	}
+	m.link(0)
 }
 
 // allocate moves the entries to where there is room for n, beside an empty hash table of that size.
 func (m *KeyMap) allocate(n int) {
 	if m.dir == "" {
-		m.newest, m.entries = make([]int32, n), slices.Grow(m.entries, n-len(m.entries))
+		m.newest, m.entries = memory.Make[int32](n), append(memory.Make[keyEntry](n)[:0], m.entries...)
 		return
 	}
 	entryBytes := n * int(unsafe.Sizeof(keyEntry{}))
@@ -132,17 +168,15 @@ func (m *KeyMap) allocate(n int) {
 	*m.free = free
 }
 
-// add leaves out an entry that a quick look finds already, as it does for most rows of a segment that was rewritten.
-func (m *KeyMap) add(hash uint32, position int64) {
+// has takes a quick look for an entry, which finds most rows of a segment that was rewritten.
+func (m *KeyMap) has(e keyEntry) bool {
 	const look = 8
-	newest := &m.newest[hash>>m.shift]
-	for at, i := *newest, 0; at != 0 && i < look; at, i = m.entries[at-1].older, i+1 {
-		if e := &m.entries[at-1]; e.position == position && e.hash == hash {
-			return
+	for at, i := m.newest[e.hash>>m.shift], 0; at != 0 && i < look; at, i = m.entries[at-1].older, i+1 {
+		if old := &m.entries[at-1]; old.position == e.position && old.hash == e.hash {
+			return true
 		}
 	}
-	m.entries = append(m.entries, keyEntry{position, hash, *newest})
-	*newest = int32(len(m.entries))
+	return false
 }
 
 // Find appends, in order, the RIDs of the cursor's rows that may have a value. The map must cover them.

@@ -91,6 +91,19 @@ func (v Value) Moment() chrono.Moment {
 	return chrono.OfInstant(seconds, nanos, zone).As(forms[v.kind])
 }
 
+// Field is Moment().Get, and quicker for the usual kinds.
+func (v Value) Field(f chrono.Field) int64 {
+	switch v.kind {
+	case Date:
+		return chrono.Moment{Days: v.word}.Get(f)
+	case DateTime, Zoned:
+		days, micros := chrono.FloorDivide(v.word, chrono.SecondsPerDay*microsPerSecond)
+		carry, micros := chrono.FloorDivide(micros+int64(v.offset)*microsPerSecond, chrono.SecondsPerDay*microsPerSecond)
+		return chrono.Moment{Days: days + carry, Nanos: micros * 1000}.Get(f)
+	}
+	return v.Moment().Get(f)
+}
+
 // OfDuration returns a duration.
 func OfDuration(d chrono.Duration) Value { return Value{kind: Duration, data: unsafe.Pointer(&d)} }
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .progress import Watch
     from .routines import Callbacks
 
-READ_ONLY, SYNC_LATER, RECORDS = 1, 2, 4
+READ_ONLY, SYNC_LATER, RECORDS, PACKED = 1, 2, 4, 8
 PENDING = -1000
 CALLBACK = -1001
 BUFFER_BYTES = 1 << 18

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ._arguments import Path, flag, flush_mode, mapping, memory_size, path_text, whole_number, wrong
-from ._native import READ_ONLY, Handle, Session, check_process, is_forked
+from ._native import PACKED, READ_ONLY, Handle, Session, check_process, is_forked
 from ._values import PLAIN, encode_all, encode_arguments
 from .async_executor import AsyncExecutor
 from .bulk import GraphImports
@@ -23,7 +23,7 @@ from .importer import Imports, share_class_path
 from .inserts import Inserts
 from .progress import Setting, Watch, checked, watching
 from .records import Records
-from .results import ResultSet
+from .results import PackedResultSet, ResultSet
 from .routines import Callbacks, Routine, Routines
 from .schema import Schema
 from .scripts import Scripts
@@ -255,8 +255,8 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
                 share_class_path(self)  # a wrong guess costs only a call
             else:
                 self._needs_no_class_path = command
-        results = self._send(language, command, args, 0, timeout, progress)
-        rows = results._page[0]
+        results = self._send(language, command, args, PACKED, timeout, progress)
+        rows = type(results) is ResultSet and results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
             warn(rows[0]["warnings"])
         return results
@@ -281,9 +281,15 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
             session = self._session()
         if timeout is not None:
             [timeout] = encode_all([timeout])
+        page = session.call("execute", (language, source, args, flags, timeout))
+        if type(page) is bytes:
+            results = PackedResultSet()
+            results._database = self
+            results._packed = page
+            return results
         results = ResultSet()
-        page = results._page = session.call("execute", (language, source, args, flags, timeout))
         results._database = self
+        results._page = page
         results._at = 0
         results._cursor = Handle(page[5]) if page[5] else None
         if page[4]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
+from marshal import loads
 from typing import TYPE_CHECKING, Any
 
 from ._arguments import whole_number
@@ -41,9 +42,10 @@ class ResultSet:
     """A statement's rows, which can be read once. They arrive in pages, and do not show later writes."""
 
     # Database fills these in itself: a call of __init__ would be a tenth of a look-up's time.
-    __slots__ = ("_at", "_begun", "_cursor", "_database", "_page", "_progress", "_table")
+    __slots__ = ("_at", "_begun", "_cursor", "_database", "_packed", "_page", "_progress", "_table")
     _database: Database
     _page: Page
+    _packed: bytes  # only of a PackedResultSet
     _at: int
     _begun: bool  # only once a page that had rows is gone
     _cursor: Handle | None  # None once the engine has no more rows
@@ -301,6 +303,17 @@ class ResultSet:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class PackedResultSet(ResultSet):
+    """The result of a write, which a loop seldom reads. It becomes a ResultSet when it is first used."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        self._page, self._at, self._cursor = loads(self._packed), 0, None
+        self.__class__ = ResultSet  # type: ignore[assignment]
+        return getattr(self, name)
 
 
 def _make_json_native(rows: list[Row], keys: tuple[str, ...], database: Database) -> None:

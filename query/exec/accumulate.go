@@ -23,20 +23,23 @@ type accumulator interface {
 	size() int
 }
 
-func newAccumulator(e *plan.Expr) accumulator {
+// newAccumulator takes the second argument of a Paired aggregate if that is constant, and its values are then not pairs.
+func newAccumulator(e *plan.Expr, second *expr) accumulator {
 	switch a := e.Aggregate; {
 	case a == functions.Min || a == functions.Max:
 		return &extremes{greatest: a == functions.Max}
 	case a == functions.First:
 		return &firsts{}
 	case e.Distinct:
-		return &distinct{accumulator: newAccumulator(&plan.Expr{Aggregate: a})}
+		return &distinct{accumulator: newAccumulator(&plan.Expr{Aggregate: a}, second)}
 	case a == functions.Count:
 		return &valueCounts{}
 	case a == functions.Sum || a == functions.Total:
 		return &sums{asFloats: a == functions.Total}
+	case a.OfSquares != nil:
+		return &dispersions{aggregate: a}
 	}
-	return &lists{aggregate: e.Aggregate}
+	return &lists{aggregate: e.Aggregate, second: second}
 }
 
 // extended returns s with n items, the new ones set to initial.
@@ -104,6 +107,7 @@ func (c *counts) add(g *groups) {
 		of[g.ids[i]], start = of[g.ids[i]]+int64(end-start), end
 	}
 	if g.ends == nil {
+		memory.Prefetch(of, g.ids)
 		for _, id := range g.ids {
 			of[id]++
 		}
@@ -191,66 +195,6 @@ func (a *firsts) merge(other accumulator, to []int32) {
 
 func (a *firsts) results(out *column.Vector, lo, hi int) {
 	appendEach(out, lo, hi, func(id int) value.Value { return a.of[id] })
-}
-
-// lists keeps all values as they come, and sorts them by group for the aggregate's own definition.
-type lists struct {
-	aggregate *functions.Aggregate
-	values    column.Vector
-	ids       []int32
-	groups    int
-	bytes     int
-	// Once results are read, the rows of group i are order[ends[i]:ends[i+1]].
-	order, ends []int32
-	taken       column.Vector
-}
-
-func (a *lists) resize(n int) {
-	if a.groups = n; n == 0 {
-		a.values.Clear()
-		a.ids, a.ends, a.bytes = a.ids[:0], a.ends[:0], 0
-	}
-}
-
-// size includes the lists that results makes.
-func (a *lists) size() int { return 4*a.groups + 40*len(a.ids) + a.bytes }
-
-func (a *lists) add(g *groups, v *column.Vector) {
-	from := len(a.ids)
-	a.ids, a.bytes = memory.Grow(a.ids, v.Len()), a.bytes+v.Size(0, v.Len())
-	g.each(func(id int32, row int) { a.ids[from+row] = id })
-	a.values.AppendRange(v, 0, v.Len())
-}
-
-func (a *lists) merge(other accumulator, to []int32) {
-	b := other.(*lists)
-	for i, id := range b.ids {
-		b.ids[i] = to[id]
-	}
-	a.add(&groups{ids: b.ids}, &b.values)
-}
-
-func (a *lists) results(out *column.Vector, lo, hi int) {
-	if len(a.ends) == 0 {
-		a.ends, a.order = extended(a.ends, a.groups+1, 0), memory.Grow(a.order[:0], len(a.ids))
-		next := a.ends[1:]
-		for _, id := range a.ids {
-			next[id]++
-		}
-		place(0, next)
-		for row, id := range a.ids {
-			a.order[next[id]] = int32(row)
-			next[id]++
-		}
-	}
-	appendEach(out, lo, hi, func(id int) value.Value {
-		a.taken.Take(&a.values, a.order[a.ends[id]:a.ends[id+1]])
-		values := make([]value.Value, a.taken.Len())
-		for i := range values {
-			values[i] = a.taken.At(i)
-		}
-		return a.aggregate.Reduce(values)
-	})
 }
 
 // valueCounts is count() of values that are not null.

@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"arcadedb/core"
 	"arcadedb/core/catalog"
@@ -62,14 +61,12 @@ type run struct {
 	reserved  atomic.Int64
 	shared    sync.Map // of *sharedResult, by *plan.Expr
 	scratch   scratchFile
-	started   time.Time
+	clock     functions.Clock
 	files     []string                       // those that rows have come from; see originIn
 	created   *[][2]int64                    // RIDs and their origins; see noteOrigins
 	stage     atomic.Pointer[progress.Stage] // of the scan that drives the statement
 	warnings
 	outside
-
-	txStarted time.Time
 }
 
 // frame is the slots of one pipeline.
@@ -108,7 +105,7 @@ func Compile(s *plan.Statement) *Program {
 func (r *run) newFrame() *frame {
 	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)+1), scans: map[*plan.Scan]*scan{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
-	f.env.Warn, f.env.Strict = r.warn, r.statement.Strict
+	f.env.Warn, f.env.Strict, f.env.Clock = r.warn, r.statement.Strict, &r.clock
 	return f
 }
 
@@ -116,8 +113,7 @@ func (r *run) newFrame() *frame {
 func (p *Program) Start(inputs Inputs) {
 	p.run.Inputs, p.run.view = inputs, inputs.Tx.View()
 	p.run.epoch++
-	p.run.started, p.run.files, p.run.given, p.run.unread = time.Now(), nil, nil, nil
-	p.run.txStarted = inputs.Tx.Clock(p.run.started)
+	p.run.clock, p.run.files, p.run.given, p.run.unread = functions.Clock{Transaction: inputs.Tx.Clock()}, nil, nil, nil
 	if len(p.run.statement.Mentions) > 0 {
 		p.checkMentions()
 	}
@@ -168,8 +164,7 @@ func (p *Program) Stop() (small bool) {
 func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }
 
 func (f *frame) environment() *functions.Env {
-	f.env.TransactionStarted = f.txStarted
-	f.env.View, f.env.Context, f.env.Started, f.env.Host = f.view, f.ctx, f.started, f.Host
+	f.env.View, f.env.Context, f.env.Host = f.view, f.ctx, f.Host
 	return &f.env
 }
 

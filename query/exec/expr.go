@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"arcadedb/core"
+	"arcadedb/core/chrono"
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -127,6 +128,7 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 			compiled.vector = func(int) *column.Vector { return f.vectors[slot] }
 			break
 		}
+		e = withoutMap(e)
 		args := f.compileAll(e.Args)
 		compiled.vector = f.compileOperation(e, args, &compiled.coding)
 		if !slices.ContainsFunc(args, func(arg *expr) bool { return arg.scalar == nil }) && (e.Op != plan.Call || !e.Function.Volatile) {
@@ -136,6 +138,18 @@ func (f *frame) compileNode(e *plan.Expr) *expr {
 		}
 	}
 	return compiled
+}
+
+// withoutMap returns a call on a map of one entry as a call on its value, if the function has such a form.
+func withoutMap(e *plan.Expr) *plan.Expr {
+	if e.Op != plan.Call || len(e.Args) != 1 || e.Args[0].Function != functions.MakeMap || len(e.Args[0].Args) != 2 {
+		return e
+	}
+	key, direct := e.Args[0].Args[0], *e
+	if direct.Function, direct.Args = e.Function.OfEntry[key.Value.Text()], e.Args[0].Args[1:]; key.Op != plan.Const || direct.Function == nil {
+		return e
+	}
+	return &direct
 }
 
 func (f *frame) parameter(e *plan.Expr) func() value.Value {
@@ -195,6 +209,7 @@ func (f *frame) gather(out, of *column.Vector, name value.Name) {
 //go:noinline
 func (f *frame) property(of *expr, name value.Name, at int, coding *column.Coding) func(int) *column.Vector {
 	var out column.Vector
+	field, isField := chrono.FieldNamed(name.String())
 	return func(n int) *column.Vector {
 		source := of.eval(n)
 		if source.Kind.IsRID() {
@@ -202,6 +217,9 @@ func (f *frame) property(of *expr, name value.Name, at int, coding *column.Codin
 				out.Coding = *coding
 			}
 			f.gather(&out, source, name)
+			return &out
+		}
+		if isField && fieldsOf(&out, source, field) {
 			return &out
 		}
 		defer blame(at)

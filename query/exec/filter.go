@@ -6,6 +6,7 @@ import (
 	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
+	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
 
@@ -20,8 +21,7 @@ type filter struct {
 type filterStep struct {
 	condition *expr
 	at        int
-	// cheap says that it only compares a property with a constant, which costs less for all rows than picking some does.
-	cheap bool
+	cheap     bool
 	carrier
 }
 
@@ -68,21 +68,32 @@ func (o *filter) next() int {
 	}
 }
 
+func isConstant(e *plan.Expr) bool {
+	return e.Op == plan.Const || e.Op == plan.Literal || e.Op == plan.Parameter
+}
+
+// isPlain reports whether an expression only reads a value.
+func isPlain(e *plan.Expr) bool {
+	return isConstant(e) || e.Op == plan.Column || e.Op == plan.Property && e.Args[0].Op == plan.Column
+}
+
+// isCheap reports whether a condition only compares such values, which costs less for all rows than picking some does.
 func isCheap(c *plan.Expr) bool {
-	return c.Function.IsComparison() && !slices.ContainsFunc(c.Args, func(arg *plan.Expr) bool {
-		return arg.Op != plan.Const && arg.Op != plan.Literal && arg.Op != plan.Parameter && (arg.Op != plan.Property || arg.Args[0].Op != plan.Column)
-	})
+	if c.Op == plan.And || c.Op == plan.Or {
+		return !slices.ContainsFunc(c.Args, func(arg *plan.Expr) bool { return !isCheap(arg) })
+	}
+	return (c.Function.IsComparison() || c.Function == functions.IsNull || c.Function == functions.IsNotNull) &&
+		!slices.ContainsFunc(c.Args, func(arg *plan.Expr) bool { return !isPlain(arg) })
 }
 
 // conjoin sets o.joint to where both some truths and a condition hold. It reports false if few of the first do, or if
 // the condition needs the rows picked, as it does if it fails for one of the others.
 func (o *filter) conjoin(passing *column.Vector, condition *expr, n int) bool {
-	const sample = 64
-	if passing.Kind != value.Bool || len(passing.States) > 0 || len(passing.Words) < n || countOnes(passing.Words[:min(n, sample)]) < min(n, sample)/4 {
+	if passing.Kind != value.Bool || len(passing.States) > 0 || len(passing.Words) < n || !hasMany(passing.Words, 1) {
 		return false
 	}
-	var more *column.Vector
-	if fault.Try(func() { more = condition.eval(n) }) != nil || more.Kind != value.Bool {
+	more := tryOnAll(condition, n)
+	if more == nil {
 		return false
 	}
 	first, second := passing.Words, more.Words[:n]
@@ -94,6 +105,23 @@ func (o *filter) conjoin(passing *column.Vector, condition *expr, n int) bool {
 		both[i] &= bit(state == column.HasValue)
 	}
 	return true
+}
+
+// hasMany guesses whether a good share of some truths are the given one.
+func hasMany(truths []int64, wanted int64) bool {
+	sample := truths[:min(len(truths), 64)]
+	if wanted == 1 {
+		return countOnes(sample) >= len(sample)/4
+	}
+	return len(sample)-countOnes(sample) >= len(sample)/4
+}
+
+// tryOnAll evaluates a condition on more rows than it must. It returns nil if that fails, or gives no booleans.
+func tryOnAll(condition *expr, n int) (v *column.Vector) {
+	if fault.Try(func() { v = condition.eval(n) }) != nil || v.Kind != value.Bool {
+		return nil
+	}
+	return v
 }
 
 func allTrue(v *column.Vector) bool {

@@ -40,7 +40,7 @@ func (o *scan) findInsteadOfIndex() bool {
 
 func (o *scan) findWithoutIndex() bool {
 	// A few scans cost about what hashing does. One in each statement is not slow, so those must be many more.
-	const worthwhile, worthwhileApart, fewRecords = 8, 128, 32
+	const worthwhile, worthwhileApart, fewRecords = 4, 128, 32
 	ix, keys := &o.implied, make([]int, 0, 4)
 	for i := range o.node.Hints {
 		if hint := &o.node.Hints[i]; !o.access.isWidened(i) && (hint.Accepts == functions.Same || hint.AnyOf && o.listsFew(i)) {
@@ -52,9 +52,10 @@ func (o *scan) findWithoutIndex() bool {
 		return false
 	}
 	hint := keys[ix.hint%len(keys)]
-	// A map that is there already is used at once by a write, unless it has failed this scan before.
-	wanted := ix.scans >= worthwhile || ix.ever >= worthwhileApart && (o.t == nil || o.t.Kind != catalog.Edge) ||
-		ix.hint == 0 && o.f.statement.Writes && o.f.Tx.DB().HasHashed(o.buckets, o.names[hint])
+	// A map that is there already is used at once by a write or a join, unless it has failed this scan before.
+	wanted := ix.scans >= worthwhile || o.rows-o.row >= worthwhile && ix.hint == 0 ||
+		ix.ever >= worthwhileApart && (o.t == nil || o.t.Kind != catalog.Edge) ||
+		ix.hint == 0 && (o.f.statement.Writes || ix.scans > 1) && o.f.Tx.DB().HasHashed(o.buckets, o.names[hint])
 	if !wanted {
 		return false
 	} else if !o.node.Hints[hint].AnyOf {

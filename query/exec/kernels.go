@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"arcadedb/core/chrono"
 	"arcadedb/core/column"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
@@ -166,4 +167,32 @@ func (f *frame) matchKernel(fn *functions.Function, subject, pattern *expr) kern
 		}
 		return true
 	}
+}
+
+// fieldsOf reads a field, such as the year, of dates or times. It reports false if a value is none, or lacks the field.
+func fieldsOf(out, v *column.Vector, field chrono.Field) bool {
+	if v.Kind != value.Date && v.Kind != value.DateTime && v.Kind != column.Mixed || len(v.States) > 0 && v.Kind == column.Mixed {
+		return false
+	}
+	results := out.Reset(value.Int, v.Len())
+	for i, x := range v.Values {
+		if !x.Kind().Form().Has(field.Part()) {
+			return false
+		}
+		results[i] = x.Field(field)
+	}
+	if v.Kind == column.Mixed {
+		return true
+	} else if !v.Kind.Form().Has(field.Part()) {
+		return false
+	}
+	for i, word := range v.Words {
+		results[i] = value.OfWord(v.Kind, word).Field(field)
+	}
+	for i, state := range v.States {
+		if state != column.HasValue {
+			out.EditStates()[i] = column.IsAbsent
+		}
+	}
+	return true
 }

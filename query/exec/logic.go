@@ -44,12 +44,32 @@ func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector 
 	var out column.Vector
 	var open []int32
 	decisive, part := bit(e.Op == plan.Or), f.subsetFor(e)
+	cheap := make([]bool, len(args))
+	for i, arg := range e.Args {
+		cheap[i] = isCheap(arg)
+	}
 	return func(n int) *column.Vector {
-		results := out.Reset(value.Bool, n)
+		results, done := out.Reset(value.Bool, n), 0
 		column.FillSequence(results, 1-decisive, 0)
-		open = sequence(open, n)
-		for _, arg := range args {
-			v, kept := truths(part.eval(arg, open, n), e.At), 0
+		var pending *column.Vector // an operand that has been evaluated for all rows, and has nulls
+		for ; n >= fewRows && done < len(args) && cheap[done] && hasMany(results, 1-decisive); done++ {
+			if pending = tryOnAll(args[done], n); pending == nil || len(pending.States) > 0 {
+				break
+			}
+			joinTruths(results, pending.Words, decisive)
+			pending = nil
+		}
+		if done == len(args) {
+			return &out
+		}
+		open = openRows(open, results, decisive)
+		for _, arg := range args[done:] {
+			if len(open) == 0 {
+				break
+			} else if pending == nil || len(open) < n {
+				pending = truths(part.eval(arg, open, n), e.At)
+			}
+			v, kept := pending, 0
 			plain := v.Kind == value.Bool && len(v.States)+len(out.States) == 0
 			if plain {
 				kept = settle(results, open, v.Words, decisive)
@@ -68,12 +88,31 @@ func (f *frame) connective(e *plan.Expr, args []*expr) func(int) *column.Vector 
 				open[kept] = row
 				kept++
 			}
-			if open = open[:kept]; kept == 0 {
-				break
-			}
+			open, pending = open[:kept], nil
 		}
 		return &out
 	}
+}
+
+// joinTruths is AND or OR on truths without a null.
+func joinTruths(results, truths []int64, decisive int64) {
+	if truths = truths[:len(results)]; decisive == 1 {
+		for i, truth := range truths {
+			results[i] |= truth
+		}
+		return
+	}
+	for i, truth := range truths {
+		results[i] &= truth
+	}
+}
+
+func openRows(rows []int32, results []int64, decisive int64) []int32 {
+	rows, n := resize(rows, len(results)), int64(0)
+	for i, result := range results {
+		rows[n], n = int32(i), n+(result^decisive)
+	}
+	return rows[:n]
 }
 
 // settle gives the open rows their truths, keeps those that are not decided, and returns how many.
@@ -84,48 +123,6 @@ func settle(results []int64, open []int32, truths []int64, decisive int64) (kept
 		kept += int(truth ^ decisive)
 	}
 	return kept
-}
-
-// choice is CASE.
-func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
-	var out, gathered column.Vector
-	var open, passing, chosen, places []int32
-	part := f.subsetFor(e)
-	return func(n int) *column.Vector {
-		open, places = sequence(open, n), resize(places, n)
-		gathered.Clear()
-		for i := 0; len(open) > 0; i += 2 {
-			result := args[len(args)-1]
-			if i == len(args)-1 {
-				chosen, open = append(chosen[:0], open...), open[:0]
-			} else {
-				passing = trueRows(passing, truths(part.eval(args[i], open, n), e.At))
-				chosen, result = resize(chosen, len(passing)), args[i+1]
-				for j, at := range passing {
-					chosen[j], open[at] = open[at], -1
-				}
-				open = notNegative(open)
-			}
-			for j, row := range chosen {
-				places[row] = int32(gathered.Len() + j)
-			}
-			if len(chosen) > 0 {
-				gathered.AppendRange(part.eval(result, chosen, n), 0, len(chosen))
-			}
-		}
-		out.Take(&gathered, places)
-		return &out
-	}
-}
-
-// notNegative removes the other numbers, in place and without a branch.
-func notNegative(numbers []int32) []int32 {
-	kept := int32(0)
-	for _, number := range numbers {
-		numbers[kept] = number
-		kept += number>>31 + 1
-	}
-	return numbers[:kept]
 }
 
 // shownProperty is one that has been read into the frame's last slot, which is not the plan's.
@@ -139,7 +136,7 @@ func soleProperty(e, found *plan.Expr) (_ *plan.Expr, count int) {
 	switch {
 	case e.Op == plan.Property && e.Args[0].Op == plan.Column && (found == nil || found.Same(e)):
 		return e, 1
-	case e.Op == plan.Const || e.Op == plan.Literal || e.Op == plan.Parameter:
+	case isConstant(e):
 		return found, 0
 	case e.Op != plan.And && e.Op != plan.Or && e.Op != plan.Case && (e.Op != plan.Call || e.Function.Volatile || e.Function.Grows):
 		return nil, -1

@@ -49,6 +49,10 @@ func newPartial(n *plan.Aggregation, w worker) *partial {
 		if len(item.Expr.Args) > 0 {
 			source = item.Expr.Args[0]
 		}
+		var second *expr
+		if source != nil && source.Function == functions.Pair && isConstant(source.Args[1]) {
+			source, second = source.Args[0], w.f.compile(source.Args[1])
+		}
 		at := slices.IndexFunc(p.arguments, func(a *argument) bool {
 			return a.spreads == item.Expr.Spreads && (a.source == source || a.source != nil && source != nil && a.source.Same(source))
 		})
@@ -64,7 +68,7 @@ func newPartial(n *plan.Aggregation, w worker) *partial {
 			p.accumulators, p.arguments[at].nulls = append(p.accumulators, count), append(p.arguments[at].nulls, count)
 			continue
 		}
-		a := newAccumulator(item.Expr)
+		a := newAccumulator(item.Expr, second)
 		p.accumulators, p.arguments[at].accumulators = append(p.accumulators, a), append(p.arguments[at].accumulators, a)
 	}
 	p.vectors = make([]*column.Vector, len(p.exprs))

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"arcadedb/core/column"
 	"arcadedb/core/value"
 	"arcadedb/query/code"
 )
@@ -16,7 +15,25 @@ type Aggregate struct {
 	Reduce func(values []value.Value) value.Value
 	// Paired says that it takes a second argument, so that each of the values is a list of the two.
 	Paired bool
+	// OfItems says that a list stands for its items.
+	OfItems bool
+	// OfSquares, if not nil, is Reduce for n numbers whose distances from their mean, squared, add up to squares.
+	OfSquares func(n int, squares float64) float64
+	// OfRanks, if not nil, is Reduce for some numbers in order, and the second argument if there is one.
+	OfRanks func(sorted Ranks, second value.Value) value.Value
 }
+
+// Ranks is values in rising order.
+type Ranks interface {
+	Len() int
+	At(place int) value.Value
+}
+
+type sortedValues []value.Value
+
+func (s sortedValues) Len() int { return len(s) }
+
+func (s sortedValues) At(place int) value.Value { return s[place] }
 
 // The aggregates that the executor computes as rows arrive.
 var (
@@ -36,21 +53,29 @@ var (
 // Collect keeps its group's values.
 var Collect = &Aggregate{Name: "collect", Reduce: value.OfList}
 
-// variance is that of a sample if lost is 1, and of the whole if it is 0.
-func variance(values []value.Value, lost int) float64 {
-	mean, squares := 0.0, 0.0
-	for _, v := range values {
-		mean += FloatOf(v)
+// Dispersion returns the mean of some numbers, and the sum of their squared distances from it.
+func Dispersion(numbers []float64) (mean, squares float64) {
+	for _, x := range numbers {
+		mean += x
 	}
-	mean /= float64(len(values))
-	for _, v := range values {
-		squares += (v.Float() - mean) * (v.Float() - mean)
+	mean /= float64(len(numbers))
+	for _, x := range numbers {
+		squares += (x - mean) * (x - mean)
 	}
-	return squares / float64(max(len(values)-lost, 1))
+	return mean, squares
 }
 
-func deviation(lost int) *Aggregate {
-	return &Aggregate{Name: "stdev", Reduce: func(values []value.Value) value.Value { return value.OfFloat(math.Sqrt(variance(values, lost))) }}
+// variance defines an aggregate from that of a sample if lost is 1, and of the whole if it is 0.
+func variance(name string, lost int, finish func(float64) float64) *Aggregate {
+	ofSquares := func(n int, squares float64) float64 { return finish(squares / float64(max(n-lost, 1))) }
+	return &Aggregate{Name: name, OfSquares: ofSquares, Reduce: func(values []value.Value) value.Value {
+		numbers := make([]float64, len(values))
+		for i, v := range values {
+			numbers[i] = FloatOf(v)
+		}
+		_, squares := Dispersion(numbers)
+		return value.OfFloat(ofSquares(len(numbers), squares))
+	}}
 }
 
 // Pair joins the arguments of a Paired aggregate. It is null where the first is.
@@ -62,17 +87,20 @@ var Pair = NullAware("pair", 2, 2, func(args []value.Value) value.Value {
 })
 
 func percentile(name string, interpolates bool) *Aggregate {
-	return &Aggregate{Name: name, Paired: true, Reduce: nonEmpty(func(pairs []value.Value) value.Value {
-		share, sorted := FloatOf(pairs[0].List()[1]), inOrder(Mapped(pairs, firstItem).List())
+	ofRanks := func(sorted Ranks, second value.Value) value.Value {
+		share := FloatOf(second)
 		if !(share >= 0 && share <= 1) {
-			code.NumberOutOfRange.Raise("%s() takes a percentile from 0.0 to 1.0, not %s", name, pairs[0].List()[1])
+			code.NumberOutOfRange.Raise("%s() takes a percentile from 0.0 to 1.0, not %s", name, second)
 		}
 		if !interpolates {
-			return sorted[max(int(math.Ceil(share*float64(len(sorted))))-1, 0)]
+			return sorted.At(max(int(math.Ceil(share*float64(sorted.Len())))-1, 0))
 		}
-		at := share * float64(len(sorted)-1)
-		below, above := FloatOf(sorted[int(at)]), FloatOf(sorted[int(math.Ceil(at))])
+		at := share * float64(sorted.Len()-1)
+		below, above := FloatOf(sorted.At(int(at))), FloatOf(sorted.At(int(math.Ceil(at))))
 		return value.OfFloat(below + (above-below)*(at-math.Floor(at)))
+	}
+	return &Aggregate{Name: name, Paired: true, OfRanks: ofRanks, Reduce: nonEmpty(func(pairs []value.Value) value.Value {
+		return ofRanks(inOrder(Mapped(pairs, firstItem).List()), pairs[0].List()[1])
 	})}
 }
 
@@ -95,24 +123,8 @@ func nonEmpty(reduce func([]value.Value) value.Value) func([]value.Value) value.
 	}
 }
 
-// inOrder returns a sorted copy. Many numbers of one kind are sorted by radix.
-func inOrder(values []value.Value) []value.Value {
-	const many = 256
-	if len(values) < many || slices.ContainsFunc(values, func(v value.Value) bool {
-		return v.Kind() != values[0].Kind() || v.Kind() != value.Int && !v.Kind().IsFloat() || v.IsNaN()
-	}) {
-		values = slices.Clone(values)
-		slices.SortFunc(values, value.Order)
-		return values
-	}
-	words, sorted := make([]int64, len(values)), make([]value.Value, len(values))
-	for i, v := range values {
-		if words[i] = v.Word(); words[i] < 0 && v.Kind() != value.Int {
-			words[i] ^= math.MaxInt64
-		}
-	}
-	for i, from := range new(column.Radix).Order(words) {
-		sorted[i] = values[from]
-	}
-	return sorted
+func inOrder(values []value.Value) sortedValues {
+	values = slices.Clone(values)
+	slices.SortFunc(values, value.Order)
+	return values
 }

@@ -2,7 +2,6 @@ package functions
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
@@ -82,7 +81,7 @@ func itemAt(items []value.Value, i int64) value.Value {
 func size(v value.Value) value.Value {
 	switch v.Kind() {
 	case value.String:
-		return value.OfInt(utf8.RuneCountInString(v.Text()))
+		return value.OfInt(characterCount(v.Text()))
 	case value.List, value.Map, value.Bytes:
 	default:
 		Mismatch("a list, map or string", v)

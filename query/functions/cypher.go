@@ -184,12 +184,17 @@ func rounding(mostArguments int) *Function {
 
 func nearestWhole(x float64) float64 { return math.Floor(x + 0.5) }
 
-// roundPlainly reports false unless a number is so far from a tie that the error of scaling it cannot matter.
+// roundPlainly rounds a number as it is written, half away from zero, and reports false if it has too many digits. A tie
+// has so few that the float nearest to it is written as it, and all below and above that one lie on their own sides of it.
 func roundPlainly(x float64, places int64) (float64, bool) {
-	const mostPlaces, largest, margin = 15, 1 << 36, 1e-4
-	scale := math.Pow10(int(min(uint64(places), mostPlaces)))
-	whole := nearestWhole(x * scale)
-	return whole / scale, uint64(places) <= mostPlaces && math.Abs(whole) < largest && math.Abs(x*scale-whole) < 0.5-margin
+	const mostPlaces, largest = 15, 1 << 36
+	scale, size := math.Pow10(int(min(uint64(places), mostPlaces))), math.Abs(x)
+	whole := math.Floor(size * scale)
+	whole += float64(1 - int64(math.Float64bits(size-(whole+0.5)/scale)>>63)) // with no branch to guess
+	if x < 0 && whole > 0 {
+		whole = -whole
+	}
+	return whole / scale, uint64(places) <= mostPlaces && math.Abs(whole) < largest
 }
 
 // round takes a number, and perhaps the places to keep and the name of a way to round.

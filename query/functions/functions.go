@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"arcadedb/core"
@@ -25,13 +26,27 @@ type Env struct {
 	Spare func() int64
 	// Warn tells the user of something that succeeded, but perhaps not as was meant.
 	Warn func(format string, args ...any)
-	// Started is the statement's clock, which stands still, and TransactionStarted that of the transaction's first.
-	Started, TransactionStarted time.Time
+	// Clock is the statement's.
+	Clock *Clock
 	// Strict is the statement's.
 	Strict bool
 	// Host runs statements inside this one.
 	Host   Host
 	cursor table.Cursor
+}
+
+// Clock is a statement's time, which stands still from when it is first read.
+type Clock struct {
+	// Transaction is the time of the transaction's first statement.
+	Transaction time.Time
+	once        sync.Once
+	now         time.Time
+}
+
+// Now returns the statement's time.
+func (c *Clock) Now() time.Time {
+	c.once.Do(func() { c.now = time.Now() })
+	return c.now
 }
 
 // noResult is null, with a warning. It is for the wrong arguments that ArcadeDB answers with null in silence.
@@ -69,6 +84,8 @@ type Function struct {
 	Batch func(env *Env, args []*column.Vector, rows int, out *column.Vector)
 	// Prepare, for a function of two arguments, does once the work that depends only on the second.
 	Prepare func(second value.Value) func(first value.Value) value.Value
+	// OfEntry has, for some keys, the function of x that this one is of the map {key: x}, which then need not be made.
+	OfEntry map[string]*Function
 	// Keeps, if not nil, reports whether the function leaves all values of a kind as they are.
 	Keeps func(env *Env, kind value.Kind) bool
 	// Finder, if not nil, lists the records that pass as the first argument.

@@ -2,6 +2,7 @@ package functions
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -82,7 +83,7 @@ var Cypher = (&Language{
 		clock("timestamp", func(now time.Time) value.Value { return value.OfInt(now.UnixMilli()) }),
 	).with(temporalFunctions()...).with(cypherFunctions()...),
 	Aggregates: map[string]*Aggregate{
-		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": Collect, "stdev": deviation(1),
-		"stdevp": deviation(0), "percentilecont": percentile("percentileCont", true), "percentiledisc": percentile("percentileDisc", false),
+		"count": Count, "sum": Sum, "avg": Average, "min": Min, "max": Max, "collect": Collect, "stdev": variance("stdev", 1, math.Sqrt),
+		"stdevp": variance("stdev", 0, math.Sqrt), "percentilecont": percentile("percentileCont", true), "percentiledisc": percentile("percentileDisc", false),
 	},
 }).borrowing(SQL)

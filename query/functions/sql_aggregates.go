@@ -27,16 +27,18 @@ func spreadAll(values []value.Value) (items []value.Value) {
 	return Spread(nil, value.OfList(values))
 }
 
-// statistic defines an aggregate of the values and the items of lists, which is null if there are none.
-func statistic(name string, reduce func([]value.Value) value.Value) *Aggregate {
-	return &Aggregate{Name: name, Reduce: func(values []value.Value) value.Value { return nonEmpty(reduce)(spreadAll(values)) }}
+// statistic makes an aggregate one of the values and the items of lists, which is null if there are none.
+func statistic(a *Aggregate) *Aggregate {
+	reduce := nonEmpty(a.Reduce)
+	a.OfItems, a.Reduce = true, func(values []value.Value) value.Value { return reduce(spreadAll(values)) }
+	return a
 }
 
 func dispersion(name string, lost int, finish func(float64) float64) *Aggregate {
-	return statistic(name, func(values []value.Value) value.Value { return value.OfFloat(finish(variance(values, lost))) })
+	return statistic(variance(name, lost, finish))
 }
 
-func sortedNumbers(values []value.Value) []value.Value {
+func sortedNumbers(values []value.Value) sortedValues {
 	for _, v := range values {
 		FloatOf(v)
 	}
@@ -44,21 +46,27 @@ func sortedNumbers(values []value.Value) []value.Value {
 }
 
 // quantile interpolates at the rank share × (n + 1), and gives the least or greatest value itself beyond them.
-func quantile(sorted []value.Value, share value.Value) value.Value {
+func quantile(sorted Ranks, share value.Value) value.Value {
 	if x := FloatOf(Coerce(share, value.Float)); !(x >= 0 && x <= 1) {
 		code.NumberOutOfRange.Raise("percentile() takes shares from 0.0 to 1.0, not %s", share)
 	}
-	rank := Coerce(share, value.Float).Float() * float64(len(sorted)+1)
-	if rank < 1 || rank >= float64(len(sorted)) {
-		return sorted[min(int(rank), len(sorted)-1)]
+	rank := Coerce(share, value.Float).Float() * float64(sorted.Len()+1)
+	if rank < 1 || rank >= float64(sorted.Len()) {
+		return sorted.At(min(int(rank), sorted.Len()-1))
 	}
-	below, above := sorted[int(rank)-1].Float(), sorted[int(rank)].Float()
+	below, above := sorted.At(int(rank)-1).Float(), sorted.At(int(rank)).Float()
 	return value.OfFloat(below + (above-below)*(rank-math.Floor(rank)))
 }
 
+func median(sorted Ranks, _ value.Value) value.Value { return quantile(sorted, value.OfFloat(0.5)) }
+
 func percentiles(pairs []value.Value) value.Value {
-	shares, sorted := Items(pairs[0].List()[1]), sortedNumbers(spreadAll(Mapped(pairs, firstItem).List()))
-	if len(sorted) == 0 {
+	return quantiles(sortedNumbers(spreadAll(Mapped(pairs, firstItem).List())), pairs[0].List()[1])
+}
+
+func quantiles(sorted Ranks, second value.Value) value.Value {
+	shares := Items(second)
+	if sorted.Len() == 0 {
 		return value.Nil
 	} else if len(shares) == 1 {
 		return quantile(sorted, shares[0])
@@ -140,10 +148,10 @@ func connective(name string, decisive bool) *Aggregate {
 func sqlAggregates() map[string]*Aggregate {
 	asIs := func(x float64) float64 { return x }
 	return extended(nil, []*Aggregate{
-		Count, Sum, Average, Min, Max, statistic("mode", modes), connective("bool_and", false), connective("bool_or", true),
+		Count, Sum, Average, Min, Max, statistic(&Aggregate{Name: "mode", Reduce: modes}), connective("bool_and", false), connective("bool_or", true),
 		dispersion("variance", 1, asIs), dispersion("varianceP", 0, asIs), dispersion("stddev", 1, math.Sqrt), dispersion("stddevP", 0, math.Sqrt),
-		statistic("median", func(values []value.Value) value.Value { return quantile(sortedNumbers(values), value.OfFloat(0.5)) }),
-		{Name: "percentile", Paired: true, Reduce: nonEmpty(percentiles)},
+		statistic(&Aggregate{Name: "median", OfRanks: median, Reduce: func(values []value.Value) value.Value { return median(sortedNumbers(values), value.Nil) }}),
+		{Name: "percentile", Paired: true, OfRanks: quantiles, Reduce: nonEmpty(percentiles)},
 		{Name: "concat", Paired: true, Reduce: nonEmpty(concatenation)},
 		{Name: "list", Reduce: nonEmpty(func(values []value.Value) value.Value { return value.OfList(merged(nil, values)) })},
 		{Name: "set", Reduce: nonEmpty(func(values []value.Value) value.Value { return setOf(merged(nil, values)) })},

@@ -95,7 +95,7 @@ func sqlTextMethods() []*Function {
 			if args[0].IsNull() {
 				return value.OfInt(0)
 			}
-			return value.OfInt(utf8.RuneCountInString(textOf(args[0])))
+			return value.OfInt(characterCount(textOf(args[0])))
 		}),
 		textMethod("left", 1, 1, func(text string, args []value.Value) value.Value {
 			return value.OfString(characters(text, 0, position(args[0])))

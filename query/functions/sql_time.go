@@ -88,7 +88,7 @@ func sqlTimeFunctions() []*Function {
 		now,
 		{Name: "date", Most: 3, Call: func(env *Env, args []value.Value) value.Value {
 			if len(args) == 0 {
-				return value.OfMoment(clockReading(env.Started).As(chrono.LocalDateTime))
+				return value.OfMoment(clockReading(env.Clock.Now()).As(chrono.LocalDateTime))
 			} else if args[0].IsNull() {
 				return value.Nil
 			} else if len(args) == 2 && args[1].Kind() == value.Map {

@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -28,17 +29,35 @@ func temporalFunctions() []*Function {
 		realtime := clockFunction(name+".realtime", form, func(*Env) time.Time { return time.Now() })
 		realtime.Volatile = true
 		all = append(all, realtime,
-			clockFunction(name+".statement", form, func(env *Env) time.Time { return env.Started }),
-			clockFunction(name+".transaction", form, func(env *Env) time.Time { return env.TransactionStarted }),
-			temporal(Reading(name, 0, 2, func(env *Env, args []value.Value) value.Value {
-				return value.OfMoment(construct(env, form, args).As(form).Checked())
-			}), String|Map|Temporal|Integer, String),
+			clockFunction(name+".statement", form, func(env *Env) time.Time { return env.Clock.Now() }),
+			clockFunction(name+".transaction", form, func(env *Env) time.Time { return env.Clock.Transaction }),
+			constructor(form),
 			temporal(Reading(name+".truncate", 2, 3, func(env *Env, args []value.Value) value.Value {
 				return value.OfMoment(truncate(env, form, args).As(form).Checked())
 			}), String, Temporal, Map),
 		)
 	}
 	return all
+}
+
+func constructor(form chrono.Form) *Function {
+	f := temporal(Reading(form.String(), 0, 2, func(env *Env, args []value.Value) value.Value {
+		return value.OfMoment(construct(env, form, args).As(form).Checked())
+	}), String|Map|Temporal|Integer, String)
+	if form != chrono.DateTime {
+		return f
+	}
+	f.OfEntry = map[string]*Function{}
+	for key, micros := range map[string]int64{"epochSeconds": 1_000_000, "epochMillis": 1000} {
+		most := math.MaxInt64 / 2 / micros
+		f.OfEntry[key] = &Function{Name: f.Name, Call: func(env *Env, args []value.Value) value.Value {
+			if n := args[0].Word(); args[0].Kind() == value.Int && -most < n && n < most {
+				return value.OfZoned(n*micros, 0)
+			}
+			return f.Call(env, []value.Value{value.OfMap([]value.Entry{{Key: key, Value: args[0].OrNull()}})})
+		}}
+	}
+	return f
 }
 
 // Checked returns a result, or raises its error.
@@ -102,7 +121,7 @@ func mainPart(form chrono.Form) chrono.Form {
 
 func construct(env *Env, form chrono.Form, args []value.Value) chrono.Moment {
 	if len(args) == 0 {
-		return clockReading(env.Started)
+		return clockReading(env.Clock.Now())
 	} else if len(args) == 2 {
 		parsed := Checked(PatternOf(args[1]).Parse(TextOf(args[0])))
 		if !parsed.Form.Has(mainPart(form)) {
@@ -180,7 +199,7 @@ func (r *recipe) take(form chrono.Form, key string, v value.Value) bool {
 func (r *recipe) build(env *Env, form chrono.Form) chrono.Moment {
 	given := r.base.Form | r.fields.Form()
 	if given == 0 && r.hasZone {
-		return clockReading(env.Started).In(r.zone)
+		return clockReading(env.Clock.Now()).In(r.zone)
 	} else if !given.Has(mainPart(form)) {
 		fault.Raise(fault.Query, "a %s needs at least its %s", form, chrono.FieldNames(form)[0])
 	}
@@ -211,7 +230,7 @@ func (r *recipe) zoneFor(env *Env, form chrono.Form) chrono.Zone {
 	if form.Has(chrono.HasDate) {
 		return r.zone
 	}
-	return chrono.Zone{Offset: r.zone.At(env.Started.Unix()).Offset}
+	return chrono.Zone{Offset: r.zone.At(env.Clock.Now().Unix()).Offset}
 }
 
 func truncate(env *Env, form chrono.Form, args []value.Value) chrono.Moment {

@@ -3,6 +3,9 @@ package functions
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 
 	"arcadedb/core/value"
 )
@@ -10,6 +13,13 @@ import (
 // OnText defines a function from a string to a string.
 func OnText(name string, fn func(string) string) *Function {
 	return Unary(name, func(v value.Value) value.Value { return value.OfString(fn(TextOf(v))) })
+}
+
+func characterCount(text string) int {
+	if ascii.ValidString(text) {
+		return len(text)
+	}
+	return utf8.RuneCountInString(text)
 }
 
 // ByteOffset returns where the character at an index begins, or the end of the text.
@@ -38,10 +48,11 @@ func replaced(text, from, to string) value.Value {
 
 // CountOf returns a whole number that is not negative, or raises an error.
 func CountOf(v value.Value) int64 {
-	if IntOf(v) < 0 {
+	n := IntOf(v)
+	if n < 0 {
 		Mismatch("a number that is not negative", v)
 	}
-	return min(IntOf(v), 1<<40) // so that sums of two cannot overflow
+	return min(n, 1<<40) // so that sums of two cannot overflow
 }
 
 // substring is Cypher's, whose third argument is a length.

@@ -20,7 +20,7 @@ func dateFunctions() []*functions.Function {
 			return value.OfInt(rescaled(functions.IntOf(args[0]), timeUnitAt(args, 1), timeUnitAt(args, 2)))
 		}),
 		functions.Reading("date.currentTimestamp", 0, 0, func(env *functions.Env, _ []value.Value) value.Value {
-			return value.OfInt(env.Started.UnixMilli())
+			return value.OfInt(env.Clock.Now().UnixMilli())
 		}),
 		functions.Strict("date.field", 1, 3, timestampField),
 		functions.Strict("date.fields", 1, 3, timestampFields),

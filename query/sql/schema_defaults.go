@@ -49,8 +49,7 @@ func compileFormula(text string) func() value.Value {
 	view := core.EmptyView()
 	return func() value.Value {
 		const spare = 64 << 20
-		now := time.Now()
-		return evaluate(bound, source, &functions.Env{Context: context.Background(), View: view, Started: now, TransactionStarted: now,
+		return evaluate(bound, source, &functions.Env{Context: context.Background(), View: view, Clock: &functions.Clock{Transaction: time.Now()},
 			Spare: func() int64 { return spare }, Warn: func(string, ...any) {}})
 	}
 }
