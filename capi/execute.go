@@ -130,7 +130,7 @@ func (s *session) run(ctx context.Context, statement *query.Statement, flags int
 	}
 	more, err := s.reply.page(ctx, result, firstPageRows)
 	if !more {
-		if s.reply.int(0); flags&flagPacked != 0 && statement.Writes() && statement.Restartable() && !s.reply.noted {
+		if s.reply.int(0); flags&flagPacked != 0 && statement.Writes() && !s.reply.noted {
 			s.reply.pack()
 		}
 		return err

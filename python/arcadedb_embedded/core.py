@@ -117,6 +117,10 @@ def _open(path: Path, mode: str, limits: tuple[int, int], access: tuple[bool, st
     return Database(handle, absolute, given, progress)
 
 
+def _may_import(command: object) -> bool:
+    return type(command) is str and ("import" in command.lower() or "classpath:" in command)
+
+
 class DatabaseFactory:
     """Creates or opens the database in a folder."""
 
@@ -153,7 +157,7 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
         self._executor: AsyncExecutor | None = None
         self._executor_lock = threading.Lock()
         self._read_your_writes = True
-        self._needs_no_class_path = ""  # the last such command, which a loop need not search again
+        self._imports_nothing = ""  # the last such command, which a loop need not search again
         self._routines: dict[int, Routine] = {}
         _open_databases[handle] = self
 
@@ -250,13 +254,12 @@ class Database(Exports, GraphImports, Imports, Inserts, Records, Routines, Scrip
             if type(arg) not in PLAIN:
                 args = encode_arguments(args)
                 break
-        if command is not self._needs_no_class_path and type(command) is str:
-            if "IMPORT" in command or "mport" in command or "classpath:" in command:
-                share_class_path(self)  # a wrong guess costs only a call
-            else:
-                self._needs_no_class_path = command
-        results = self._send(language, command, args, PACKED, timeout, progress)
-        rows = type(results) is ResultSet and results._page[0]
+        if command is self._imports_nothing or not _may_import(command):
+            self._imports_nothing = command
+            return self._send(language, command, args, PACKED, timeout, progress)
+        share_class_path(self)  # a wrong guess costs only a call
+        results = self._send(language, command, args, 0, timeout, progress)
+        rows = results._page[0]
         if rows and "warnings" in rows[0] and rows[0].get("operation") == "import database":
             warn(rows[0]["warnings"])
         return results
