@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"arcadedb/core"
 	"arcadedb/core/fault"
@@ -127,6 +128,32 @@ type step struct {
 	*plan.Statement
 	body, otherwise []*step
 	idle            atomic.Pointer[execution]
+	// spare is one that holds much memory. The collector may take it, and until then it saves allocating as much again.
+	spare atomic.Pointer[weak.Pointer[execution]]
+}
+
+func (s *step) takeExecution() *execution {
+	e := s.idle.Swap(nil)
+	if e != nil {
+		return e
+	} else if spare := s.spare.Swap(nil); spare != nil {
+		e = spare.Value()
+	}
+	if e == nil {
+		e = newExecution(s)
+	}
+	return e
+}
+
+// keep takes back an execution that has had to reserve so many bytes.
+func (s *step) keep(e *execution, bytes int64) {
+	const most = 32 << 20
+	if e.large = e.large || bytes > 0; !e.large {
+		s.idle.Store(e)
+	} else if bytes <= most {
+		spare := weak.Make(e)
+		s.spare.Store(&spare)
+	}
 }
 
 // Writes reports whether a run may write.

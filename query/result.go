@@ -47,6 +47,7 @@ type execution struct {
 	slots   plan.Slots
 	names   []value.Name // of the step's columns
 	hidden  []value.Name
+	large   bool // its buffers may be
 
 	page     Page
 	row      value.Row
@@ -72,9 +73,7 @@ func (r *Result) start(s *step, inputs *exec.Inputs) {
 	if s.Control == plan.Explain {
 		s = describing(exec.Explain(s.Statement, inputs.Tx.Catalog(), inputs.Literals))
 	}
-	if r.run = s.idle.Swap(nil); r.run == nil {
-		r.run = newExecution(s)
-	}
+	r.run = s.takeExecution()
 	r.tx, r.columns, r.of = inputs.Tx, r.run.names, s.Output.Type
 	r.tx.Retain()
 	r.run.program.Start(*inputs)
@@ -164,9 +163,8 @@ func (r *Result) Close() {
 		return
 	}
 	r.warnings = append(r.warnings, r.run.program.Warnings()...)
-	if r.run.page.View = nil; r.run.program.Stop() {
-		r.run.step.idle.Store(r.run)
-	}
+	r.run.page.View = nil
+	r.run.step.keep(r.run, r.run.program.Stop())
 	if r.lease != nil {
 		r.lease.pin.Release()
 		r.lease.closed.Store(true)

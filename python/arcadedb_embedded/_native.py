@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import mmap
 import os
 import sys
 from collections.abc import Callable
@@ -157,8 +158,9 @@ class Session(Handle):
         self.inner: Session | None = None  # the one that serves this one's callbacks
         if not functions:
             _load()
-        self._buffer = ctypes.create_string_buffer(BUFFER_BYTES)
-        self._view = memoryview(self._buffer)
+        # Mapped, so that only the pages that replies reach are ever touched.
+        self._view = memoryview(mmap.mmap(-1, BUFFER_BYTES, access=mmap.ACCESS_COPY))
+        self._buffer = (ctypes.c_char * BUFFER_BYTES).from_buffer(self._view)
         super().__init__(functions["session"](database, self._buffer, BUFFER_BYTES))
 
     def call(self, name: str, request: tuple[Any, ...]) -> Any:

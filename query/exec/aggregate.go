@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -89,38 +90,52 @@ func (o *aggregation) next() int {
 func (o *aggregation) consume() {
 	first := o.partials[0]
 	threads := first.f.Tx.DB().Threads()
-	var pieces []work
 	if o.pipeline != nil && threads > 1 {
-		pieces = first.source.split(o.pipeline.heavy)
-	}
-	if pieces != nil && o.consumeTogether(pieces, min(threads, len(pieces))) {
-		return
-	} else if pieces != nil { // it did not fit, and one thread can spill; a pipeline only reads, so it can run again
-		first.rows.open()
+		if shares, assign := o.divide(threads); shares > 1 && o.consumeTogether(shares, assign) {
+			return
+		} else if shares > 1 { // it did not fit, and one thread can spill; a pipeline only reads, so it can run again
+			first.rows.open()
+		}
 	}
 	o.consumeAlone(0, first.load)
 }
 
+// divide returns how many threads the input is worth, and the way to give one its share.
+func (o *aggregation) divide(threads int) (int, func(w worker, share int)) {
+	first := o.partials[0]
+	pieces := first.source.split(o.pipeline.heavy)
+	if threads = min(threads, cmp.Or(len(pieces), threads)); pieces == nil {
+		if found := o.pipeline.findFrontier(first.f, threads); found.node != nil {
+			return len(found.walls) - 1, found.assign
+		}
+		return 1, nil
+	} else if o.node.AnyOrder && o.pipeline.heavy {
+		queue := newWorkQueue(pieces, threads)
+		return threads, func(w worker, _ int) { w.source.assignQueue(first.source, queue) }
+	}
+	return threads, func(w worker, share int) {
+		w.source.assign(first.source, pieces[share*len(pieces)/threads:(share+1)*len(pieces)/threads])
+	}
+}
+
 // consumeTogether reports false if the groups do not fit in memory.
-func (o *aggregation) consumeTogether(pieces []work, threads int) bool {
+func (o *aggregation) consumeTogether(threads int, assign func(w worker, share int)) bool {
 	first := o.partials[0]
 	for len(o.partials) < threads {
 		o.addPartial(o.pipeline.newWorker(first.f.newFrame()))
 	}
-	partials, queue := o.partials, newWorkQueue(pieces, threads)
-	o.partials = []*partial{first}
+	partials := o.partials[:threads]
 	for i, p := range partials {
 		if i > 0 {
 			p.rows.open()
 			defer p.f.uncover(&p.memory)
 		}
 		p.reset(o.uniqueKey(first.f.view.Catalog()))
-		if o.node.AnyOrder && o.pipeline.heavy {
-			p.source.assignQueue(first.source, queue)
-		} else {
-			p.source.assign(first.source, pieces[i*len(pieces)/threads:(i+1)*len(pieces)/threads])
-		}
+		assign(p.worker, i)
 	}
+	defer func() { // what is not reserved must not be held
+		o.partials = slices.DeleteFunc(o.partials, func(p *partial) bool { return p != first && p.memory.bytes > sizes.LeastOperatorBytes })
+	}()
 	var full atomic.Bool
 	task.Each(threads, threads, func(_, i int) {
 		p := partials[i]

@@ -53,18 +53,18 @@ type Program struct {
 // run is the state that all threads of an execution share.
 type run struct {
 	Inputs
-	ctx       context.Context
-	view      *core.View
-	epoch     uint64 // tells a cached value of this execution from one of the last
-	statement *plan.Statement
-	tallies   sync.Map // of *tally, by plan.Node
-	reserved  atomic.Int64
-	shared    sync.Map // of *sharedResult, by *plan.Expr
-	scratch   scratchFile
-	clock     functions.Clock
-	files     []string                       // those that rows have come from; see originIn
-	created   *[][2]int64                    // RIDs and their origins; see noteOrigins
-	stage     atomic.Pointer[progress.Stage] // of the scan that drives the statement
+	ctx                    context.Context
+	view                   *core.View
+	epoch                  uint64 // tells a cached value of this execution from one of the last
+	statement              *plan.Statement
+	tallies                sync.Map // of *tally, by plan.Node
+	reserved, everReserved atomic.Int64
+	shared                 sync.Map // of *sharedResult, by *plan.Expr
+	scratch                scratchFile
+	clock                  functions.Clock
+	files                  []string                       // those that rows have come from; see originIn
+	created                *[][2]int64                    // RIDs and their origins; see noteOrigins
+	stage                  atomic.Pointer[progress.Stage] // of the scan that drives the statement
 	warnings
 	outside
 }
@@ -72,11 +72,12 @@ type run struct {
 // frame is the slots of one pipeline.
 type frame struct {
 	*run
-	vectors []*column.Vector
-	env     functions.Env
-	scans   map[*plan.Scan]*scan
-	encoder column.Encoder
-	vetoed  []int32 // rows of the batch that is being written
+	vectors    []*column.Vector
+	env        functions.Env
+	scans      map[*plan.Scan]*scan
+	expansions map[*plan.Expand]*expand
+	encoder    column.Encoder
+	vetoed     []int32 // rows of the batch that is being written
 
 	// These are for building: the start that the next pipeline takes, the origin slots of the outer rows and of the
 	// input of the node that is being built, and the depth within an expression.
@@ -103,7 +104,8 @@ func Compile(s *plan.Statement) *Program {
 }
 
 func (r *run) newFrame() *frame {
-	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)+1), scans: map[*plan.Scan]*scan{}}
+	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)+1), scans: map[*plan.Scan]*scan{},
+		expansions: map[*plan.Expand]*expand{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
 	f.env.Warn, f.env.Strict, f.env.Clock = r.warn, r.statement.Strict, &r.clock
 	return f
@@ -144,21 +146,20 @@ func (p *Program) Vector(slot plan.Slot) *column.Vector { return p.frame.vectors
 // View returns the database as the rows so far see it.
 func (p *Program) View() *core.View { return p.run.view }
 
-// Stop ends an execution. It reports whether the program holds little enough memory to be worth keeping.
-func (p *Program) Stop() (small bool) {
+// Stop ends an execution. It returns the memory that the operators have had to reserve, and may still hold.
+func (p *Program) Stop() (bytes int64) {
 	p.run.closeAll()
 	p.run.scratch.close()
 	if stage := p.run.stage.Load(); stage != nil {
 		stage.End()
 		p.run.stage.Store(nil)
 	}
-	reserved := p.run.reserved.Swap(0)
-	if reserved > 0 {
+	if reserved := p.run.reserved.Swap(0); reserved > 0 {
 		p.run.Tx.DB().Budget().Release(reserved)
 	}
 	p.run.Inputs, p.run.view, p.run.ctx, p.frame.env.View, p.frame.env.Context = Inputs{}, nil, nil, nil, nil
 	p.frame.env.Host, p.run.created = nil, nil
-	return reserved == 0
+	return p.run.everReserved.Swap(0)
 }
 
 func (f *frame) checkInterrupt() { fault.Check(f.ctx.Err()) }

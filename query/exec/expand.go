@@ -13,6 +13,7 @@ import (
 // expand gives a row for each edge of each input row's vertex. It takes a batch in bulk, or else a step for each vertex.
 type expand struct {
 	fanOut
+	feed           feed
 	node           *plan.Expand
 	vertex, into   *expr
 	vertices, rids []int64 // of the input rows, and a buffer for them
@@ -43,7 +44,8 @@ func (f *frame) newExpand(n *plan.Expand, input operator, wanted plan.Slots) ope
 	o := &expand{node: n, vertex: f.compile(n.Vertex), into: f.compile(n.Into),
 		neighbours: neighbours{types: n.Types, direction: n.Direction, loopsOnce: n.LoopsOnce},
 		backwards:  neighbours{types: n.Types, direction: n.Direction.Reversed(), loopsOnce: n.LoopsOnce}}
-	o.fanOut = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other)), input: input}
+	o.feed = feed{operator: input, f: f, own: newBuffer(plan.NeedsOfInput(n, wanted))}
+	o.fanOut, f.expansions[n] = fanOut{carrier: f.carry(wanted.Without(n.Edge, n.Other)), input: &o.feed}, o
 	o.want = table.Wanted{Owners: len(o.slots) > 0, Edges: wanted.Has(n.Edge), Others: wanted.Has(n.Other)}
 	switch o.listAll, o.joinAll = o.nextEdges, o.nextPairs; {
 	case n.Hops != nil:

@@ -24,10 +24,11 @@ type groupTable struct {
 	// unique is the key whose values, but null, are known to come once; or -1. Such rows need no look-up.
 	unique int
 
-	byWord wordTable
-	nullID int32 // from 1
-	byHash []hashSlot
-	shift  uint
+	byWord    wordTable
+	nullID    int32 // from 1
+	byHash    []hashSlot
+	shift     uint
+	idleSlots []hashSlot // empty, from before the last reset
 	// These remember the groups of a dictionary's codes, and of several keys that have few values.
 	byCode codeMap
 	combos *combinations
@@ -47,6 +48,10 @@ func (t *groupTable) reset(keys, unique int) {
 	t.keys = resize(t.keys, keys)
 	for i := range t.keys {
 		t.keys[i].Clear()
+	}
+	if t.idleSlots = nil; worthKeeping(8*len(t.byHash), t.count) {
+		t.idleSlots = t.byHash
+		clear(t.idleSlots)
 	}
 	t.count, t.bytes, t.nullID, t.byHash = 0, 0, 0, nil
 	t.byWord.reset()
@@ -153,7 +158,10 @@ func (t *groupTable) assignWords(v *column.Vector, allowRuns bool) {
 		return
 	}
 	t.findNulls(g.ids, v)
-	t.unknown = negativeRows(t.unknown, g.ids)
+	if t.unknown = negativeRows(t.unknown, g.ids); len(v.States) == 0 && !v.Kind.IsFloat() {
+		t.addWords(v.Kind, words)
+		return
+	}
 	for _, row := range t.unknown {
 		if !v.IsNull(int(row)) {
 			g.ids[row] = t.idOfWord(v.Kind, words[row])
@@ -163,6 +171,19 @@ func (t *groupTable) assignWords(v *column.Vector, allowRuns bool) {
 		}
 		g.ids[row] = t.nullID - 1
 	}
+}
+
+// addWords gives the unknown rows their groups, for a kind whose words differ if its values do.
+func (t *groupTable) addWords(kind value.Kind, words []int64) {
+	fresh, ids := t.taken.Reset(kind, len(t.unknown))[:0], t.result.ids
+	for _, row := range t.unknown {
+		if ids[row] = t.byWord.find(words[row]); ids[row] < 0 {
+			ids[row], fresh = int32(t.count+len(fresh)), append(fresh, words[row])
+			t.byWord.add(words[row], ids[row])
+		}
+	}
+	t.keys[0].AppendRange(&t.taken, 0, len(fresh))
+	t.count, t.bytes = t.count+len(fresh), t.bytes+8*len(fresh)
 }
 
 func (t *groupTable) findNulls(ids []int32, v *column.Vector) {

@@ -39,9 +39,13 @@ func (t *groupTable) makeRoom(n int) {
 		for i, hash := range hashOf(nil, []*column.Vector{&t.keys[0]}, t.count) {
 			old = append(old, hashSlot{uint32(hash >> 32), int32(i + 1)})
 		}
-		t.byWord.reset()
+		t.byWord = wordTable{}
 	}
-	slots, shift := memory.Make[hashSlot](1<<size), uint(32-size)
+	slots := t.idleSlots
+	if t.idleSlots = nil; len(slots) < 1<<size {
+		slots = memory.Make[hashSlot](1 << size)
+	}
+	shift := uint(32 - bits.TrailingZeros(uint(len(slots))))
 	used := 0
 	for _, slot := range old { // with no branch on which slots are empty
 		old[used] = slot

@@ -14,6 +14,8 @@ type pipeline struct {
 	wanted plan.Slots
 	source *plan.Scan
 	heavy  bool // each record may become many rows
+	// expansions are those that list all of a vertex's edges, from the last to the first.
+	expansions []*plan.Expand
 }
 
 // pipelineOf returns the pipeline that ends in a node, or nil. One that reads an outer row is too small to split.
@@ -24,7 +26,11 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 		case *plan.Filter, *plan.Combine:
 		case *plan.Project:
 			p.heavy = p.heavy || slices.ContainsFunc(n.Items, func(item plan.Item) bool { return item.Expr.Any(isDeepTally) })
-		case *plan.Expand, *plan.Unwind, *plan.Shortest, *plan.Repeat:
+		case *plan.Expand:
+			if p.heavy = true; n.Hops == nil && n.Into == nil && n.Far == nil {
+				p.expansions = append(p.expansions, n)
+			}
+		case *plan.Unwind, *plan.Shortest, *plan.Repeat:
 			p.heavy = true
 		case *plan.Apply:
 			if p.heavy = true; plan.AnyNode(n.Plan, hasEffects) {

@@ -21,6 +21,7 @@ func (f *frame) shortfall(r *reservation, bytes int) int64 {
 
 func (f *frame) note(r *reservation, more int64) {
 	f.reserved.Add(more)
+	f.everReserved.Add(max(more, 0))
 	r.bytes += int(more)
 }
 
@@ -55,9 +56,9 @@ func shareOf(limit int64) int64 {
 	return min(max(limit/6, (limit-small)/3), sizes.MostOperatorBytes)
 }
 
-// uncover gives a reservation back early, but for a byte: a program that has held much is not kept for another run.
+// uncover gives a reservation back early.
 func (f *frame) uncover(r *reservation) {
-	if held := int64(r.bytes-sizes.FreeOperatorBytes) - 1; r.epoch == f.epoch && held > 0 {
+	if held := int64(r.bytes - sizes.FreeOperatorBytes); r.epoch == f.epoch && held > 0 {
 		f.Tx.DB().Budget().Release(held)
 		f.note(r, -held)
 	}

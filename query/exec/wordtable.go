@@ -5,6 +5,7 @@ import (
 
 	"arcadedb/core/column"
 	"arcadedb/core/memory"
+	"arcadedb/core/sizes"
 )
 
 // wordTable maps words to IDs: through an array while they are dense, as RIDs are, and otherwise by hashing.
@@ -23,7 +24,17 @@ type wordSlot struct {
 	id   int32
 }
 
-func (t *wordTable) reset() { *t = wordTable{} }
+// worthKeeping reports whether arrays that have held some keys cost less to clear than to grow again.
+func worthKeeping(bytes, keys int) bool { return bytes <= min(512*keys, sizes.LeastOperatorBytes) }
+
+func (t *wordTable) reset() {
+	if !worthKeeping(t.size(), t.count) {
+		*t = wordTable{}
+	}
+	clear(t.dense)
+	clear(t.slots)
+	t.count = 0
+}
 
 func (t *wordTable) size() int { return 4*len(t.dense) + 16*len(t.slots) }
 
