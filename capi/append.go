@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"strings"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/column"
@@ -14,15 +15,12 @@ func appendRecords(s *session, request *decoder) work {
 	queries := s.open()
 	return func(ctx context.Context) {
 		request.tuple(1)
-		groups := make([]query.NewRecords, request.list(-1))
-		for i := range groups {
+		firsts, err := queries.Append(ctx, request.list(-1), func() query.NewRecords {
 			if request.sees('s') {
-				groups[i] = (&decoder{Data: request.take(request.opening('s', -1))}).newRecords()
-			} else {
-				groups[i] = request.newRecords()
+				return (&decoder{Data: request.take(request.opening('s', -1))}).newRecords()
 			}
-		}
-		firsts, err := queries.Append(ctx, groups)
+			return request.newRecords()
+		})
 		fault.Check(err)
 		s.reply.list(len(firsts))
 		for _, rid := range firsts {
@@ -39,7 +37,7 @@ func (d *decoder) newRecords() query.NewRecords {
 	} else {
 		records.Columns = query.BatchOf(d.value().List())
 	}
-	records.Sources, records.Targets = d.value().List(), d.value().List()
+	records.Sources, records.Targets = d.vector(), d.vector()
 	return records
 }
 
@@ -60,8 +58,11 @@ func (d *decoder) columns(cells func() *column.Vector) *column.Batch {
 	return b
 }
 
-// vector reads a list. Numbers of one kind, the usual case, are never made values.
+// vector reads a list, or strings that each end in a NUL. Numbers of one kind, the usual case, are never made values.
 func (d *decoder) vector() *column.Vector {
+	if d.sees('u') {
+		return textsOf(d.text())
+	}
 	v, rows := &column.Vector{}, d.list(-1)
 	if tag, kind := byte('i'), value.Int; d.sees('i') || d.sees('g') {
 		if d.sees('g') {
@@ -75,13 +76,26 @@ func (d *decoder) vector() *column.Vector {
 	return v
 }
 
+func textsOf(joined string) *column.Vector {
+	v := &column.Vector{}
+	v.Extend(value.String, strings.Count(joined, "\x00"))
+	for i := range v.Texts {
+		end := strings.IndexByte(joined, 0)
+		v.Texts[i], joined = joined[:end], joined[end+1:]
+	}
+	if joined != "" {
+		malformed()
+	}
+	return v
+}
+
 func appendColumns(s *session, request *decoder) work {
 	queries := s.open()
 	return func(ctx context.Context) {
 		request.tuple(2)
 		records := query.NewRecords{Type: request.text(), Kind: catalog.Document}
 		records.Columns = request.columns(func() *column.Vector { return vectorOf(request.value()) })
-		_, err := queries.Append(ctx, []query.NewRecords{records})
+		_, err := queries.Append(ctx, 1, func() query.NewRecords { return records })
 		fault.Check(err)
 		s.reply.value(value.Nil)
 	}

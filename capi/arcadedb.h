@@ -199,7 +199,8 @@ int32_t arcade_transaction(arcade_handle session, arcade_bytes *request, int32_t
 
 /* ([[type, kind, [properties], [sources], [targets]], ...]) -> the RID of each group's first record, as a number.
  * Adds all the records as one statement. kind is "document", "vertex" or "edge". {property: [cells]} may stand for the
- * list of properties, and bytes that hold its encoding for a group. */
+ * list of properties, and bytes that hold its encoding for a group. Cells or ends that are all strings may be given as
+ * one, with a NUL after each. */
 int32_t arcade_append(arcade_handle session, arcade_bytes *request, int32_t size);
 
 /* (type, {property: [form, cells, nulls]}) -> null. Adds documents as one statement. A column is as arcade_column gives

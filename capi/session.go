@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"arcadedb/core/fault"
+	"arcadedb/core/memory"
 	"arcadedb/core/progress"
 	"arcadedb/core/value"
 	"arcadedb/query"
@@ -105,7 +105,8 @@ func call(handle int32, request []byte, op operation) int32 {
 
 func (s *session) begin(request []byte, op operation) (_ work, err error) {
 	defer fault.Catch(&err)
-	s.request.Data = slices.Clone(request)
+	s.request.Data = memory.Make[byte](len(request))
+	copy(s.request.Data, request)
 	s.reply.reset()
 	return op(s, &s.request), nil
 }

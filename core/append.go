@@ -145,35 +145,8 @@ func (a *Appender) conform(batch *column.Batch, first value.RID) {
 	}
 }
 
-// conforms reports whether a rule would leave every row of a vector as it is.
-func conforms(rule *catalog.Rule, vector *column.Vector) bool {
-	vector.DropEmptyStates()
-	switch {
-	case rule.Constrains() || rule.Nests() || len(vector.States) > 0 && (rule.Mandatory || rule.HasDefault()):
-		return false
-	case vector.Kind == value.Int && rule.Kind == value.Int:
-		lo, hi := column.Bounds(vector.Words)
-		return lo >= rule.Least && hi <= rule.Greatest
-	}
-	return rule.Keeps(vector.Kind) || vector.Kind == value.Absent
-}
-
 func (a *Appender) convert(dst, src *column.Vector, rule *catalog.Rule, first value.RID) *column.Vector {
-	dst.Clear()
-	err := fault.Try(func() {
-		for i := range src.Len() {
-			v := src.At(i)
-			if rule != nil && v.IsNull() {
-				v = rule.Initial(v)
-			} else {
-				v = a.tx.fit(rule, v, loading)
-			}
-			if kind := v.Kind(); kind == value.Record || kind == value.List || kind == value.Map || kind == value.Path {
-				v = value.Storable(v)
-			}
-			dst.Append(v)
-		}
-	})
+	err := fault.Try(func() { a.tx.fitAll(dst, src, rule, loading) })
 	raiseAbout(first+value.RID(dst.Len()), err)
 	return dst
 }

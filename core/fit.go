@@ -1,9 +1,11 @@
 package core
 
 import (
+	"math"
 	"slices"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/column"
 	"arcadedb/core/fault"
 	"arcadedb/core/value"
 )
@@ -142,4 +144,57 @@ func (tx *Tx) embed(rule *catalog.Rule, v value.Value, when occasion) value.Valu
 	}
 	entries := complete(t, tx.set(t, nil, fields, when)).Properties()
 	return value.OfMap(append(entries, value.Entry{Key: EmbeddedType, Value: value.OfString(t.Name)}))
+}
+
+// conforms reports whether a rule would leave every row of a vector as it is.
+func conforms(rule *catalog.Rule, vector *column.Vector) bool {
+	vector.DropEmptyStates()
+	switch {
+	case rule.Constrains() || rule.Nests() || len(vector.States) > 0 && (rule.Mandatory || rule.HasDefault()):
+		return false
+	case vector.Kind == value.Int && rule.Kind == value.Int:
+		lo, hi := column.Bounds(vector.Words)
+		return lo >= rule.Least && hi <= rule.Greatest
+	}
+	return rule.Keeps(vector.Kind) || vector.Kind == value.Absent
+}
+
+// toFloats converts numbers for a rule that only asks for a kind of float. It reports false for any other case.
+func toFloats(dst, src *column.Vector, rule *catalog.Rule) bool {
+	if rule == nil || !rule.Kind.IsFloat() || rule.Constrains() || len(src.States) > 0 || src.Kind != value.Int && !src.Kind.IsFloat() {
+		return false
+	}
+	dst.Reset(rule.Kind, src.Len())
+	floats := dst.Floats()
+	for i, word := range src.Words {
+		if floats[i] = float64(word); src.Kind != value.Int {
+			floats[i] = math.Float64frombits(uint64(word))
+		}
+		if rule.Kind == value.Float32 && math.Abs(floats[i]) > math.MaxFloat32 {
+			return false
+		} else if rule.Kind == value.Float32 {
+			floats[i] = float64(float32(floats[i]))
+		}
+	}
+	return true
+}
+
+// fitAll sets dst to a column as its property stores it. After an error, dst has the rows before the one at fault.
+func (tx *Tx) fitAll(dst, src *column.Vector, rule *catalog.Rule, when occasion) {
+	if toFloats(dst, src, rule) {
+		return
+	}
+	dst.Clear()
+	for i := range src.Len() {
+		v := src.At(i)
+		if rule != nil && v.IsNull() && when == loading {
+			v = rule.Initial(v)
+		} else if v = tx.fit(rule, v, when); rule != nil && when == updating {
+			rule.Require(v)
+		}
+		if kind := v.Kind(); when == updating || kind == value.Record || kind == value.List || kind == value.Map || kind == value.Path {
+			v = value.Storable(v)
+		}
+		dst.Append(v)
+	}
 }

@@ -104,14 +104,7 @@ func (r *Reviser) fit(rules []*catalog.Rule, cells []*column.Vector) bool {
 				continue
 			}
 			r.columns[i] = &r.fitted[i]
-			r.fitted[i].Clear()
-			for row := range given.Len() {
-				v := r.tx.fit(rule, given.At(row), updating)
-				if rule != nil {
-					rule.Require(v)
-				}
-				r.fitted[i].Append(value.Storable(v))
-			}
+			r.tx.fitAll(r.columns[i], given, rule, updating)
 		}
 	}) == nil
 }

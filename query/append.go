@@ -16,23 +16,29 @@ type NewRecords struct {
 	Type             string
 	Kind             catalog.Kind
 	Columns          *column.Batch
-	Sources, Targets []value.Value
+	Sources, Targets *column.Vector
 }
 
-// Append adds groups of records as one statement. It returns the RID of each group's first record; the others follow.
-func (s *Session) Append(ctx context.Context, groups []NewRecords) (firsts []value.RID, err error) {
+// Append adds groups of records as one statement, and asks for each when it needs it. It returns the RID of each group's
+// first record; the others follow.
+func (s *Session) Append(ctx context.Context, groups int, next func() NewRecords) (firsts []value.RID, err error) {
 	err = s.Do(ctx, func(tx *core.Tx) {
 		var appender *core.Appender // neighbouring groups of a type share one, and so are loaded in bulk
-		for i := range groups {
-			t := tx.Catalog().Named(groups[i].Type)
-			if core.RequireKind(t, groups[i].Kind); appender == nil {
-				appender = tx.Append(t)
-			}
-			firsts = append(firsts, appender.Add(groups[i].batch()))
-			if i == len(groups)-1 || groups[i+1].Type != groups[i].Type {
+		var appending string
+		for range groups {
+			group := next()
+			if appender != nil && group.Type != appending {
 				appender.Finish()
 				appender = nil
 			}
+			t := tx.Catalog().Named(group.Type)
+			if core.RequireKind(t, group.Kind); appender == nil {
+				appender, appending = tx.Append(t), group.Type
+			}
+			firsts = append(firsts, appender.Add(group.batch()))
+		}
+		if appender != nil {
+			appender.Finish()
 		}
 	})
 	return firsts, err
@@ -40,14 +46,15 @@ func (s *Session) Append(ctx context.Context, groups []NewRecords) (firsts []val
 
 func (r *NewRecords) batch() *column.Batch {
 	b := r.Columns
-	if len(r.Sources) != len(r.Targets) || len(r.Sources) > 0 && b.Rows > 0 && len(r.Sources) != b.Rows {
+	if r.Kind == catalog.Edge && (r.Sources.Len() != r.Targets.Len() || b.Rows > 0 && r.Sources.Len() != b.Rows) {
 		fault.Raise(fault.Argument, "%d sources, %d targets and %d sets of properties are given; they must be as many",
-			len(r.Sources), len(r.Targets), b.Rows)
+			r.Sources.Len(), r.Targets.Len(), b.Rows)
 	}
 	for _, name := range b.Names {
 		catalog.CheckName("property", name.String())
 	}
-	if b.Rows = max(b.Rows, len(r.Sources)); r.Kind == catalog.Edge {
+	if r.Kind == catalog.Edge {
+		b.Rows = r.Sources.Len()
 		b.Names, b.Columns = append(b.Names, value.OutColumn, value.InColumn), append(b.Columns, links(r.Sources), links(r.Targets))
 	}
 	return b
@@ -78,10 +85,19 @@ func BatchOf(rows []value.Value) *column.Batch {
 	return b
 }
 
-func links(ends []value.Value) *column.Vector {
-	v := &column.Vector{}
-	for i := range v.Reset(value.Link, len(ends)) {
-		v.Words[i] = int64(functions.RIDOf(ends[i]))
+func links(ends *column.Vector) *column.Vector {
+	v, plain := &column.Vector{}, ends.Kind == value.String && len(ends.States) == 0
+	for i := range v.Reset(value.Link, ends.Len()) {
+		rid, parsed := value.NoRID, false
+		if plain && i > 0 && ends.Texts[i] == ends.Texts[i-1] {
+			rid, parsed = value.RID(v.Words[i-1]), true
+		} else if plain {
+			rid, parsed = value.ParseRID(ends.Texts[i])
+		}
+		if !parsed {
+			rid = functions.RIDOf(ends.At(i))
+		}
+		v.Words[i] = int64(rid)
 	}
 	return v
 }

@@ -191,3 +191,29 @@ def test_an_error_in_a_page_that_was_made_ahead_reaches_the_reader(db):
         results.to_list()
     with pytest.raises(arcadedb.ClosedError):
         results.to_list()
+
+
+class Shouting(str):
+    def __str__(self):
+        return self.upper()
+
+
+@pytest.mark.parametrize("odd", ["", "a\0b", "\0", "é😀", Shouting("quiet"), None, 7, b"x", ["a"]])
+@pytest.mark.parametrize("at", [0, 20, 39])
+def test_a_column_of_strings_keeps_one_that_is_odd(db, odd, at):
+    db.command("sql", "CREATE DOCUMENT TYPE Texts")
+    rows = [{"n": n, "text": odd if n == at else f"text {n}"} for n in range(40)]
+    db.insert_many("Texts", rows)
+    assert db.query("sql", "SELECT FROM Texts").to_list() == rows
+
+
+def test_numbers_in_bulk_become_the_declared_floats(db):
+    db.command("sqlscript", "CREATE DOCUMENT TYPE F; CREATE PROPERTY F.single FLOAT; CREATE PROPERTY F.double DOUBLE")
+    rows = [{"single": n / 10, "double": 2**53 + n} for n in range(40)]
+    db.insert_many("F", rows)
+    for row in rows:
+        db.command("sql", "INSERT INTO F CONTENT ?", [row])
+    found = db.query("sql", "SELECT FROM F").to_list()
+    assert repr(found[:40]) == repr(found[40:])
+    with pytest.raises(arcadedb.ValidationError, match="does not fit"):
+        db.insert_many("F", [*rows, {"single": 1e39, "double": 1}])
