@@ -214,3 +214,23 @@ func TestStatistics(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupingTextsOfAnyLength(t *testing.T) {
+	f := newFixture(t, core.Options{Threads: 3})
+	short := []value.Value{value.OfString("a"), value.Nil, value.OfString(""), value.OfString("12345678"), value.OfString("12345679"), value.OfString("1234567")}
+	for i, late := range []value.Value{value.OfString("b"), value.OfString("a\x00"), value.OfString("1234567\x07"), value.OfString("123456789"), value.OfInt(0)} {
+		var keys []value.Value
+		for n := range 3 * sizes.GroupRows { // too many for a dictionary
+			keys = append(keys, value.OfString(fmt.Sprint("k", n%(2*sizes.GroupRows))))
+		}
+		given := value.OfMap([]value.Entry{{Key: "keys", Value: value.OfList(slices.Concat(short, keys, short, []value.Value{late, late}, short))}})
+		f.rows("cypher", fmt.Sprintf("UNWIND $keys AS k CREATE (:T%d {k: k})", i), given)
+		for _, source := range []string{"UNWIND $keys AS k", fmt.Sprintf("MATCH (t:T%d) WITH t.k AS k", i)} {
+			got := show(f.try(t.Context(), "cypher", source+" WITH k, count(*) AS n RETURN n, count(*) AS keys ORDER BY n", given))
+			want := show(f.try(t.Context(), "cypher", fmt.Sprintf("UNWIND [[1, %d], [2, %[1]d + 1], [3, 6]] AS row RETURN row[0] AS n, row[1] AS keys", sizes.GroupRows)))
+			if got != want {
+				t.Errorf("%s, with %s: got %s, not %s", source, literal(late), got, want)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package column
 import (
 	"runtime"
 
+	"arcadedb/core/sizes"
 	"arcadedb/core/value"
 )
 
@@ -78,6 +79,19 @@ func (v *Vector) Drop(rows []int32) {
 }
 
 func drop[T any](items []T, rows []int32) []T {
+	const shortStretch = 48 // whose copy costs less than a wrong guess of its length
+	if len(items) <= sizes.Batch && shortStretch*len(rows) > len(items) {
+		var gone [sizes.Batch]uint8
+		for _, row := range rows {
+			gone[row] = 1
+		}
+		n := 0
+		for i, isGone := range gone[:len(items)] {
+			items[n] = items[i]
+			n += int(isGone ^ 1)
+		}
+		return items[:n]
+	}
 	for i, row := range rows {
 		end := len(items)
 		if i+1 < len(rows) {

@@ -54,7 +54,8 @@ func (r *Rows) strainAdjacency(entries int) {
 
 func (r *Rows) strainSegments(deadRows int) {
 	if f := r.layers[r.depth-1].frozen; f != nil && deadRows > fewRows {
-		f.segmentStrain.add(deadRows, max(f.live/2, sizes.BulkRows), r.relieve)
+		const gapsPerRewrite = 4 // passing over so many dead rows costs about what rewriting a live one does
+		f.segmentStrain.add(deadRows, max(gapsPerRewrite*f.live, sizes.BulkRows), r.relieve)
 	}
 }
 
