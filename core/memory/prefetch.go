@@ -6,7 +6,7 @@ import "unsafe"
 // the lines has several times as many. So random reads of a large array are made in two passes.
 
 // cachedBytes is the size up to which an array is taken to be in the cache.
-const cachedBytes = 512 << 10
+const cachedBytes = 2 << 20
 
 // Prefetch starts to bring some items into the cache. A row may be -1.
 func Prefetch[T any](items []T, rows []int32) {
@@ -17,7 +17,7 @@ func Prefetch[T any](items []T, rows []int32) {
 
 // PrefetchTexts is Prefetch for the bytes of short texts too.
 func PrefetchTexts(texts []string, rows []int32) {
-	if Prefetch(texts, rows); len(texts) > cachedBytes/64 {
+	if Prefetch(texts, rows); len(texts) > cachedBytes/128 {
 		prefetchTexts(texts, rows)
 	}
 }
