@@ -89,8 +89,7 @@ def algorithms(bench: "Bench") -> Iterator["Line"]:
         bench.task(OURS, "load", "graph", bench.data)
     results = {}
     for engine in bench.engines(IGRAPH):
-        bench.script(engine, "benchmarks/algorithms.py", engine, bench.data, bench.args.runs)
-        results[engine] = json.loads((bench.folder(engine) / "result.json").read_text())
+        results[engine] = bench.result(engine, "benchmarks/algorithms.py", engine, bench.data, bench.args.runs)
     for name, (_, answer) in results[OURS].items():
         if IGRAPH in results and not agree(name, answer, results[IGRAPH][name][1]):
             bench.mistakes.append(f"{name}: the answer is not igraph's")

@@ -52,6 +52,11 @@ class Bench:
         print(f"{engine}: {Path(script).stem} {' '.join(map(str, arguments))}")
         return watch([*python, str(ROOT / script), *map(str, arguments)], self.folder(engine), patience)
 
+    def result(self, engine: str, script: str, *arguments: object) -> Result:
+        """Run a script, and return what it has left in result.json."""
+        self.script(engine, script, *arguments)
+        return dict(json.loads((self.folder(engine) / "result.json").read_text()))
+
     def task(self, engine: str, task: str, *arguments: object, patience: float | None = None) -> Result:
         """Run one of the worker's tasks in a new process, and add that process's peak memory to its result."""
         _, peak = self.script(engine, "benchmarks/worker.py", engine, task, *arguments, patience=patience)

@@ -131,8 +131,7 @@ def dropin(bench: Bench) -> Iterator[Line]:
     """One script on both engines, which must give the same answers."""
     results = {}
     for engine in bench.engines(JVM):
-        bench.script(engine, "benchmarks/dropin.py", *bench.args.records)
-        results[engine] = json.loads((bench.folder(engine) / "result.json").read_text())
+        results[engine] = bench.result(engine, "benchmarks/dropin.py", *bench.args.records)
     for size, ours in results[OURS].items():
         lines = []
         for name in ours:
@@ -151,8 +150,7 @@ def dropin(bench: Bench) -> Iterator[Line]:
 
 def text(bench: Bench) -> Iterator[Line]:
     """One process measures both engines, since SQLite comes with Python."""
-    bench.script(OURS, "benchmarks/text.py", bench.args.texts)
-    results = json.loads((bench.folder(OURS) / "result.json").read_text())
+    results = bench.result(OURS, "benchmarks/text.py", bench.args.texts)
     for name, ours in results["ours"].items():
         theirs = results["sqlite"][name]
         if ours["answer"] != theirs["answer"] or (name.startswith("top") and not all(ok for _, ok in ours["answer"])):

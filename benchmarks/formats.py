@@ -1,23 +1,26 @@
-"""Time the import of each format beside DuckDB or the JVM package, on generated files, and check every answer."""
+"""Import a generated file of each format, beside DuckDB or the JVM package: formats.py ENGINE FILE.
 
-import argparse
+The database is made in the current folder, and the result goes to result.json.
+"""
+
 import gzip
 import json
 import os
 import random
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from time import perf_counter, process_time
-from typing import NamedTuple
+from time import perf_counter
+from typing import TYPE_CHECKING, NamedTuple
 
-from environments import DUCKDB, JVM, OURS, interpreter
-from process import watch
-from report import Line, table
+from environments import DUCKDB, JVM
+from report import Line
 
-SEED, RUNS = 1, 2
+if TYPE_CHECKING:
+    from bench import Bench
+
+SEED = 1
 PHRASE = "the quay of a mill by night and day naïve café with seven harbours under northern lights"
 
 
@@ -148,22 +151,20 @@ RDF_SCHEMA = [
 ]
 
 
-def run_duckdb(case: Case) -> tuple[Callable, Callable]:
+def run_duckdb(file: Path, folder: str) -> tuple[Callable, Callable]:
     import duckdb
 
-    db = duckdb.connect("db/duck")
-    if not case.lines and not Path(case.file).exists():
-        db.execute(f"COPY (FROM '{Path(case.file).with_suffix('.csv')}') TO '{case.file}'")
+    db = duckdb.connect(f"{folder}/duck")
     return (
-        lambda: db.execute(f"CREATE TABLE t AS FROM '{case.file}'; CHECKPOINT"),
+        lambda: db.execute(f"CREATE TABLE t AS FROM '{file}'; CHECKPOINT"),
         lambda: db.execute("SELECT count(*), sum(n) FROM t").fetchone(),
     )
 
 
-def run_arcadedb(case: Case, engine: str) -> tuple[Callable, Callable]:
+def run_arcadedb(case: Case, engine: str, file: Path, folder: str) -> tuple[Callable, Callable]:
     import arcadedb_embedded
 
-    db = arcadedb_embedded.create_database("db/arcade")
+    db = arcadedb_embedded.create_database(f"{folder}/db")
     settings = " WITH mapping = {'*': []}" if engine == JVM and case.lines is array else ""
     if case.lines is triples:  # the JVM package does not make these itself
         for statement in RDF_SCHEMA:
@@ -177,55 +178,44 @@ def run_arcadedb(case: Case, engine: str) -> tuple[Callable, Callable]:
         values = [row.get("n") for row in db.query("sql", f"SELECT sum(n.asLong()) AS n FROM {name}")]
         return [db.count_type(name), int(values[0])]
 
-    return lambda: db.command("sql", f"IMPORT DATABASE file://{Path(case.file).absolute()}{settings}"), answer
+    return lambda: db.command("sql", f"IMPORT DATABASE file://{file}{settings}"), answer
 
 
-def work(engine: str, case: Case) -> None:
-    """Runs in the engine's own Python, in the folder of the files."""
-    load, answer = run_duckdb(case) if engine == DUCKDB else run_arcadedb(case, engine)
-    start, cpu = perf_counter(), process_time()
-    load()
-    result = {"seconds": perf_counter() - start, "cpu": process_time() - cpu, "answer": list(answer())}
-    Path("result.json").write_text(json.dumps(result))
+def work(engine: str, file: Path) -> dict:
+    [case] = (case for case in CASES if case.file == file.name)
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        load, answer = run_duckdb(file, folder) if engine == DUCKDB else run_arcadedb(case, engine, file, folder)
+        start = perf_counter()
+        load()
+        return {"seconds": perf_counter() - start, "answer": list(answer())}
 
 
-def measure(engine: str, case: Case, folder: Path, options: argparse.Namespace) -> float:
-    (folder / "db").mkdir()
-    python = interpreter(engine, options.peers, Path(__file__).parents[1] / ".build")
-    watch([*python, str(Path(__file__).absolute()), "--worker", engine, case.file], folder)
-    shutil.rmtree(folder / "db")
-    result = json.loads((folder / "result.json").read_text())
-    expected = [3 * case.count] if case.edges else [case.count, case.count * (case.count - 1) // 2]
-    if result["answer"] != expected:
-        raise SystemExit(f"{engine} loaded {case.file} as {result['answer']}, not {expected}")
-    return result["cpu" if options.cpu else "seconds"]
+def generate(case: Case, folder: Path) -> Path:
+    path = folder / case.file
+    if case.lines:
+        with (gzip.open if path.suffix == ".gz" else open)(path, "wt", encoding="utf-8") as file:
+            file.writelines(line + "\n" for line in case.lines(case.count))
+    else:
+        import duckdb
+
+        duckdb.sql(f"COPY (FROM '{path.with_suffix('.csv')}') TO '{path}'")
+    os.sync()  # or the first engine would pay for writing the file
+    return path
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", help=f"some of {', '.join(case.file for case in CASES)}")
-    parser.add_argument("--peers", type=Path, help="a folder of environments named jvm and native")
-    parser.add_argument("--cpu", action="store_true", help="report CPU time, for a machine that is busy")
-    parser.add_argument("--worker", help=argparse.SUPPRESS)
-    options = parser.parse_args()
-    cases = [case for case in CASES if case.file in options.files or not options.files]
-    if options.worker:
-        return work(options.worker, cases[0])
-    lines = []
-    with tempfile.TemporaryDirectory() as scratch:
-        for case in cases:
-            source = case if case.lines else next(c for c in CASES if c.file == case.file.replace("parquet", "csv"))
-            if not (path := Path(scratch, source.file)).exists():
-                with (gzip.open if path.suffix == ".gz" else open)(path, "wt", encoding="utf-8") as file:
-                    file.writelines(line + "\n" for line in source.lines(source.count))
-                os.sync()  # or the first engine would pay for writing the file
-            engines = filter(None, (case.peer, OURS))
-            seconds = {e: min(measure(e, case, Path(scratch), options) for _ in range(RUNS)) for e in engines}
-            size = Path(scratch, case.file).stat().st_size / 1e6
-            lines.append(Line(f"{case.file}, {size:.0f} MB (s)", seconds, 20 if case.peer == JVM else 1))
-            print(lines[-1].work, seconds, file=sys.stderr)
-    print(table(lines))
+def formats(bench: "Bench") -> Iterator[Line]:
+    folder = bench.folder("formats")
+    for case in CASES:
+        path, seconds = generate(case, folder), {}
+        right = [3 * case.count] if case.edges else [case.count, case.count * (case.count - 1) // 2]
+        for engine in bench.engines(*filter(None, [case.peer])):
+            runs = [bench.result(engine, "benchmarks/formats.py", engine, path) for _ in range(bench.args.runs)]
+            if any(run["answer"] != right for run in runs):
+                raise SystemExit(f"{engine} loaded {case.file} as {runs}, not {right}")
+            seconds[engine] = min(run["seconds"] for run in runs)
+        work = f"Import {case.file}, {path.stat().st_size / 1e6:.0f} MB, s"
+        yield Line(work, seconds, 20 if case.peer == JVM else 1)
 
 
 if __name__ == "__main__":
-    main()
+    Path("result.json").write_text(json.dumps(work(sys.argv[1], Path(sys.argv[2]))))

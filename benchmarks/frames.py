@@ -131,8 +131,7 @@ def frames(bench: "Bench") -> Iterator["Line"]:
 
     results, rows = {}, bench.args.frame_rows
     for engine in bench.engines(LADYBUG, DUCKDB):
-        bench.script(engine, "benchmarks/frames.py", engine, rows)
-        results[engine] = json.loads((bench.folder(engine) / "result.json").read_text())
+        results[engine] = bench.result(engine, "benchmarks/frames.py", engine, rows)
         bench.mistakes += [f"{engine} is wrong {work}" for work, run in results[engine].items() if not run["right"]]
     for work in results[OURS]:
         print(f"CPU time {work}, ms:", {engine: round(1000 * each[work]["cpu"]) for engine, each in results.items()})

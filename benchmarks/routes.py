@@ -1,7 +1,6 @@
 """The cases of the routes that a Python loop drives, and of starting up."""
 
 import compileall
-import json
 from collections.abc import Iterator
 
 from bench import ROOT, Bench
@@ -77,8 +76,7 @@ def start(bench: Bench) -> Iterator[Line]:
         bench.attempt(engine, "load", "graph", bench.data, 0)
         runs[engine] = []
         for _ in range(10):
-            bench.script(engine, "benchmarks/starting.py", engine)
-            runs[engine].append(json.loads((bench.folder(engine) / "result.json").read_text()))
+            runs[engine].append(bench.result(engine, "benchmarks/starting.py", engine))
     if len({run["title"] for each in runs.values() for run in each}) > 1:
         raise SystemExit(f"The engines found different titles: {runs}")
     imports, wholes = ({e: 1000 * min(run[part] for run in runs[e]) for e in runs} for part in ("import", "whole"))

@@ -17,11 +17,14 @@ import contest
 import routes
 from algorithms import algorithms
 from bench import BUILD, Bench
+from formats import formats
 from frames import frames
 from movielens.datasets import DEFAULT_SEED, positive
 from publish import publish
 from report import machine, table
 from vectors import vectors
+
+from exports import exports
 
 TITLES = {
     contest.loads: "Loading MovieLens",
@@ -35,6 +38,8 @@ TITLES = {
     routes.per_edge: "One statement for each edge",
     routes.start: "Starting",
     frames: "DataFrames and Arrow",
+    formats: "Other formats",
+    exports: "Exporting",
     cases.dropin: "In place of the JVM package",
     cases.merge: "LOAD CSV with MERGE",
     cases.hub: "Merging onto one vertex",

@@ -126,8 +126,7 @@ def vectors(bench: "Bench") -> Iterator["Line"]:
 
     results, size = {}, bench.args.vectors
     for engine in bench.engines(JVM, LADYBUG, KUZU, HNSWLIB):
-        bench.script(engine, "benchmarks/vectors.py", engine, size)
-        result = json.loads((bench.folder(engine) / "result.json").read_text())
+        result = bench.result(engine, "benchmarks/vectors.py", engine, size)
         if "absent" in result:
             print(f"{engine} is left out: {result['absent']}")
         elif result["recall"] < RECALL:

@@ -70,16 +70,23 @@ func (tx *Tx) DeleteMany(rids []int64) {
 	if tx.checkWritable(); !slices.IsSorted(rids) {
 		slices.Sort(rids)
 	}
+	const mostListed = sizes.SortEntries // edges, beyond those of one vertex
 	var edges []int64
 	e, attachable := tx.newEraser(), tx.live.HasEdges()
 	for rids = slices.Compact(rids); len(rids) > 0; {
 		bucket := value.RID(rids[0]).Bucket()
 		n, _ := slices.BinarySearch(rids[:min(len(rids), sizes.Batch)], int64(value.NewRID(bucket, value.MaxPosition))+1)
 		for i := 0; attachable && tx.Catalog().KindOf(bucket) == catalog.Vertex && i < n; i++ {
-			edges = e.view.Edges(edges, tx.scratchCursor(), value.RID(rids[i]))
+			if edges = e.view.Edges(edges, tx.scratchCursor(), value.RID(rids[i])); len(edges) >= mostListed {
+				n = i + 1
+			}
 		}
 		e.add(rids[:n])
-		rids = rids[n:]
+		if rids = rids[n:]; len(edges) >= mostListed {
+			e.finish()
+			tx.DeleteMany(edges)
+			e, edges = tx.newEraser(), edges[:0]
+		}
 	}
 	e.finish()
 	tx.DeleteMany(edges)
