@@ -15,8 +15,13 @@ func (v *Vector) Hash(hashes []uint64) {
 		}
 		return
 	}
+	var last value.Value
+	var hash uint64
 	for i := range hashes {
-		hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ value.Hash(v.At(i))) * Fibonacci
+		if x := v.At(i); !value.Identical(x, last) {
+			last, hash = x, value.Hash(x)
+		}
+		hashes[i] = (hashes[i]>>29 ^ hashes[i] ^ hash) * Fibonacci
 	}
 }
 

@@ -62,7 +62,12 @@ func Equal(a, b Value) bool {
 	if a.kind == String && b.kind == String {
 		return a.Text() == b.Text()
 	}
-	return a.kind == b.kind && a.word == b.word && a.kind.IsWord() || Order(a, b) == 0
+	return a.kind == b.kind && a.word == b.word && a.kind.IsWord() || Identical(a, b) || Order(a, b) == 0
+}
+
+// Identical reports whether two values are the very same list or map, as one that is carried to many rows is.
+func Identical(a, b Value) bool {
+	return (a.kind == List || a.kind == Map) && a.kind == b.kind && a.data == b.data && a.word == b.word && a.offset == b.offset
 }
 
 func orderNumbers(a, b Value) int {

@@ -308,8 +308,7 @@ func (f *frame) apply(e *plan.Expr, args []*expr, kernel kernel) func(int) *colu
 	}
 }
 
-// identical is a cheap test that two values are the same text or the very same list, as one carried to many rows is.
+// identical is a cheap test that two values are the same text, or the very same list.
 func identical(a, b value.Value) bool {
-	x, y := a.List(), b.List()
-	return len(x) > 0 && len(x) == len(y) && &x[0] == &y[0] || a.Kind() == value.String && b.Kind() == value.String && a.Text() == b.Text()
+	return value.Identical(a, b) || a.Kind() == value.String && b.Kind() == value.String && a.Text() == b.Text()
 }

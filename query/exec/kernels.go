@@ -36,7 +36,7 @@ func (f *frame) kernelFor(fn *functions.Function, args []*expr) kernel {
 		return coalesceKernel(args[0], args[1])
 	case fn.Matcher != nil && args[1].scalar != nil:
 		return f.matchKernel(fn, args[0], args[1])
-	case (fn == functions.SQLIn || fn == functions.CypherIn) && args[1].scalar != nil:
+	case (fn == functions.SQLIn || fn == functions.CypherIn) && args[0].scalar == nil:
 		return (&membership{f: f, subject: args[0], list: args[1], coerces: fn.Coerces}).test
 	case fn == functions.IsNull || fn == functions.IsNotNull:
 		return nullKernel(args[0], bit(fn == functions.IsNull))

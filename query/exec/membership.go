@@ -9,7 +9,7 @@ import (
 	"arcadedb/core/value"
 )
 
-// membership is the kernel of IN, for a constant list whose items are all of the subject's kind.
+// membership is the kernel of IN, for a list that is the same in every row, and whose items are all of the subject's kind.
 type membership struct {
 	f             *frame
 	subject, list *expr
@@ -29,9 +29,14 @@ func (m *membership) test(out *column.Vector, n int) bool {
 	if n < fewRows || v.Kind == column.Mixed || v.Kind == value.Absent || v.Kind.IsFloat() {
 		return false
 	}
-	if m.epoch != m.f.epoch || !identical(m.listed, m.list.value) {
-		m.fill()
-		m.epoch, m.listed = m.f.epoch, m.list.value
+	list := m.list.at(0)
+	if lists := m.list.loaded; lists != nil && (lists.Kind != column.Mixed || len(lists.States) > 0 ||
+		slices.ContainsFunc(lists.Values, func(other value.Value) bool { return !identical(other, list) })) {
+		return false
+	}
+	if m.epoch != m.f.epoch || !identical(m.listed, list) {
+		m.fill(list)
+		m.epoch, m.listed = m.f.epoch, list
 	}
 	if v.Kind != m.kind {
 		return false
@@ -52,12 +57,12 @@ func (m *membership) test(out *column.Vector, n int) bool {
 	return true
 }
 
-func (m *membership) fill() {
+func (m *membership) fill(list value.Value) {
 	m.items.reset(1, -1)
 	m.kind, m.hasNull = column.Mixed, false
 	var batch column.Vector
 	kind := value.Absent
-	for items := range slices.Chunk(m.list.value.List(), sizes.Batch) {
+	for items := range slices.Chunk(list.List(), sizes.Batch) {
 		batch.Clear()
 		for _, item := range items {
 			if row := item.Map(); m.coerces && len(row) == 1 { // which stands for its one column

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
+	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -84,23 +85,18 @@ func (o *optimizer) groupByRecordFirst(a *plan.Aggregation) {
 	for _, key := range a.Keys {
 		keys = append(keys, key.Expr)
 	}
-	used := plan.Uses(keys...)
-	if len(used) != 1 || !o.ends[used[0]] || len(keys) == 1 && keys[0].Op == plan.Column ||
+	record := o.soleVertex(a, keys)
+	if record == nil || len(keys) == 1 && keys[0].Same(record) ||
 		slices.ContainsFunc(keys, func(key *plan.Expr) bool {
 			return key.Volatile() || key.Any(func(part *plan.Expr) bool { return part.Op == plan.Subquery })
 		}) ||
 		slices.ContainsFunc(a.Aggregates, func(item plan.Item) bool { return item.Expr.Distinct || combiners[item.Expr.Aggregate] == nil }) {
 		return
 	}
-	vertex := o.slot(o.statement.Names[used[0]])
-	first := &plan.Aggregation{From: a.From, Keys: []plan.Item{{Slot: vertex, Expr: plan.Ref(used[0])}}}
+	vertex := o.slot(o.statement.Names[record.Slot])
+	first := &plan.Aggregation{From: a.From, Keys: []plan.Item{{Slot: vertex, Expr: record}}}
 	for i, key := range a.Keys {
-		a.Keys[i].Expr = key.Expr.Rewrite(func(part *plan.Expr) *plan.Expr {
-			if part.Reads(used[0]) {
-				return plan.Ref(vertex)
-			}
-			return nil
-		})
+		a.Keys[i].Expr = replaced(key.Expr, record, plan.Ref(vertex))
 	}
 	for i, item := range a.Aggregates {
 		partial := o.slot("")
@@ -108,7 +104,40 @@ func (o *optimizer) groupByRecordFirst(a *plan.Aggregation) {
 		a.Aggregates[i].Expr = &plan.Expr{Op: plan.Reduce, Aggregate: combiners[item.Expr.Aggregate], Args: []*plan.Expr{plan.Ref(partial)}}
 	}
 	a.Node = first
-	o.noteUniqueKey(a, vertex, o.types[used[0]])
+	o.noteUniqueKey(a, vertex, o.types[record.Slot])
+}
+
+// soleVertex returns the end of an edge that is all that some keys read of a row, or nil.
+func (o *optimizer) soleVertex(a *plan.Aggregation, keys []*plan.Expr) (end *plan.Expr) {
+	used := plan.Uses(keys...)
+	if len(used) != 1 {
+		return nil
+	} else if o.ends[used[0]] {
+		return plan.Ref(used[0])
+	} else if scan := scanBeneath(a); scan == nil || scan.Slot != used[0] {
+		return nil
+	}
+	for _, key := range keys {
+		key.Any(func(part *plan.Expr) bool {
+			if end == nil && part.Op == plan.Call && part.Function.EndKind != value.Absent && len(part.Args) == 1 && part.Args[0].Reads(used[0]) {
+				end = part
+			}
+			return end != nil
+		})
+	}
+	if end == nil || slices.ContainsFunc(keys, func(key *plan.Expr) bool { return len(plan.Uses(replaced(key, end, number(0)))) > 0 }) {
+		return nil
+	}
+	return end
+}
+
+func replaced(e, old, by *plan.Expr) *plan.Expr {
+	return e.Rewrite(func(part *plan.Expr) *plan.Expr {
+		if part.Same(old) {
+			return by
+		}
+		return nil
+	})
 }
 
 // noteUniqueKey looks for a key that tells apart rows which each have another vertex of a type.
