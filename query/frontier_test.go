@@ -27,6 +27,9 @@ func TestPatternsFromOneVertexGiveTheSameRowsOnAnyThreads(t *testing.T) {
 				"-[:TO_ALL]->(b)-[e:E]->(c) RETURN c.id % 50 AS k, count(*) AS n, sum(e.w) AS w, collect(b.id)[..3] AS first",
 				"-[:TO_FEW]->(b)-[e:E]->(c)-[f:E]->(d) WHERE e.w % 9 = 1 AND f.w < 5 RETURN d.id % 50 AS k, count(DISTINCT c) AS n",
 				"-[:TO_FEW]->(b)-[:E]->(c)<-[:TO_ALL]-(d) RETURN DISTINCT c.id + d.id AS k",
+				"-[:TO_ALL]->(b)-[:E]->(c) WITH c, count(*) AS w MATCH (c)-[:E]->(d) RETURN d.id % 50 AS k, sum(w) AS n",
+				"-[:TO_ALL]->(b) WITH b ORDER BY b.id DESC SKIP 1 MATCH (b)-[:E]->(c) RETURN c.id % 50 AS k, collect(b.id)[0] AS first",
+				" UNWIND [1, 2, 3] AS i CALL () { UNWIND [2, 5, 2] AS id MATCH (:V {id: id})-[:E]->(c) RETURN count(DISTINCT c) AS n } RETURN i, n",
 				"-[:TO_ALL]->(b) UNWIND range(1, 300) AS i MATCH (b)<-[:TO_ALL]-(c) RETURN i % 3 + c.id AS k, max(b.id) AS n",
 			} {
 				got, key := show(f.try(t.Context(), "cypher", "MATCH (:V {id: 0})"+text)), fmt.Sprint(round, text)

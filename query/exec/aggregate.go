@@ -103,7 +103,10 @@ func (o *aggregation) consume() {
 // divide returns how many threads the input is worth, and the way to give one its share.
 func (o *aggregation) divide(threads int) (int, func(w worker, share int)) {
 	first := o.partials[0]
-	pieces := first.source.split(o.pipeline.heavy)
+	var pieces []work
+	if first.source != nil {
+		pieces = first.source.split(o.pipeline.heavy)
+	}
 	if threads = min(threads, cmp.Or(len(pieces), threads)); pieces == nil {
 		if found := o.pipeline.findFrontier(first.f, threads); found.node != nil {
 			return len(found.walls) - 1, found.assign

@@ -8,7 +8,7 @@ import (
 	"arcadedb/query/plan"
 )
 
-// A pattern that starts from a few vertices has no scan to split. It is run a step at a time until the rows so far, its
+// A pattern that starts from a few vertices, or from what an earlier clause gives, has no scan to split. It is run a step at a time until the rows so far, its
 // frontier, have enough edges ahead of them, and those rows are then split between the threads.
 
 // feed is the input of an expansion. It gives some held rows first, if there are any.

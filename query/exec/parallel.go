@@ -8,7 +8,8 @@ import (
 	"arcadedb/query/plan"
 )
 
-// pipeline is a chain of operators that take each row on its own, down to a scan whose work can be split.
+// pipeline is a chain of operators that take each row on its own, down to a scan whose work can be split. Without one,
+// only a frontier can be.
 type pipeline struct {
 	node   plan.Node
 	wanted plan.Slots
@@ -21,6 +22,7 @@ type pipeline struct {
 // pipelineOf returns the pipeline that ends in a node, or nil. One that reads an outer row is too small to split.
 func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 	p := &pipeline{node: n, wanted: wanted}
+chain:
 	for ; n != nil && p.source == nil; n = *n.Input() {
 		switch n := n.(type) {
 		case *plan.Filter, *plan.Combine:
@@ -43,10 +45,10 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 				p.heavy = true
 			}
 		default:
-			return nil
+			break chain
 		}
 	}
-	if p.source == nil || len(plan.Needs(p.node, wanted)) > 0 {
+	if p.source == nil && (len(p.expansions) == 0 || plan.AnyNode(p.node, hasEffects)) || len(plan.Needs(p.node, wanted)) > 0 {
 		return nil
 	}
 	return p
@@ -54,7 +56,7 @@ func pipelineOf(n plan.Node, wanted plan.Slots) *pipeline {
 
 func hasEffects(n plan.Node) bool {
 	switch n.(type) {
-	case *plan.Yield, *plan.LoadCSV:
+	case *plan.Yield, *plan.LoadCSV, *plan.Command:
 		return true
 	}
 	return plan.WritesItself(n)

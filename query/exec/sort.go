@@ -30,6 +30,9 @@ func (f *frame) newSort(n *plan.Sort, wanted plan.Slots) operator {
 	if n.Window != nil && f.originOf(n.Node) == 0 {
 		o.pipeline = pipelineOf(n.Node, plan.NeedsOfInput(n, wanted))
 	}
+	if o.pipeline != nil && o.pipeline.source == nil {
+		o.pipeline = nil
+	}
 	if o.pipeline != nil {
 		w := o.pipeline.newWorker(f)
 		f.origin = 0
