@@ -76,12 +76,12 @@ func (db *DB) beginAt(at *root) *Tx {
 	return tx
 }
 
-// Clock returns the time at which it was first called, which spares Begin a look at the system's.
-func (tx *Tx) Clock() time.Time {
-	if tx.clock.IsZero() {
+// Clock returns the time of its first call, which spares Begin a look at the system's, and whether this is that.
+func (tx *Tx) Clock() (began time.Time, first bool) {
+	if first = tx.clock.IsZero(); first {
 		tx.clock = time.Now()
 	}
-	return tx.clock
+	return tx.clock, first
 }
 
 // DB returns the transaction's database.

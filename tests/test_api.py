@@ -1,5 +1,6 @@
 """Statements, results, records and files, through the public names."""
 
+import copy
 import json
 import pickle
 from datetime import date
@@ -241,6 +242,7 @@ def test_mistakes(db, people, files, call):
         lambda results: next(iter(results)).get_element().get("n"),
         lambda results: results.to_arrow()["n"][0].as_py(),
         lambda results: 6 + results.count(),
+        lambda results: copy.copy(results).one().get("n"),
         lambda results: 6 + results.stats["nodes_created"],
         lambda results: 7 * ("7" in repr(results)),
     ],

@@ -64,6 +64,20 @@ def test_a_correct_statement_does_not_warn(movies, statement):
         assert run(movies, statement).to_list() == [{"1": 1}]
 
 
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "RETURN sum(CASE WHEN n.i >= 0 THEN 1 WHEN n.text > 5 THEN 2 END) AS n",
+        "WHERE n.i >= 0 OR n.text > 5 RETURN count(*) AS n",
+    ],
+)
+def test_a_comparison_that_no_row_reaches_does_not_warn(db, rest):
+    run(db, "UNWIND range(0, 199) AS i CREATE (:N {i: i, text: 'a'})")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert run(db, f"MATCH (n:N) {rest}").to_list() == [{"n": 200}]
+
+
 @pytest.mark.parametrize("condition", ["row.id = 5", "5 < row.id", "row.id IN [5, 6]"])
 def test_a_cell_compared_with_a_number_warns(db, load, condition):
     with pytest.warns(arcadedb.ArcadeDBWarning, match="column id holds strings.*toInteger"):

@@ -118,7 +118,7 @@ func (m *KeyMap) addSegment(number int, s *segment, values *column.Vector, again
 			key, indexed = m.spec.KeyOf([]value.Value{values.At(row)})
 		}
 		e := keyEntry{position: int64(number)<<sizes.GroupShift | int64(offset), hash: hashOf(key)}
-		if row++; indexed && !(again && m.has(e)) {
+		if row++; indexed && (!again || !m.has(e)) {
 			m.entries = append(m.entries, e)
 		}
 	}

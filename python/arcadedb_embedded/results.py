@@ -311,6 +311,8 @@ class PackedResultSet(ResultSet):
     __slots__ = ()
 
     def __getattr__(self, name: str) -> Any:
+        if name == "_packed":  # of a copy that is still being made
+            raise AttributeError(name)
         self._page, self._at, self._cursor = loads(self._packed), 0, None
         self.__class__ = ResultSet  # type: ignore[assignment]
         return getattr(self, name)

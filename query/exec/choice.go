@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
-	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/plan"
 )
@@ -16,8 +15,7 @@ func (f *frame) choice(e *plan.Expr, args []*expr) func(int) *column.Vector {
 	part, eager := f.subsetFor(e), newBlend(e, args)
 	return func(n int) *column.Vector {
 		if n >= fewRows && eager != nil {
-			var blended *column.Vector
-			if fault.Try(func() { blended = eager.eval(n) }) == nil && blended != nil {
+			if blended := f.speculate(eager.eval, n); blended != nil {
 				return blended
 			}
 		}

@@ -72,12 +72,13 @@ type run struct {
 // frame is the slots of one pipeline.
 type frame struct {
 	*run
-	vectors    []*column.Vector
-	env        functions.Env
-	scans      map[*plan.Scan]*scan
-	expansions map[*plan.Expand]*expand
-	encoder    column.Encoder
-	vetoed     []int32 // rows of the batch that is being written
+	vectors     []*column.Vector
+	env         functions.Env
+	scans       map[*plan.Scan]*scan
+	expansions  map[*plan.Expand]*expand
+	encoder     column.Encoder
+	vetoed      []int32 // rows of the batch that is being written
+	speculating bool
 
 	// These are for building: the start that the next pipeline takes, the origin slots of the outer rows and of the
 	// input of the node that is being built, and the depth within an expression.
@@ -107,7 +108,7 @@ func (r *run) newFrame() *frame {
 	f := &frame{run: r, vectors: make([]*column.Vector, len(r.statement.Names)+1), scans: map[*plan.Scan]*scan{},
 		expansions: map[*plan.Expand]*expand{}}
 	f.env.Spare = func() int64 { return r.Tx.DB().Budget().Spare() }
-	f.env.Warn, f.env.Strict, f.env.Clock = r.warn, r.statement.Strict, &r.clock
+	f.env.Warn, f.env.Strict, f.env.Clock = f.warn, r.statement.Strict, &r.clock
 	return f
 }
 
@@ -115,7 +116,8 @@ func (r *run) newFrame() *frame {
 func (p *Program) Start(inputs Inputs) {
 	p.run.Inputs, p.run.view = inputs, inputs.Tx.View()
 	p.run.epoch++
-	p.run.clock, p.run.files, p.run.given, p.run.unread = functions.Clock{Transaction: inputs.Tx.Clock()}, nil, nil, nil
+	p.run.files, p.run.given, p.run.unread = nil, nil, nil
+	p.run.clock.Reset(inputs.Tx.Clock())
 	if len(p.run.statement.Mentions) > 0 {
 		p.checkMentions()
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"arcadedb/core/column"
-	"arcadedb/core/fault"
 	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -117,11 +116,11 @@ func hasMany(truths []int64, wanted int64) bool {
 }
 
 // tryOnAll evaluates a condition on more rows than it must. It returns nil if that fails, or gives no booleans.
-func tryOnAll(condition *expr, n int) (v *column.Vector) {
-	if fault.Try(func() { v = condition.eval(n) }) != nil || v.Kind != value.Bool {
-		return nil
+func tryOnAll(condition *expr, n int) *column.Vector {
+	if v := condition.f.speculate(condition.eval, n); v != nil && v.Kind == value.Bool {
+		return v
 	}
-	return v
+	return nil
 }
 
 func allTrue(v *column.Vector) bool {

@@ -95,13 +95,14 @@ func (a *lists) results(out *column.Vector, lo, hi int) {
 	if len(a.ends) == 0 {
 		a.sortByGroup()
 	}
+	var second value.Value
+	if a.second != nil {
+		second = a.second.constant()
+	}
 	appendEach(out, lo, hi, func(id int) value.Value {
 		from, to := a.ends[id], a.ends[id+1]
-		var second value.Value
 		if from == to {
 			return a.aggregate.Reduce([]value.Value{})
-		} else if a.second != nil {
-			second = a.second.constant()
 		}
 		if a.goesByRanks() {
 			a.ranks.reset(a.values.Kind, a.keys[from:to])

@@ -22,10 +22,9 @@ func (s *subset) eval(e *expr, rows []int32, n int) *column.Vector {
 		return e.eval(n)
 	}
 	s.save()
+	defer s.restore() // also for a speculation, which goes on after a failure
 	s.take(rows)
-	v := e.eval(len(rows))
-	s.restore()
-	return v
+	return e.eval(len(rows))
 }
 
 // truths checks that a vector holds conditions.

@@ -84,7 +84,7 @@ var conversions = map[functions.Type]string{
 }
 
 // checkKinds warns if a property's values can never compare with the given ones, and reports whether they can.
-func (r *run) checkKinds(property string, stored, given value.Kind) bool {
+func (f *frame) checkKinds(property string, stored, given value.Kind) bool {
 	if min(stored, given) <= value.Null || max(stored, given) == column.Mixed || value.Comparable(stored, given) {
 		return true
 	}
@@ -92,13 +92,13 @@ func (r *run) checkKinds(property string, stored, given value.Kind) bool {
 	if conversion := conversions[functions.TypeOfKind(stored)]; conversion != "" {
 		advice = "; convert that with " + conversion
 	}
-	r.warn("the property %s holds %s values, which never match the %s that it is compared with%s", property, stored, given, advice)
+	f.warn("the property %s holds %s values, which never match the %s that it is compared with%s", property, stored, given, advice)
 	return false
 }
 
-func (r *run) checkCell(name string, given value.Kind) {
+func (f *frame) checkCell(name string, given value.Kind) {
 	if conversion := conversions[functions.TypeOfKind(given)]; conversion != "" && given != value.String {
-		r.warn("the file's column %s holds strings, which never match the %s that it is compared with; convert it with %s", name, given, conversion)
+		f.warn("the file's column %s holds strings, which never match the %s that it is compared with; convert it with %s", name, given, conversion)
 	}
 }
 

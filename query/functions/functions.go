@@ -43,6 +43,13 @@ type Clock struct {
 	now         time.Time
 }
 
+// Reset starts on a statement, which may be its transaction's first.
+func (c *Clock) Reset(transaction time.Time, first bool) {
+	if *c = (Clock{Transaction: transaction}); first {
+		c.once.Do(func() { c.now = transaction })
+	}
+}
+
 // Now returns the statement's time.
 func (c *Clock) Now() time.Time {
 	c.once.Do(func() { c.now = time.Now() })

@@ -49,7 +49,9 @@ func compileFormula(text string) func() value.Value {
 	view := core.EmptyView()
 	return func() value.Value {
 		const spare = 64 << 20
-		return evaluate(bound, source, &functions.Env{Context: context.Background(), View: view, Clock: &functions.Clock{Transaction: time.Now()},
+		clock := &functions.Clock{}
+		clock.Reset(time.Now(), true)
+		return evaluate(bound, source, &functions.Env{Context: context.Background(), View: view, Clock: clock,
 			Spare: func() int64 { return spare }, Warn: func(string, ...any) {}})
 	}
 }
