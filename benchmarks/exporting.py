@@ -44,7 +44,7 @@ def measure(folder: str) -> dict[str, float]:
 
 
 def exports(bench: "Bench") -> Iterator[Line]:
-    seconds = {engine: bench.result(engine, "benchmarks/exports.py")["seconds"] for engine in bench.engines(JVM)}
+    seconds = {engine: bench.result(engine, "benchmarks/exporting.py")["seconds"] for engine in bench.engines(JVM)}
     yield Line(f"Export {VERTICES + EDGES:,} records as JSONL, into gzip, s", seconds, 10)
 
 

@@ -17,14 +17,13 @@ import contest
 import routes
 from algorithms import algorithms
 from bench import BUILD, Bench
+from exporting import exports
 from formats import formats
 from frames import frames
 from movielens.datasets import DEFAULT_SEED, positive
 from publish import publish
 from report import machine, table
 from vectors import vectors
-
-from exports import exports
 
 TITLES = {
     contest.loads: "Loading MovieLens",
