@@ -245,10 +245,3 @@ func (b *Binder) Call(e *syntax.Expr) *plan.Expr {
 	}
 	return reduce
 }
-
-// Exists returns the condition that a plan has a row.
-func Exists(rows plan.Node) *plan.Expr {
-	first := plan.Rows(rows, plan.Constant(value.OfBool(true)))
-	first.Number = 1
-	return plan.Invoke(functions.Quantifiers["any"], first)
-}

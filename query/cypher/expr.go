@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"arcadedb/core/value"
-	"arcadedb/query/bind"
 	"arcadedb/query/code"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
@@ -184,7 +183,7 @@ func (b *binder) innerQuery(e *syntax.Expr, q *inner) *plan.Expr {
 		rows = &plan.Aggregation{From: plan.From{Node: rows}, Aggregates: []plan.Item{count}}
 		return plan.Invoke(functions.Only, plan.Rows(rows, plan.Ref(count.Slot)))
 	}
-	return bind.Exists(rows)
+	return plan.Exists(rows)
 }
 
 // innerRows binds a subquery, and returns what it gives for each row if that is asked for.

@@ -22,7 +22,9 @@ type access struct {
 	// ranged says that other hints bound the next column.
 	equal  []int
 	ranged bool
-	// either, if not nil, is tried first: the records are among those that any of these finds.
+	// ends are tried before any index.
+	ends []*plan.EndHint
+	// either, if not nil, is tried next: the records are among those that any of these finds.
 	either []lookup
 	// top, if not nil, is an index in whose order the records may be given.
 	top *catalog.Index
@@ -41,7 +43,7 @@ func (a *access) matching(hint int) catalog.Matching {
 
 func (a *access) isWidened(hint int) bool { return a.matching(hint) != catalog.Matching{} }
 
-// chooseAccess prefers RIDs, then a unique key, then the index with the most columns given, then leads, then a range.
+// chooseAccess prefers RIDs, then a unique key, then an edge's ends, then the index with the most columns given, then leads, then a range.
 func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
 	best := access{byRID: slices.IndexFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" && isEquality(&hint) })}
 	for i := range n.Hints {
@@ -53,6 +55,7 @@ func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
 	if t == nil || best.byRID >= 0 {
 		return best
 	}
+	const uniqueKey = 1000
 	bestScore := 0
 	for _, ix := range t.AllIndexes {
 		equal := best.equalities(ix, n.Hints)
@@ -63,12 +66,17 @@ func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
 		case !ix.IsPlain() || ix.Kind == catalog.Hash && !whole:
 			continue
 		case whole && ix.Unique:
-			score += 1000
+			score += uniqueKey
 		case ranged:
 			score++
 		}
 		if score > bestScore {
 			best.index, best.equal, best.ranged, bestScore = ix, equal, ranged, score
+		}
+	}
+	for i := 0; bestScore < uniqueKey && i < len(n.Ends); i++ {
+		if hasAdjacency(c, t, &n.Ends[i]) {
+			best.ends = append(best.ends, &n.Ends[i])
 		}
 	}
 	if len(best.equal) == 0 {
@@ -246,16 +254,8 @@ func (o *scan) mostCandidates() int {
 }
 
 func (o *scan) findByRID() {
-	hint := &o.node.Hints[o.access.byRID]
-	items := []value.Value{o.hints[o.access.byRID].at(o.row)}
-	if hint.AnyOf {
-		items = functions.Members(items[0])
-	}
-	for _, item := range items {
-		if id, whole := item.AsInt(); whole && id >= 0 { // as Cypher's id() gives it
-			item = value.OfLink(value.RID(id))
-		}
-		if rid, ok := item.AsRID(); ok {
+	for _, item := range itemsOf(&o.node.Hints[o.access.byRID], o.hints[o.access.byRID].at(o.row)) {
+		if rid, ok := hintedRID(item); ok {
 			if t := o.view.TypeOf(rid); t != nil && (o.t == nil && t.Kind == catalog.Vertex || o.t != nil && slices.Contains(o.t.Family, t.ID)) {
 				o.listed = append(o.listed, int64(rid))
 			}

@@ -149,6 +149,8 @@ func (x *explainer) scan(n *plan.Scan) string {
 	switch chosen := chooseAccess(x.catalog, t, n); {
 	case chosen.byRID >= 0:
 		return "FETCH FROM RID " + x.expr(n.Hints[chosen.byRID].Value)
+	case chosen.ends != nil:
+		return "FETCH BY " + join(chosen.ends, " OR ", func(end *plan.EndHint) string { return [...]string{"@out", "@in"}[end.Side] }) + " FROM TYPE " + n.Type
 	case chosen.either != nil:
 		return "FETCH FROM INDEX " + join(chosen.either, " OR ", func(l lookup) string { return l.index.Name })
 	case chosen.top != nil:

@@ -19,6 +19,7 @@ type membership struct {
 	kind          value.Kind // of the items, or Mixed if they do not suit
 	hasNull       bool
 	items         groupTable
+	records       column.Vector // the subject, if that is links
 	ids           []int32
 	hashes        []uint64
 	memory        reservation
@@ -38,7 +39,10 @@ func (m *membership) test(out *column.Vector, n int) bool {
 		m.fill(list)
 		m.epoch, m.listed = m.f.epoch, list
 	}
-	if v.Kind != m.kind {
+	if v.Kind == value.Link && m.kind == value.Record {
+		m.records, v = *v, &m.records
+		v.Kind = value.Record
+	} else if v.Kind != m.kind {
 		return false
 	}
 	m.ids = resize(m.ids, n)
@@ -67,6 +71,9 @@ func (m *membership) fill(list value.Value) {
 		for _, item := range items {
 			if row := item.Map(); m.coerces && len(row) == 1 { // which stands for its one column
 				item = row[0].Value
+			}
+			if item.Kind() == value.Link { // which equals the record
+				item = value.OfRecord(item.RID())
 			}
 			if m.hasNull = m.hasNull || item.IsNull(); !item.IsNull() {
 				batch.Append(item)

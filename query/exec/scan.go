@@ -18,7 +18,7 @@ import (
 type scan struct {
 	fanOut
 	node  *plan.Scan
-	hints []*expr              // the values of the hints, and then those of the leads
+	hints []*expr              // the values of the hints, and then those of the leads and the ends
 	leads map[*plan.Expr]*expr // the same, by their plans
 	names []value.Name
 
@@ -76,10 +76,11 @@ func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) *scan {
 	for i, hint := range n.Hints {
 		o.leads[hint.Value] = o.hints[i]
 	}
-	for _, lead := range slices.Concat(n.Leads...) {
-		if o.leads[lead.Value] == nil {
-			o.leads[lead.Value] = f.compile(lead.Value)
-			o.hints = append(o.hints, o.leads[lead.Value])
+	values, _ := n.Parts()
+	for _, e := range values {
+		if o.leads[*e] == nil {
+			o.leads[*e] = f.compile(*e)
+			o.hints = append(o.hints, o.leads[*e])
 		}
 	}
 	f.scans[n] = o
@@ -158,6 +159,7 @@ func (o *scan) begin() {
 	case o.records == 0:
 	case o.access.byRID >= 0:
 		o.findByRID()
+	case o.access.ends != nil && o.findByEnds():
 	case o.access.either != nil && o.findByLeads():
 	case o.access.top != nil && o.beginTop():
 	case o.access.index != nil && (o.findInsteadOfIndex() || o.findByIndex()):

@@ -2,6 +2,7 @@ package functions
 
 import (
 	"slices"
+	"strings"
 
 	"arcadedb/core/catalog"
 	"arcadedb/core/fault"
@@ -216,6 +217,16 @@ type Step struct {
 var Steps = map[string]*Step{
 	"out": step("out", Out, false), "in": step("in", In, false), "both": step("both", Both, false),
 	"oute": step("outE", Out, true), "ine": step("inE", In, true), "bothe": step("bothE", Both, true),
+}
+
+// StepOf returns the step whose List a function is, or nil.
+func StepOf(f *Function) *Step {
+	if f == nil || !f.Grows {
+		return nil
+	} else if s := Steps[strings.ToLower(f.Name)]; s != nil && s.List == f {
+		return s
+	}
+	return nil
 }
 
 func step(name string, d Direction, toEdges bool) *Step {

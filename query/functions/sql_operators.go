@@ -85,8 +85,12 @@ func patternTest(name string, compile func(pattern string) func(string) bool, co
 	return f
 }
 
-// Functions that only SQL's binder calls.
+// Functions that only SQL's binder and the optimizer call.
 var (
+	// IsPlain is true for a number or a string.
+	IsPlain = NullAware("isPlain", 1, 1, func(args []value.Value) value.Value {
+		return value.OfBool(args[0].Kind().IsNumber() || args[0].Kind() == value.String)
+	})
 	// Holds is true for true, and false for false and null.
 	Holds = NullAware("holds", 1, 1, func(args []value.Value) value.Value { return value.OfBool(args[0].IsTrue()) })
 	// OnlyLists is its argument if that is a list, and otherwise null.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"arcadedb/core/catalog"
-	"arcadedb/core/value"
 	"arcadedb/query/functions"
 	"arcadedb/query/plan"
 )
@@ -117,13 +116,8 @@ func (o *optimizer) soleVertex(a *plan.Aggregation, keys []*plan.Expr) (end *pla
 	} else if scan := scanBeneath(a); scan == nil || scan.Slot != used[0] {
 		return nil
 	}
-	for _, key := range keys {
-		key.Any(func(part *plan.Expr) bool {
-			if end == nil && part.Op == plan.Call && part.Function.EndKind != value.Absent && len(part.Args) == 1 && part.Args[0].Reads(used[0]) {
-				end = part
-			}
-			return end != nil
-		})
+	for i := 0; end == nil && i < len(keys); i++ {
+		end = endIn(keys[i], used[0])
 	}
 	if end == nil || slices.ContainsFunc(keys, func(key *plan.Expr) bool { return len(plan.Uses(replaced(key, end, number(0)))) > 0 }) {
 		return nil
@@ -131,10 +125,13 @@ func (o *optimizer) soleVertex(a *plan.Aggregation, keys []*plan.Expr) (end *pla
 	return end
 }
 
+// replaced leaves subqueries as they are, since a copy would be optimized and run a second time.
 func replaced(e, old, by *plan.Expr) *plan.Expr {
 	return e.Rewrite(func(part *plan.Expr) *plan.Expr {
 		if part.Same(old) {
 			return by
+		} else if part.Op == plan.Subquery {
+			return part
 		}
 		return nil
 	})

@@ -82,6 +82,45 @@ func leadOf(slot plan.Slot, c *plan.Expr) (plan.Lead, bool) {
 	return lead, subject.Op == plan.Property && isKnownBefore(slot, lead.Value)
 }
 
+// endHints returns what some conditions say of the vertices at the ends of a scan's edges.
+func (o *optimizer) endHints(scan *plan.Scan, conditions []*plan.Expr) (found []plan.EndHint) {
+	for _, c := range conditions {
+		end := endIn(c, scan.Slot)
+		if end == nil {
+			continue
+		}
+		vertex := &plan.Scan{Slot: o.slot("vertex")}
+		c = replaced(c, end, plan.Ref(vertex.Slot))
+		hint, ok := hintOf(vertex.Slot, c)
+		if !ok || !hint.AnyOf && hint.Accepts != functions.Same || plan.Uses(hint.Value).Has(scan.Slot) {
+			continue
+		} else if hint.Name != "" { // the vertices are sought first, if that is less to read
+			o.sizes.catalog = o.view.Catalog()
+			if len(plan.Uses(hint.Value)) > 0 || o.countAll(nil, catalog.Vertex) >= o.count(o.sizes.catalog.Find(scan.Type)) {
+				continue
+			}
+			hint = plan.Hint{AnyOf: true, Value: plan.Rows(&plan.Filter{From: plan.From{Node: vertex}, Conditions: []*plan.Expr{c}}, plan.Ref(vertex.Slot))}
+			hint.Value.Number = plan.TooManyEnds
+			o.rewriteSubqueries(hint.Value)
+		}
+		if found = append(found, plan.EndHint{Hint: hint}); end.Function.End == value.InColumn {
+			found[len(found)-1].Side = functions.In
+		}
+	}
+	return found
+}
+
+// endIn returns the first part of an expression that is an end of the edge in a slot, or nil.
+func endIn(e *plan.Expr, edge plan.Slot) (end *plan.Expr) {
+	e.Any(func(part *plan.Expr) bool {
+		if part.Op == plan.Call && part.Function.EndKind != value.Absent && len(part.Args) == 1 && part.Args[0].Reads(edge) {
+			end = part
+		}
+		return end != nil
+	})
+	return end
+}
+
 func (o *optimizer) sortByIndex(sort *plan.Sort) {
 	if key := sort.Keys[0]; sort.Window != nil && sort.Window.Count != nil {
 		o.endEarly(&sort.Node, key.Expr, plan.Top{Descending: key.Descending, NullsLast: key.NullsLast}, sort.Window)

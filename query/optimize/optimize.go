@@ -16,9 +16,13 @@ type optimizer struct {
 	sizes     *Sizes
 	// ends holds the slots of the vertices that are reached over edges, and so come many times.
 	ends map[plan.Slot]bool
+	// records holds the slots that have nothing but records and nulls.
+	records map[plan.Slot]bool
+	// spared holds the slots of lists that some of their readers now do without.
+	spared map[plan.Slot]bool
 	// types holds a type that the vertices in a slot are known to have.
 	types map[plan.Slot]string
-	// done holds the subqueries that are optimized. An alias puts one in several places.
+	// done holds the subqueries and searches that are optimized. An alias puts one in several places.
 	done map[*plan.Expr]bool
 	// tallies holds what stands for a subquery's plan that is only counted, and links the pattern of a tally of one plain edge.
 	tallies map[plan.Node]*plan.Expr
@@ -30,7 +34,8 @@ type optimizer struct {
 // Statement optimizes a statement in place, and notes in sizes what its join orders were chosen for.
 func Statement(s *plan.Statement, view *core.View, sizes *Sizes) {
 	o := &optimizer{view: view, statement: s, sizes: sizes, ends: map[plan.Slot]bool{}, types: map[plan.Slot]string{}, done: map[*plan.Expr]bool{},
-		tallies: map[plan.Node]*plan.Expr{}, links: map[*plan.Expr]*plan.Match{}, dropsZeros: map[*plan.Filter]bool{}}
+		tallies: map[plan.Node]*plan.Expr{}, links: map[*plan.Expr]*plan.Match{}, dropsZeros: map[*plan.Filter]bool{},
+		records: map[plan.Slot]bool{}, spared: map[plan.Slot]bool{}}
 	o.rewrite(&s.Root, s.Output.Slots(), nil, nil)
 }
 
@@ -40,12 +45,20 @@ func (o *optimizer) slot(name string) plan.Slot {
 }
 
 // rewrite optimizes the plan at n, of whose rows the node above reads wanted. The rules, in order:
-// filters move down, patterns become scans and expansions, and aggregations take their shortcuts. w is nil unless the rows may be weighed.
+// lists are spared, filters move down, patterns become scans and expansions, and aggregations take their shortcuts.
+// w is nil unless the rows may be weighed.
 func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node, w *weighing) {
-	if filter, ok := (*n).(*plan.Filter); ok {
-		*n = pushDown(filter)
+	if above == nil {
+		o.spareLists(n)
 	}
-	node := *n
+	var node plan.Node
+	for node != *n { // each may bring up a node for the other
+		node = *n
+		*n = o.dropSpared(node, wanted)
+		if filter, ok := (*n).(*plan.Filter); ok {
+			*n = pushDown(filter)
+		}
+	}
 	if node == nil {
 		return
 	}
@@ -83,6 +96,7 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node, w 
 	case *plan.Filter:
 		if scan, ok := node.Node.(*plan.Scan); ok {
 			scan.Hints, scan.Leads = hints(scan.Slot, node.Conditions), leads(scan.Slot, node.Conditions)
+			scan.Ends = o.endHints(scan, node.Conditions)
 			*n = o.searchByIndex(node, scan)
 		}
 	case *plan.Match:
@@ -116,6 +130,9 @@ func ignoresOrder(n plan.Node) bool {
 
 func (o *optimizer) rewriteSubqueries(e *plan.Expr) {
 	e.Any(func(part *plan.Expr) bool {
+		if subquery := o.asSubquery(part); subquery != nil {
+			*part = *subquery
+		}
 		if tally := o.asTally(part); tally != nil {
 			*part = *tally
 		} else if part.Op == plan.Subquery && !part.Counts && !o.done[part] {

@@ -85,6 +85,13 @@ func Rows(rows Node, item *Expr) *Expr {
 	return e
 }
 
+// Exists returns the condition that a plan has a row.
+func Exists(rows Node) *Expr {
+	first := Rows(rows, Constant(value.OfBool(true)))
+	first.Number = 1
+	return Invoke(functions.Quantifiers["any"], first)
+}
+
 // Tally returns the expression that adds up a weight, which is 1 if nil, over the rows of a plan that IsRowWise. The plan
 // runs for many rows at once, with their numbers in a slot. A sum is raised to Value if that is set, and if Number is 1
 // it only matters whether it is 0.

@@ -119,7 +119,9 @@ type Scan struct {
 	Hints []Hint
 	// Leads are more such conditions. Of each list, at least one holds.
 	Leads [][]Lead
-	Top   *Top
+	// Ends are more such conditions, on the vertices of an edge.
+	Ends []EndHint
+	Top  *Top
 	// Costly says that its records lead to enough work for several threads, however few they are.
 	Costly bool
 }
@@ -143,6 +145,9 @@ func (n *Scan) Parts() (exprs []**Expr, defines []Slot) {
 		for i := range leads {
 			exprs = append(exprs, &leads[i].Value)
 		}
+	}
+	for i := range n.Ends {
+		exprs = append(exprs, &n.Ends[i].Value)
 	}
 	return exprs, []Slot{n.Slot}
 }

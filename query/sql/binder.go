@@ -109,6 +109,8 @@ func (b *binder) resolve(e *syntax.Expr) *plan.Expr {
 	case syntax.Method:
 		if call := b.libraryCall(e); call != nil {
 			return b.Call(call)
+		} else if functions.Steps[strings.ToLower(e.Name)] != nil {
+			return b.step(e, b.Expr(e.Args[0]), e.Args[1:])
 		}
 		return b.degree(e)
 	case syntax.Index:
@@ -243,11 +245,24 @@ func (b *binder) property(e *syntax.Expr) *plan.Expr {
 func (b *binder) graphCall(e *syntax.Expr) *plan.Expr {
 	switch name := strings.ToLower(e.Name); {
 	case functions.Steps[name] != nil || name == "outv" || name == "inv" || name == "bothv":
-		return b.Invoke(e, b.Language.Methods[name], append([]*plan.Expr{b.scope.current()}, b.Exprs(e.Args)...)...)
+		return b.step(e, b.scope.current(), e.Args)
 	case name == "expand":
 		fault.RaiseAt(e.At, fault.Query, "expand() must be the only thing that is selected, and takes one argument")
 	}
 	return nil
+}
+
+// step binds out() or one of its kin. Types that are written out become constants, so that it can be planned as a pattern.
+func (b *binder) step(e *syntax.Expr, from *plan.Expr, types []*syntax.Expr) *plan.Expr {
+	args := []*plan.Expr{from}
+	for _, t := range types {
+		if t.Form == syntax.Literal {
+			args = append(args, plan.Constant(b.Constant(t)))
+		} else {
+			args = append(args, b.Expr(t))
+		}
+	}
+	return b.Invoke(e, b.Language.Methods[strings.ToLower(e.Name)], args...)
 }
 
 // libraryCall returns text.slug(x), which parses as a method of text, as a call of the function with that name.

@@ -59,7 +59,7 @@ func (b *binder) match(m *match) (plan.Node, plan.Output) {
 			excluded.path(path)
 			excluded.flush()
 			b.scope.matched = known
-			p.rows = filtered(p.rows, plan.Invoke(functions.Not, bind.Exists(excluded.rows)))
+			p.rows = filtered(p.rows, plan.Invoke(functions.Not, plan.Exists(excluded.rows)))
 		}
 	}
 	b.scope.row = plan.Output{Columns: p.aliases}
