@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"arcadedb/core"
 	"arcadedb/core/value"
 )
 
@@ -119,4 +120,46 @@ func TestSizesOfCollectedListsAgreeWithTheLists(t *testing.T) {
 			g.agree("cypher", strings.ReplaceAll(text, "LIST", "all"), strings.ReplaceAll(text, "LIST", "all + []"), true)
 		}
 	})
+}
+
+// No rule looks through a LIMIT, so one that lets every row pass gives the reference.
+func TestLaterClausesAgreeWithThoseBehindALimit(t *testing.T) {
+	forSeeds(t, func(t *testing.T, r *rand.Rand) {
+		g := newModelGraph(t, r)
+		g.rows("sql", "CREATE PROPERTY A.name STRING")
+		g.rows("sql", "CREATE INDEX ON A (name COLLATE CI) NOTUNIQUE")
+		g.rows("sql", "UPDATE A SET name = ['x', 'X', 'y', null][id % 4]")
+		for _, question := range [][2]string{
+			{"sql", "SELECT FROM (SELECT id, name AS n FROM A %s) WHERE n = 'x'"},
+			{"sql", "SELECT FROM (SELECT id, name AS n FROM A %s) WHERE n <> 'x' AND id IN [1, 3, 4, 9]"},
+			{"sql", "SELECT FROM (SELECT id AS w, w AS id FROM A %s) WHERE 2 < id AND w <= 20"},
+			{"sql", "SELECT FROM (SELECT @out.id AS a, @in.id AS b FROM R %s) WHERE a = 1"},
+			{"sql", "SELECT w, count(*) AS n, sum(i) AS s, set(i) AS ids FROM (SELECT @in.w AS w, id AS i FROM R %s) GROUP BY w ORDER BY w"},
+			{"sql", "SELECT w, count(*) AS n FROM (SELECT expand(v) FROM (SELECT inV() AS v FROM R %s)) GROUP BY w ORDER BY w"},
+			{"sql", "SELECT id FROM (SELECT FROM A ORDER BY w DESC %s) SKIP 2 LIMIT 3"},
+			{"cypher", "MATCH (a)-[r:R]->(b) WITH a.id AS x, b.w AS w, r %s WITH * WHERE x IN [1, 2] AND w > 0 RETURN r.id AS id ORDER BY id"},
+			{"cypher", "MATCH (a)-[r:R]->(b) WITH b.w AS w, r.id AS i %s RETURN w, avg(i) AS mean, count(DISTINCT w) AS n ORDER BY w"},
+			{"cypher", "MATCH (a:A) WITH a ORDER BY a.w, a.id DESC %s RETURN a.id AS id LIMIT 4"},
+			{"cypher", "MATCH (a:A) CALL (a) { MATCH (a)-[r]-() WITH r ORDER BY r.id %s RETURN r.id AS id LIMIT 2 } RETURN a.id AS a, id"},
+			{"cypher", "MATCH p = (:A)-[:R*1..2]->() WITH p %s RETURN count(p) AS n"},
+			{"cypher", "MATCH (a:A) OPTIONAL MATCH p = (a)-[:S]->() WITH p %s RETURN count(p) AS n, count(*) AS rows"},
+		} {
+			g.change()
+			g.agree(question[0], fmt.Sprintf(question[1], ""), fmt.Sprintf(question[1], "LIMIT 100000000"), false)
+		}
+		for _, end := range []string{"@in", "outV()"} {
+			g.agree("sql", "SELECT expand("+end+") FROM R", "SELECT expand(["+end+"]) FROM R", false)
+			g.agree("sql", "SELECT expand("+end+") FROM A", "SELECT expand(["+end+"]) FROM A WHERE "+end+" IS NOT NULL", false)
+		}
+	})
+}
+
+func TestFloatsInAListAgreeWithEquality(t *testing.T) {
+	g := &modelGraph{fixture: newFixture(t, core.Options{})}
+	g.rows("cypher", "UNWIND range(0, 299) AS i CREATE (:F {x: [0.0, -0.0, 0.5, 2.0, 0.0 / 0.0, null, 9007199254740992.0][i % 7]})")
+	for _, list := range []string{"0, 0.5", "-0.0", "2, null", "0.0 / 0.0", "9007199254740993, 2", "9007199254740992", "'2', 0.5"} {
+		equalities := "x = " + strings.ReplaceAll(list, ", ", " OR x = ")
+		g.agree("cypher", "MATCH (f:F) WITH f.x AS x RETURN x IN ["+list+"] AS found", "MATCH (f:F) WITH f.x AS x RETURN "+equalities+" AS found", false)
+		g.agree("sql", "SELECT @rid FROM F WHERE x IN ["+list+"]", "SELECT @rid FROM F WHERE "+equalities, false)
+	}
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"arcadedb/core/column"
@@ -9,7 +10,7 @@ import (
 	"arcadedb/core/value"
 )
 
-// membership is the kernel of IN, for a list that is the same in every row, and whose items are all of the subject's kind.
+// membership is the kernel of IN, for a list that is the same in every row, and whose items can all be had in the subject's kind.
 type membership struct {
 	f             *frame
 	subject, list *expr
@@ -27,7 +28,7 @@ type membership struct {
 
 func (m *membership) test(out *column.Vector, n int) bool {
 	v := m.subject.loaded
-	if n < fewRows || v.Kind == column.Mixed || v.Kind == value.Absent || v.Kind.IsFloat() {
+	if n < fewRows || v.Kind == column.Mixed || v.Kind == value.Absent || v.Kind == value.Float32 {
 		return false
 	}
 	list := m.list.at(0)
@@ -36,7 +37,7 @@ func (m *membership) test(out *column.Vector, n int) bool {
 		return false
 	}
 	if m.epoch != m.f.epoch || !identical(m.listed, list) {
-		m.fill(list)
+		m.fill(list, v.Kind)
 		m.epoch, m.listed = m.f.epoch, list
 	}
 	if v.Kind == value.Link && m.kind == value.Record {
@@ -61,7 +62,7 @@ func (m *membership) test(out *column.Vector, n int) bool {
 	return true
 }
 
-func (m *membership) fill(list value.Value) {
+func (m *membership) fill(list value.Value, subject value.Kind) {
 	m.items.reset(1, -1)
 	m.kind, m.hasNull = column.Mixed, false
 	var batch column.Vector
@@ -72,12 +73,8 @@ func (m *membership) fill(list value.Value) {
 			if row := item.Map(); m.coerces && len(row) == 1 { // which stands for its one column
 				item = row[0].Value
 			}
-			if item.Kind() == value.Link { // which equals the record
-				item = value.OfRecord(item.RID())
-			}
-			if m.hasNull = m.hasNull || item.IsNull(); !item.IsNull() {
-				batch.Append(item)
-			}
+			m.hasNull = m.hasNull || item.IsNull()
+			appendEquals(&batch, item, subject)
 		}
 		if batch.Len() == 0 {
 			continue
@@ -89,4 +86,19 @@ func (m *membership) fill(list value.Value) {
 		m.f.cover(&m.memory, m.items.size(), "the list of IN")
 	}
 	m.kind = kind
+}
+
+// appendEquals appends what an item equals: if it can, as every word that stands for that among values of a kind.
+func appendEquals(out *column.Vector, item value.Value, kind value.Kind) {
+	switch {
+	case item.IsNull() || item.IsNaN():
+	case item.Kind() == value.Link:
+		out.Append(value.OfRecord(item.RID()))
+	case kind == value.Float && (item.Kind() == value.Float || item.Kind() == value.Int && math.Abs(item.Float()) < exactInts):
+		if out.Append(value.OfFloat(item.Float())); item.Float() == 0 {
+			out.Append(value.OfFloat(-item.Float()))
+		}
+	default:
+		out.Append(item)
+	}
 }

@@ -96,10 +96,14 @@ func modes(values []value.Value) value.Value {
 	return value.OfList(found)
 }
 
-// merged appends the values, and the items of lists at any depth.
-func merged(items, values []value.Value) []value.Value {
+// merged returns the values, with the items of lists at any depth in the lists' place.
+func merged(values []value.Value) []value.Value {
+	if !slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind() == value.List }) {
+		return values
+	}
+	items := make([]value.Value, 0, len(values))
 	for _, v := range values {
-		if items = merged(items, v.List()); v.Kind() != value.List {
+		if items = append(items, merged(v.List())...); v.Kind() != value.List {
 			items = append(items, v)
 		}
 	}
@@ -153,8 +157,8 @@ func sqlAggregates() map[string]*Aggregate {
 		statistic(&Aggregate{Name: "median", OfRanks: median, Reduce: func(values []value.Value) value.Value { return median(sortedNumbers(values), value.Nil) }}),
 		{Name: "percentile", Paired: true, OfRanks: quantiles, Reduce: nonEmpty(percentiles)},
 		{Name: "concat", Paired: true, Reduce: nonEmpty(concatenation)},
-		{Name: "list", Reduce: nonEmpty(func(values []value.Value) value.Value { return value.OfList(merged(nil, values)) })},
-		{Name: "set", Reduce: nonEmpty(func(values []value.Value) value.Value { return setOf(merged(nil, values)) })},
+		{Name: "list", Reduce: nonEmpty(func(values []value.Value) value.Value { return value.OfList(merged(values)) })},
+		{Name: "set", Reduce: nonEmpty(func(values []value.Value) value.Value { return setOf(merged(values)) })},
 		{Name: "unionAll", Reduce: nonEmpty(func(values []value.Value) value.Value { return value.OfList(flattened(values)) })},
 		{Name: "intersect", Reduce: nonEmpty(intersection)},
 		{Name: "difference", Reduce: nonEmpty(difference)},

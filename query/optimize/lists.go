@@ -43,10 +43,8 @@ func (o *optimizer) spareLists(root *plan.Node) {
 				}
 			}
 		case *plan.Unwind:
-			if e := node.Expr; e.Function == functions.Followed && e.Args[0].Op == plan.Column && steps[e.Args[0].Slot] != nil && !node.KeepEmpty {
-				if m := o.patternOf(steps[e.Args[0].Slot], node.Slot); m != nil {
-					m.From, *n, o.spared[e.Args[0].Slot] = node.From, m, true
-				}
+			if e := node.Expr; e.Function == functions.Followed && e.Args[0].Op == plan.Column && !node.KeepEmpty {
+				*n, o.spared[e.Args[0].Slot] = o.expanded(node, steps[e.Args[0].Slot]), true
 			}
 		}
 		if m, ok := (*n).(*plan.Match); ok {
@@ -55,6 +53,27 @@ func (o *optimizer) spareLists(root *plan.Node) {
 			}
 		}
 	}
+}
+
+// expanded returns what stands for SQL's expand(). steps is its argument if that has a graph function, and otherwise nil.
+func (o *optimizer) expanded(n *plan.Unwind, steps *plan.Expr) plan.Node {
+	if steps != nil {
+		if m := o.patternOf(steps, n.Slot); m != nil {
+			m.From = n.From
+			return m
+		}
+	}
+	end := definitionOf(n.Node, n.Expr.Args[0])
+	if end == nil || !isEnd(end) || end.Args[0].Op != plan.Column || !o.records[end.Args[0].Slot] {
+		return n
+	}
+	vertex := plan.Invoke(functions.Source, end.Args...)
+	if end.Function.End == value.InColumn {
+		vertex.Function = functions.Target
+	}
+	o.records[n.Slot], o.ends[n.Slot] = true, true
+	vertices := &plan.Project{From: n.From, Items: []plan.Item{{Slot: n.Slot, Expr: vertex}}}
+	return &plan.Filter{From: plan.From{Node: vertices}, Conditions: []*plan.Expr{plan.Invoke(functions.IsNotNull, plan.Ref(n.Slot))}}
 }
 
 func isSize(e *plan.Expr) bool {

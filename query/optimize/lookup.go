@@ -113,7 +113,7 @@ func (o *optimizer) endHints(scan *plan.Scan, conditions []*plan.Expr) (found []
 // endIn returns the first part of an expression that is an end of the edge in a slot, or nil.
 func endIn(e *plan.Expr, edge plan.Slot) (end *plan.Expr) {
 	e.Any(func(part *plan.Expr) bool {
-		if part.Op == plan.Call && part.Function.EndKind != value.Absent && len(part.Args) == 1 && part.Args[0].Reads(edge) {
+		if isEnd(part) && part.Args[0].Reads(edge) {
 			end = part
 		}
 		return end != nil

@@ -65,6 +65,12 @@ func (o *optimizer) rewrite(n *plan.Node, wanted plan.Slots, above plan.Node, w 
 	if w != nil && !isRepeatable(node) {
 		w = nil
 	}
+	switch node := node.(type) {
+	case *plan.Aggregation:
+		unaliasAggregation(node)
+	case *plan.Limit:
+		limitSort(node)
+	}
 	exprs, _ := node.Parts()
 	for _, e := range exprs {
 		if *e != nil {
@@ -163,6 +169,11 @@ func pushDown(filter *plan.Filter) plan.Node {
 			!slices.ContainsFunc(defined, plan.Uses(filter.Conditions[0]).Has) {
 			below.Conditions, filter.Conditions = append(below.Conditions, filter.Conditions[0]), filter.Conditions[1:]
 		}
+		for _, c := range filter.Conditions {
+			if original := ofOriginal(input, c); original != nil {
+				below.Conditions = append(below.Conditions, original)
+			}
+		}
 		if len(below.Conditions) > 0 {
 			input.Node = below
 		}
@@ -183,11 +194,15 @@ func hints(slot plan.Slot, conditions []*plan.Expr) (found []plan.Hint) {
 	return found
 }
 
+func isHintOperator(f *functions.Function) bool {
+	return f == functions.SQLIn || f == functions.CypherIn || f.IsComparison() && f.Accepts != functions.Less|functions.Greater
+}
+
 func hintOf(slot plan.Slot, c *plan.Expr) (plan.Hint, bool) {
-	anyOf := c.Function == functions.SQLIn || c.Function == functions.CypherIn
-	if !anyOf && (!c.Function.IsComparison() || c.Function.Accepts == functions.Less|functions.Greater) {
+	if !isHintOperator(c.Function) {
 		return plan.Hint{}, false
 	}
+	anyOf := !c.Function.IsComparison()
 	hint := plan.Hint{Accepts: c.Function.Accepts, AnyOf: anyOf, Coerces: c.Function.Coerces, Value: c.Args[1]}
 	subject := c.Args[0]
 	if !anyOf && plan.Uses(hint.Value).Has(slot) {

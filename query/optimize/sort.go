@@ -6,6 +6,17 @@ import (
 	"arcadedb/query/plan"
 )
 
+// limitSort tells a sort of a limit that a later clause puts on its rows.
+func limitSort(limit *plan.Limit) {
+	rows := limit.Node
+	for project, ok := rows.(*plan.Project); ok; project, ok = rows.(*plan.Project) {
+		rows = project.Node
+	}
+	if sort, ok := rows.(*plan.Sort); ok && sort.Window == nil {
+		sort.Window = limit
+	}
+}
+
 // readBeforeSorting reads the properties that are shown of all a sort's rows while those are still in the order of
 // their chunks. Afterwards each would miss the cache several times. Under a limit, reading late is better.
 func (o *optimizer) readBeforeSorting(shown *plan.Project, wanted plan.Slots) {

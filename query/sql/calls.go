@@ -73,6 +73,7 @@ func (b *binder) specialFunction(e *syntax.Expr, name string) *plan.Expr {
 	bound := b.Call(&call)
 	if bound.Op == plan.Reduce {
 		b.refuseNesting(e)
+		bound.Distinct = bound.Distinct || name == "set" // which then holds no repeats meanwhile
 	}
 	bound.Spreads = slices.Contains([]*functions.Aggregate{functions.Sum, functions.Average, functions.Min, functions.Max}, bound.Aggregate)
 	return bound
