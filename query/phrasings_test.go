@@ -76,6 +76,8 @@ func TestEdgesFoundByTheirEndsAgreeWithAScan(t *testing.T) {
 	forSeeds(t, func(t *testing.T, r *rand.Rand) {
 		g := newModelGraph(t, r)
 		g.add("R", 3*g.vertices)
+		g.rows("sql", "CREATE PROPERTY R.id LONG")
+		g.rows("sql", "CREATE INDEX ON R (id) NOTUNIQUE")
 		g.rows("sql", "CREATE EDGE TYPE Kin EXTENDS R")
 		g.rows("sql", "CREATE EDGE TYPE Single UNIDIRECTIONAL")
 		for _, label := range []string{"Kin", "Single"} {
@@ -93,7 +95,7 @@ func TestEdgesFoundByTheirEndsAgreeWithAScan(t *testing.T) {
 				conditions = append(conditions, strings.ReplaceAll(choose(r,
 					"END = :rid", ":rid = END", "END = :text", "END.@rid = :rid", "END IN [:rid, :text, 7, null]", "END = null",
 					"END IN (SELECT FROM A WHERE w = 2)", "END IN (SELECT @rid FROM B)", "END = (SELECT FROM A WHERE id = 1)", "END = @in",
-					"END.id = :id", "END.id = '3'", "END.w IN [1, 4]", "END.id = id", "END.w > 2", "id % 2 = 0",
+					"END.id = :id", "END.id = '3'", "END.w IN [1, 4]", "END.id = id", "END.w > 2", "id % 2 = 0", "id = :id", "id > 0",
 				), "END", choose(r, "@out", "@in", "outV()", "inV()")))
 			}
 			id := value.OfInt(r.IntN(9))

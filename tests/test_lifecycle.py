@@ -196,7 +196,7 @@ def test_memory_limits_and_the_jvm_stand_ins(python):
     script = """
         def fits(db):
             try:
-                return db.query("opencypher", "UNWIND range(1, 2000000) AS i RETURN size(collect(i)) AS n").count() == 1
+                return db.query("opencypher", "UNWIND range(1, 2000000) AS i RETURN collect(i)[-1] AS n").count() == 1
             except arcadedb.MemoryLimitError:
                 return False
         arcadedb.jvm.start_jvm(heap_size="16m", jvm_args=["-Xss1m"])

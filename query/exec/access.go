@@ -22,7 +22,7 @@ type access struct {
 	// ranged says that other hints bound the next column.
 	equal  []int
 	ranged bool
-	// ends are tried before any index.
+	// ends are tried before any index, but for those that need a search.
 	ends []*plan.EndHint
 	// either, if not nil, is tried next: the records are among those that any of these finds.
 	either []lookup

@@ -20,11 +20,23 @@ func hasAdjacency(c *catalog.Catalog, t *catalog.Type, end *plan.EndHint) bool {
 	return true
 }
 
-// findByEnds lists the edges at the hinted end that has the fewest. It reports false if a scan would be faster.
-func (o *scan) findByEnds() bool {
+// isSearch reports whether a hint's vertices come from a query of their own, which is not run while an index may do.
+func isSearch(end *plan.EndHint) bool {
+	return end.Value.Op == plan.Subquery && len(plan.Uses(end.Value)) == 0
+}
+
+// findByEnds lists the edges at the end that has the fewest, of those that need a search or of the others. It reports
+// false if a scan would be faster.
+func (o *scan) findByEnds(searching bool) bool {
 	var best *plan.EndHint
 	most := o.mostCandidates()
+	o.listed = o.listed[:0]
 	for _, end := range o.access.ends {
+		if isSearch(end) != searching {
+			continue
+		} else if searching {
+			o.leads[end.Value].constant()
+		}
 		edges := 0
 		if o.seekEnds(end, func(int32) bool { edges += o.cursor.Degree(); return edges <= most }) {
 			best, most = end, edges

@@ -18,8 +18,8 @@ import (
 type scan struct {
 	fanOut
 	node  *plan.Scan
-	hints []*expr              // the values of the hints, and then those of the leads and the ends
-	leads map[*plan.Expr]*expr // the same, by their plans
+	hints []*expr              // the values of the hints, and then those of the leads and of the ends that need no search
+	leads map[*plan.Expr]*expr // all of them, by their plans
 	names []value.Name
 
 	view    *core.View
@@ -79,8 +79,9 @@ func (f *frame) newScan(n *plan.Scan, input operator, wanted plan.Slots) *scan {
 	values, _ := n.Parts()
 	for _, e := range values {
 		if o.leads[*e] == nil {
-			o.leads[*e] = f.compile(*e)
-			o.hints = append(o.hints, o.leads[*e])
+			if o.leads[*e] = f.compile(*e); !slices.ContainsFunc(n.Ends, func(end plan.EndHint) bool { return end.Value == *e && isSearch(&end) }) {
+				o.hints = append(o.hints, o.leads[*e])
+			}
 		}
 	}
 	f.scans[n] = o
@@ -159,10 +160,11 @@ func (o *scan) begin() {
 	case o.records == 0:
 	case o.access.byRID >= 0:
 		o.findByRID()
-	case o.access.ends != nil && o.findByEnds():
+	case o.access.ends != nil && o.findByEnds(false):
 	case o.access.either != nil && o.findByLeads():
 	case o.access.top != nil && o.beginTop():
 	case o.access.index != nil && (o.findInsteadOfIndex() || o.findByIndex()):
+	case o.access.ends != nil && o.findByEnds(true):
 	case o.access.index == nil && o.findWithoutIndex():
 	default:
 		o.listed = o.listed[:0]

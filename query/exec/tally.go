@@ -151,7 +151,7 @@ func (f *frame) degreeKernel(direction functions.Direction, vertices *expr, type
 	var epoch uint64
 	return func(out *column.Vector, n int) bool {
 		v := vertices.loaded
-		if n < fewRows || !v.Kind.IsRID() || len(v.States) > 0 || slices.ContainsFunc(types, func(name *expr) bool { return name.scalar == nil }) {
+		if n < fewRows || !v.Kind.IsRID() || len(v.States) > 0 || slices.ContainsFunc(types, func(name *expr) bool { return name.scalar == nil || name.at(0).IsNull() }) {
 			return false
 		} else if epoch != f.epoch || edges.view != f.view {
 			names := make([]value.Value, len(types))

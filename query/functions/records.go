@@ -249,7 +249,9 @@ func step(name string, d Direction, toEdges bool) *Step {
 	})
 	count := &Function{Name: name + "Degree", Degree: &d, Least: 1, Most: -1, Call: func(env *Env, args []value.Value) value.Value {
 		degree := 0
-		seekEach(env, args, d, func(int) { degree += env.cursor.Degree() })
+		if !slices.ContainsFunc(args, value.Value.IsNull) { // which makes the list null
+			seekEach(env, args, d, func(int) { degree += env.cursor.Degree() })
+		}
 		return value.OfInt(degree)
 	}}
 	return &Step{d, toEdges, list.growing(), count}

@@ -90,7 +90,9 @@ func (o *optimizer) withSizesCounted(e *plan.Expr, steps map[plan.Slot]*plan.Exp
 		if slot := part.Args[0].Slot; collectors[slot] != nil {
 			counted, o.spared[slot] = replaced(counted, part, o.countBeside(collectors[slot], slot)), true
 		} else if list := steps[slot]; list != nil && part.Function != functions.Size && functions.StepOf(list.Function) != nil && list.Args[0].Op == plan.Column {
-			counted, o.spared[slot] = replaced(counted, part, plan.Invoke(functions.StepOf(list.Function).Count, list.Args...)), true
+			degree := *list
+			degree.Function = functions.StepOf(list.Function).Count
+			counted, o.spared[slot] = replaced(counted, part, &degree), true
 		}
 		return false
 	})
