@@ -69,7 +69,8 @@ def peer(data: Path, runs: int) -> Iterator[tuple[str, float, dict[str, Any]]]:
         (UNDIRECTED, lambda: graph.pagerank(directed=False)),
         (COMPONENTS, lambda: graph.connected_components("weak").membership),
     ):
-        seconds, found = best(runs, work)
+        # igraph remembers that a graph is connected, so a second search would do no work.
+        seconds, found = best(1 if name == COMPONENTS else runs, work)
         yield name, seconds, dict(zip(keys.tolist(), found, strict=True))
 
 

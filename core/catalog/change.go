@@ -17,10 +17,17 @@ import (
 
 // with returns the catalog with some definitions replaced. One without a name is dropped.
 func (c *Catalog) with(changed ...*Definition) *Catalog {
-	next := &Catalog{definitions: slices.Clone(c.definitions), byName: maps.Clone(c.byName), objects: c.objects}
+	next := &Catalog{definitions: slices.Clone(c.definitions), byName: c.byName, objects: c.objects}
+	renames := slices.ContainsFunc(changed, func(d *Definition) bool { return d.Name == "" || !slices.Equal(d.names(), c.definition(d.ID).names()) })
+	if renames {
+		next.byName = maps.Clone(c.byName)
+	}
 	for _, d := range changed {
 		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
 			next.definitions = append(next.definitions, make([]*Definition, missing)...)
+		} else if !renames {
+			next.definitions[d.ID] = d
+			continue
 		}
 		for _, name := range next.definitions[d.ID].names() {
 			if next.byName[name] == d.ID {

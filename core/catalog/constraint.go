@@ -70,12 +70,12 @@ func (d *Definition) constrains(name string) bool {
 
 // FindConstraint returns the constraint with a name, among AllConstraints, and its type. Both are nil if there is none.
 func (c *Catalog) FindConstraint(name string) (*Constraint, *Type) {
-	for t := range c.Types() {
-		for _, known := range t.AllConstraints() {
-			if known.Name == name {
-				return &known, t
-			}
+	for _, d := range c.definitions { // not its Types, which each new catalog would have to resolve
+		if d == nil || !d.constrains(name) && !slices.ContainsFunc(d.Indexes, func(ix IndexDef) bool { return ix.Unique && ix.Name == name }) {
+			continue
 		}
+		all := d.AllConstraints()
+		return &all[slices.IndexFunc(all, func(known Constraint) bool { return known.Name == name })], c.Type(d.ID)
 	}
 	return nil, nil
 }
