@@ -58,3 +58,9 @@ func compareFloatEights(out *int64, values *float64, eights int, c float64, resu
 
 //go:noescape
 func unscaleEights(items *int64, eights int, power float64)
+
+//go:noescape
+func andEights(out, a, b *int64, eights int)
+
+//go:noescape
+func sumEights(sums *[4]int64, words *int64, eights int)

@@ -142,3 +142,42 @@ loop:
 	JNZ     loop
 	VZEROUPPER
 	RET
+
+TEXT ·andEights(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), DI
+	MOVQ a+8(FP), SI
+	MOVQ b+16(FP), DX
+	MOVQ eights+24(FP), CX
+
+loop:
+	VMOVDQU (SI), Y0
+	VMOVDQU 32(SI), Y1
+	VPAND   (DX), Y0, Y0
+	VPAND   32(DX), Y1, Y1
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	ADDQ    $64, SI
+	ADDQ    $64, DX
+	ADDQ    $64, DI
+	DECQ    CX
+	JNZ     loop
+	VZEROUPPER
+	RET
+
+TEXT ·sumEights(SB), NOSPLIT, $0-24
+	MOVQ  sums+0(FP), DI
+	MOVQ  words+8(FP), SI
+	MOVQ  eights+16(FP), CX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+
+loop:
+	VPADDQ  (SI), Y0, Y0
+	VPADDQ  32(SI), Y1, Y1
+	ADDQ    $64, SI
+	DECQ    CX
+	JNZ     loop
+	VPADDQ  Y1, Y0, Y0
+	VMOVDQU Y0, (DI)
+	VZEROUPPER
+	RET

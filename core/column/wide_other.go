@@ -16,3 +16,7 @@ func compareIntEights(_, _ *int64, _ int, _ int64, _ *[4]int64) {}
 func compareFloatEights(*int64, *float64, int, float64, *[4]int64) {}
 
 func unscaleEights(*int64, int, float64) {}
+
+func andEights(_, _, _ *int64, _ int) {}
+
+func sumEights(*[4]int64, *int64, int) {}

@@ -44,6 +44,24 @@ func TestWideComparisons(t *testing.T) {
 	}
 }
 
+func TestTruthsAreJoinedAndCountedAtEveryLength(t *testing.T) {
+	for n := range 40 {
+		a, b := make([]int64, n+1), make([]int64, n+1)
+		for i := range a {
+			a[i], b[i] = int64(1-i%2), int64(1-min(i%3, 1))
+		}
+		And(a[:n], a, b)
+		for i, truth := range a[:n] {
+			if truth != int64(1-min(i%6, 1)) {
+				t.Fatalf("of %d truths, number %d is %d", n, i, truth)
+			}
+		}
+		if got, want := CountOnes(a[:n]), (n+5)/6; got != want || a[n] != int64(1-n%2) {
+			t.Fatalf("of %d truths, %d hold, want %d; the next is %d", n, got, want, a[n])
+		}
+	}
+}
+
 func TestDecimalFloatsAreSmallAndKeepEveryBit(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for _, last := range []float64{7, -0.125, 1e9, math.Copysign(0, -1), math.Pi, 1e300, math.NaN(), math.Inf(1)} {

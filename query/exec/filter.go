@@ -95,11 +95,9 @@ func (o *filter) conjoin(passing *column.Vector, condition *expr, n int) bool {
 	if more == nil {
 		return false
 	}
-	first, second := passing.Words, more.Words[:n]
-	both := o.joint.Reset(value.Bool, n)[:len(first)]
-	for i, truth := range first {
-		both[i] = truth & second[i]
-	}
+	first := passing.Words
+	both := o.joint.Reset(value.Bool, n)
+	column.And(both, first, more.Words)
 	for i, state := range more.States {
 		both[i] &= bit(state == column.HasValue)
 	}
@@ -110,9 +108,9 @@ func (o *filter) conjoin(passing *column.Vector, condition *expr, n int) bool {
 func hasMany(truths []int64, wanted int64) bool {
 	sample := truths[:min(len(truths), 64)]
 	if wanted == 1 {
-		return countOnes(sample) >= len(sample)/4
+		return column.CountOnes(sample) >= len(sample)/4
 	}
-	return len(sample)-countOnes(sample) >= len(sample)/4
+	return len(sample)-column.CountOnes(sample) >= len(sample)/4
 }
 
 // tryOnAll evaluates a condition on more rows than it must. It returns nil if that fails, or gives no booleans.
@@ -142,22 +140,11 @@ func allTrue(v *column.Vector) bool {
 // countTrue takes booleans without a null, which need not be decoded.
 func countTrue(v *column.Vector) int {
 	if len(v.Words) == v.Len() {
-		return countOnes(v.Words)
+		return column.CountOnes(v.Words)
 	}
 	count, truths := int64(0), v.Dictionary.Words
 	for _, code := range v.Codes {
 		count += truths[code]
-	}
-	return int(count)
-}
-
-func countOnes(words []int64) int {
-	var count int64
-	for ; len(words) >= 4; words = words[4:] {
-		count += words[0] + words[1] + words[2] + words[3]
-	}
-	for _, word := range words {
-		count += word
 	}
 	return int(count)
 }
