@@ -19,15 +19,16 @@ import (
 func (c *Catalog) with(changed ...*Definition) *Catalog {
 	next := &Catalog{definitions: slices.Clone(c.definitions), byName: c.byName, objects: c.objects}
 	renames := slices.ContainsFunc(changed, func(d *Definition) bool { return d.Name == "" || !slices.Equal(d.names(), c.definition(d.ID).names()) })
-	if renames {
+	if renames { // otherwise the two catalogs share the map
 		next.byName = maps.Clone(c.byName)
 	}
 	for _, d := range changed {
-		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
-			next.definitions = append(next.definitions, make([]*Definition, missing)...)
-		} else if !renames {
+		if !renames {
 			next.definitions[d.ID] = d
 			continue
+		}
+		if missing := int(d.ID) + 1 - len(next.definitions); missing > 0 {
+			next.definitions = append(next.definitions, make([]*Definition, missing)...)
 		}
 		for _, name := range next.definitions[d.ID].names() {
 			if next.byName[name] == d.ID {

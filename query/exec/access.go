@@ -32,8 +32,6 @@ type access struct {
 	widened []catalog.Matching
 }
 
-func isEquality(hint *plan.Hint) bool { return hint.AnyOf || hint.Accepts == functions.Same }
-
 func (a *access) matching(hint int) catalog.Matching {
 	if a.widened == nil {
 		return catalog.Matching{}
@@ -45,7 +43,7 @@ func (a *access) isWidened(hint int) bool { return a.matching(hint) != catalog.M
 
 // chooseAccess prefers RIDs, then a unique key, then an edge's ends, then the index with the most columns given, then leads, then a range.
 func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
-	best := access{byRID: slices.IndexFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" && isEquality(&hint) })}
+	best := access{byRID: slices.IndexFunc(n.Hints, func(hint plan.Hint) bool { return hint.Name == "" && hint.IsEquality() })}
 	for i := range n.Hints {
 		if m := matchingOf(c, t, &n.Hints[i]); m != (catalog.Matching{}) {
 			best.widened = append(best.widened, make([]catalog.Matching, len(n.Hints)-len(best.widened))...)
@@ -61,7 +59,7 @@ func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
 		equal := best.equalities(ix, n.Hints)
 		whole, score := len(equal) == len(ix.Properties), 2*len(equal)
 		ranged := !whole && (score == 0 || !n.Hints[equal[len(equal)-1]].AnyOf) &&
-			slices.ContainsFunc(n.Hints, func(hint plan.Hint) bool { return !isEquality(&hint) && ix.Orders(len(equal), hint.Name) })
+			slices.ContainsFunc(n.Hints, func(hint plan.Hint) bool { return !hint.IsEquality() && ix.Orders(len(equal), hint.Name) })
 		switch {
 		case !ix.IsPlain() || ix.Kind == catalog.Hash && !whole:
 			continue
@@ -93,7 +91,7 @@ func chooseAccess(c *catalog.Catalog, t *catalog.Type, n *plan.Scan) access {
 // equalities returns a hint for each of as many of an index's leading columns as it can.
 func (a *access) equalities(ix *catalog.Index, hints []plan.Hint) (equal []int) {
 	for column, name := range ix.Properties {
-		at := slices.IndexFunc(hints, func(hint plan.Hint) bool { return hint.Name == name && isEquality(&hint) })
+		at := slices.IndexFunc(hints, func(hint plan.Hint) bool { return hint.Name == name && hint.IsEquality() })
 		if at < 0 || a.matching(at).ByItem || a.matching(at).IgnoresCase && !ix.Part(column).IgnoreCase {
 			break
 		}
@@ -219,7 +217,7 @@ func (o *scan) sortListed() {
 func (o *scan) boundsOf(property string) (lo, hi value.Value) {
 	for i := range o.node.Hints {
 		hint := &o.node.Hints[i]
-		if hint.Name != property || isEquality(hint) {
+		if hint.Name != property || hint.IsEquality() {
 			continue
 		} else if v, ok := o.probe(o.hints[i].at(o.row), i); !ok {
 			continue

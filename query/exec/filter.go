@@ -67,13 +67,9 @@ func (o *filter) next() int {
 	}
 }
 
-func isConstant(e *plan.Expr) bool {
-	return e.Op == plan.Const || e.Op == plan.Literal || e.Op == plan.Parameter
-}
-
 // isPlain reports whether an expression only reads a value.
 func isPlain(e *plan.Expr) bool {
-	return isConstant(e) || e.Op == plan.Column || e.Op == plan.Property && e.Args[0].Op == plan.Column
+	return e.IsGiven() || e.Op == plan.Column || e.Op == plan.Property && e.Args[0].Op == plan.Column
 }
 
 // isCheap reports whether a condition only compares such values, which costs less for all rows than picking some does.

@@ -48,7 +48,7 @@ func (a *access) chooseLookups(c *catalog.Catalog, t *catalog.Type, n *plan.Scan
 }
 
 func serves(ix *catalog.Index, lead *plan.Lead) bool {
-	if lead.Prefix || !isEquality(&lead.Hint) {
+	if lead.Prefix || !lead.IsEquality() {
 		return len(lead.Part.Path) == 0 && ix.Orders(0, lead.Name)
 	}
 	part := ix.Part(0)
@@ -88,7 +88,7 @@ func (o *scan) findByLead(l *lookup, given value.Value) bool {
 		key, ok := keyOfLead(item, l, stored)
 		switch {
 		case !ok:
-		case isEquality(&l.Hint):
+		case l.IsEquality():
 			ok = find(spec.Probe([]value.Value{key}))
 		case l.Accepts.Has(1):
 			ok = find(spec.Between(nil, key, value.Nil))
@@ -109,7 +109,7 @@ func keyOfLead(v value.Value, l *lookup, stored value.Kind) (value.Value, bool) 
 		return v, false
 	case l.Part.IgnoreCase && strings.ContainsFunc(v.Text(), func(r rune) bool { return r >= utf8.RuneSelf }):
 		return v, false // toLowerCase() knows more of other alphabets than an index does
-	case stored == value.Absent && v.Kind() == value.String && isEquality(&l.Hint):
+	case stored == value.Absent && v.Kind() == value.String && l.IsEquality():
 		return v, !l.Coerces || !slices.ContainsFunc([]value.Kind{value.Int, value.DateTime, value.Link, value.Bool}, func(kind value.Kind) bool {
 			return functions.Coerce(v, kind).Kind() != value.String
 		})

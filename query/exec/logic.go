@@ -135,7 +135,7 @@ func soleProperty(e, found *plan.Expr) (_ *plan.Expr, count int) {
 	switch {
 	case e.Op == plan.Property && e.Args[0].Op == plan.Column && (found == nil || found.Same(e)):
 		return e, 1
-	case isConstant(e):
+	case e.IsGiven():
 		return found, 0
 	case e.Op != plan.And && e.Op != plan.Or && e.Op != plan.Case && (e.Op != plan.Call || e.Function.Volatile || e.Function.Grows):
 		return nil, -1

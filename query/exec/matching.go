@@ -16,7 +16,7 @@ import (
 
 // matchingOf returns the widest matching that a hint has for any record of a type, or with nil of any type.
 func matchingOf(c *catalog.Catalog, t *catalog.Type, hint *plan.Hint) (widest catalog.Matching) {
-	if name := value.NameOf(hint.Name); hint.Coerces && isEquality(hint) && c.MayWiden(name) {
+	if name := value.NameOf(hint.Name); hint.Coerces && hint.IsEquality() && c.MayWiden(name) {
 		for each := range c.Types() {
 			if m := each.Matching(name); t == nil || slices.Contains(t.Family, each.ID) {
 				widest.IgnoresCase, widest.ByItem = widest.IgnoresCase || m.IgnoresCase, widest.ByItem || m.ByItem

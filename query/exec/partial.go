@@ -50,7 +50,7 @@ func newPartial(n *plan.Aggregation, w worker) *partial {
 			source = item.Expr.Args[0]
 		}
 		var second *expr
-		if source != nil && source.Function == functions.Pair && isConstant(source.Args[1]) {
+		if source != nil && source.Function == functions.Pair && source.Args[1].IsGiven() {
 			source, second = source.Args[0], w.f.compile(source.Args[1])
 		}
 		at := slices.IndexFunc(p.arguments, func(a *argument) bool {

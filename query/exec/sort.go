@@ -44,11 +44,7 @@ func (f *frame) newSort(n *plan.Sort, wanted plan.Slots) operator {
 		o.skip, o.count = f.compile(n.Window.Skip), f.compile(n.Window.Count)
 		return o
 	}
-	below := n.Node
-	for project, ok := below.(*plan.Project); ok; project, ok = below.(*plan.Project) {
-		below = project.Node
-	}
-	if scan, ok := below.(*plan.Scan); ok && scan.Node == nil {
+	if scan, ok := plan.BeneathProjects(n.Node).(*plan.Scan); ok && scan.Node == nil {
 		o.whole = f.scans[scan]
 	}
 	return o

@@ -81,7 +81,7 @@ func ofOriginal(rows *plan.Project, c *plan.Expr) *plan.Expr {
 	}
 	for side, arg := range c.Args {
 		isOwn := slices.ContainsFunc(rows.Items, func(item plan.Item) bool { return arg.Reads(item.Slot) })
-		if read := unaliased(rows, arg); isOwn && read != arg && isGiven(c.Args[1-side]) {
+		if read := unaliased(rows, arg); isOwn && read != arg && isGivenOrList(c.Args[1-side]) {
 			original := *c
 			original.Args = slices.Clone(c.Args)
 			original.Args[side] = read
@@ -91,7 +91,6 @@ func ofOriginal(rows *plan.Project, c *plan.Expr) *plan.Expr {
 	return nil
 }
 
-func isGiven(e *plan.Expr) bool {
-	return e.Op == plan.Const || e.Op == plan.Literal || e.Op == plan.Parameter ||
-		e.Function == functions.MakeList && !slices.ContainsFunc(e.Args, func(item *plan.Expr) bool { return !isGiven(item) })
+func isGivenOrList(e *plan.Expr) bool {
+	return e.IsGiven() || e.Function == functions.MakeList && !slices.ContainsFunc(e.Args, func(item *plan.Expr) bool { return !isGivenOrList(item) })
 }

@@ -75,7 +75,7 @@ func (p *pattern) selectivity(c *plan.Expr) float64 {
 		if !ok {
 			continue
 		}
-		if hint.Accepts != functions.Same && !hint.AnyOf {
+		if !hint.IsEquality() {
 			return 0.3
 		}
 		keys := 1.0

@@ -213,9 +213,12 @@ func (o *optimizer) asSubquery(e *plan.Expr) *plan.Expr {
 
 // asSearch is asSubquery for out().name CONTAINS x.
 func (o *optimizer) asSearch(e *plan.Expr) *plan.Expr {
+	if o.done[e.Args[0]] { // it is the fallback that an earlier call has left
+		return nil
+	}
 	item, wanted := o.slot("item"), e.Args[1]
 	m := o.patternOf(e.Args[0].Args[0], item)
-	if m == nil || o.done[e.Args[0]] {
+	if m == nil {
 		return nil
 	}
 	// The first has a kernel and can go by a key, but an index may make it match more.

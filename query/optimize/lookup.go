@@ -92,7 +92,7 @@ func (o *optimizer) endHints(scan *plan.Scan, conditions []*plan.Expr) (found []
 		vertex := &plan.Scan{Slot: o.slot("vertex")}
 		c = replaced(c, end, plan.Ref(vertex.Slot))
 		hint, ok := hintOf(vertex.Slot, c)
-		if !ok || !hint.AnyOf && hint.Accepts != functions.Same || plan.Uses(hint.Value).Has(scan.Slot) {
+		if !ok || !hint.IsEquality() || plan.Uses(hint.Value).Has(scan.Slot) {
 			continue
 		} else if hint.Name != "" { // the vertices are sought first, if that is less to read
 			o.sizes.catalog = o.view.Catalog()

@@ -8,11 +8,7 @@ import (
 
 // limitSort tells a sort of a limit that a later clause puts on its rows.
 func limitSort(limit *plan.Limit) {
-	rows := limit.Node
-	for project, ok := rows.(*plan.Project); ok; project, ok = rows.(*plan.Project) {
-		rows = project.Node
-	}
-	if sort, ok := rows.(*plan.Sort); ok && sort.Window == nil {
+	if sort, ok := plan.BeneathProjects(limit.Node).(*plan.Sort); ok && sort.Window == nil {
 		sort.Window = limit
 	}
 }

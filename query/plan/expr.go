@@ -118,6 +118,9 @@ func LoneHop(e *Expr) (hop *Expand, farTypes []*Expr) {
 // Reads reports whether the expression is nothing but the given slot.
 func (e *Expr) Reads(slot Slot) bool { return e.Op == Column && e.Slot == slot }
 
+// IsGiven reports whether the expression is a constant, a literal or a parameter.
+func (e *Expr) IsGiven() bool { return e.Op == Const || e.Op == Literal || e.Op == Parameter }
+
 // Same reports whether two expressions always have the same value.
 func (e *Expr) Same(other *Expr) bool {
 	return e == other || e.Op == other.Op && e.Number == other.Number && e.Name == other.Name && e.Slot == other.Slot &&

@@ -136,6 +136,9 @@ type Hint struct {
 	Value   *Expr
 }
 
+// IsEquality reports whether the hint names the very values that it accepts.
+func (h *Hint) IsEquality() bool { return h.AnyOf || h.Accepts == functions.Same }
+
 // Parts implements Node.
 func (n *Scan) Parts() (exprs []**Expr, defines []Slot) {
 	for i := range n.Hints {
@@ -255,6 +258,14 @@ func (n *Project) Parts() ([]**Expr, []Slot) { return itemParts(n.Items) }
 // Needed returns the items that are computed if the given slots are read.
 func (n *Project) Needed(wanted Slots) []Item {
 	return slices.DeleteFunc(slices.Clone(n.Items), func(item Item) bool { return !wanted.Has(item.Slot) })
+}
+
+// BeneathProjects returns the first node, from n down, that is no Project. It gives the same rows in the same order.
+func BeneathProjects(n Node) Node {
+	for project, ok := n.(*Project); ok; project, ok = n.(*Project) {
+		n = project.Node
+	}
+	return n
 }
 
 // Unwind gives each input row once for each item of a list. Any other value is one item, and null is none.
